@@ -1,0 +1,21 @@
+"""Seeded cross-validation folds that keep groups together."""
+
+import random
+
+import numpy as np
+
+from pokeclass.core.arrays import Ints
+
+
+def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold. `groups` numbers the groups from 0; the order of the rows plays no part."""
+    count = int(groups.max()) + 1
+    classes = np.full(count, y.max())
+    np.minimum.at(classes, groups, y)
+    # Python promises that this stream never changes; NumPy does not.
+    generator = random.Random(seed)
+    luck = [generator.random() for _ in range(count)]
+    # Dealing class by class spreads even a rare class over the folds.
+    dealt = np.empty(count, dtype=np.intp)
+    dealt[np.lexsort((luck, classes))] = np.arange(count) % folds
+    return dealt[groups]

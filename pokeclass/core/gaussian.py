@@ -1,0 +1,76 @@
+"""What the two multivariate Gaussian models share: densities and regularisation."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats
+from pokeclass.core.knobs import Caveat, Remark
+from pokeclass.core.model import Generative
+from pokeclass.core.samples import Samples, between, offsets
+from pokeclass.core.subspace import Subspace, is_definite
+
+SHRINKAGES = (0.0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
+# Where no class varies at all, the likelihood has no maximum. This share of the overall variance
+# keeps it finite and still lets such a direction decide the answer.
+VARIANCE_FLOOR = 1e-6
+
+
+@dataclass(frozen=True)
+class Gaussian(Generative):
+    rows: Floats  # (): how many rows were summed, which bounds the rounding error
+
+    @abstractmethod
+    def mean_covariance(self) -> Floats: ...
+
+    @cached_property
+    def subspace(self) -> Subspace:
+        total = self.mean_covariance() + between(self.priors, self.means)
+        return Subspace.of(total, float(self.rows))
+
+    @cached_property
+    def _factors(self) -> tuple[Floats, Floats, Floats]:
+        """Per class: A with AᵀA = Σ⁻¹, Aμ, and the log of the density's constant factor."""
+        space = self.subspace
+        covariances = [space.restrict(self.covariance_of(k)) for k in range(len(self.priors))]
+        roots = np.linalg.cholesky(np.array(covariances))
+        whiteners = np.linalg.inv(roots)
+        centres = whiteners @ space.coordinates(offsets(self.priors, self.means))[:, :, None]
+        half_log_det = np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1) + space.log_volume()
+        return whiteners, centres, -half_log_det - roots.shape[1] / 2 * np.log(2 * np.pi)
+
+    def log_likelihoods(self, x: Floats) -> Floats:
+        """ln N(x; μ_k, Σ_k) = −½ (x − μ_k)ᵀ Σ_k⁻¹ (x − μ_k) − ½ ln det 2πΣ_k"""
+        z = self.subspace.coordinates(x - self.priors @ self.means).T
+        densities = np.empty((len(self.priors), len(x)))
+        for k, (whitener, centre, log_factor) in enumerate(zip(*self._factors, strict=True)):
+            distance = whitener @ z
+            distance -= centre
+            densities[k] = log_factor - 0.5 * np.einsum("rn,rn->n", distance, distance)
+        return densities.T
+
+
+def shrink(covariance: Floats, target_variances: Floats, strength: float) -> Floats:
+    """(1 − s) Σ + s D, for a diagonal D."""
+    shrunk = (1 - strength) * covariance
+    shrunk[np.diag_indices(len(shrunk))] += strength * target_variances
+    return shrunk
+
+
+def shrinkage_target(samples: Samples) -> Floats:
+    """The multiple of the identity, in standardised units, that has the tied Σ's trace."""
+    squares = samples.units**2
+    ratios = samples.within.diagonal()[squares > 0] / squares[squares > 0]
+    return squares * float(ratios.sum() / max(len(ratios), 1))
+
+
+def tied_covariance(samples: Samples, shrinkage: float) -> tuple[Floats, Subspace, list[Remark]]:
+    """Σ, made definite on the subspace that it and the class means span."""
+    covariance = shrink(samples.within, shrinkage_target(samples), shrinkage)
+    total = covariance + (samples.total - samples.within)
+    space = Subspace.of(total, len(samples.y))
+    if is_definite(space.restrict(covariance), len(samples.y)):
+        return covariance, space, []
+    return covariance + VARIANCE_FLOOR * total, space, [Remark(Caveat.FLAT_EVERYWHERE)]

@@ -1,0 +1,63 @@
+"""The two losses on softmax(θz), each as a function from θ to its mean value and gradient."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, row_blocks
+from pokeclass.core.discriminative import class_sums
+from pokeclass.core.knobs import Loss
+from pokeclass.core.optimise import Objective
+from pokeclass.core.posterior import softmax
+from pokeclass.core.samples import Samples
+
+
+def cross_entropy(samples: Samples, z: Floats) -> Objective:
+    """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance."""
+    observed = class_sums(samples, z)
+    shares = samples.weights / samples.counts.sum()
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        value, gradient = -np.vdot(theta, observed), -observed
+        for rows in row_blocks(len(shares), len(theta)):
+            scores = theta @ z[:, rows]
+            peak = scores.max(axis=0)
+            scores -= peak
+            odds = np.exp(scores, out=scores)
+            total = odds.sum(axis=0)
+            value += np.einsum("n,n", shares[rows], peak + np.log(total))
+            odds *= shares[rows] / total
+            gradient += odds @ z[:, rows].T
+        return float(value), gradient
+
+    return objective
+
+
+def squared_error(samples: Samples, z: Floats) -> Objective:
+    """½ Σ_k (p_k − y_k)². For two classes that is (σ − y)², with gradient 2 (σ − y) σ (1 − σ) z."""
+    shares = samples.weights / samples.counts.sum()
+    targets = samples.y == np.arange(len(samples.priors))[:, None]
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        p = softmax((theta @ z).T).T
+        error = p - targets
+        slope = p * (error - (p * error).sum(axis=0))
+        return float((error**2).sum(axis=0) @ shares / 2), (slope * shares) @ z.T
+
+    return objective
+
+
+LOSSES: dict[Loss, Callable[[Samples, Floats], Objective]] = {
+    "cross-entropy": cross_entropy,
+    "squared": squared_error,
+}
+
+
+def penalised(loss: Objective, penalty: Floats) -> Objective:
+    """The loss plus ½ Σ penalty · θ²."""
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        value, gradient = loss(theta)
+        return value + float((penalty * theta**2).sum()) / 2, gradient + penalty * theta
+
+    return objective

@@ -1,0 +1,96 @@
+"""What every fitted model is: an immutable bundle of arrays with one score function."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.knobs import Descent, Knobs, Remark
+from pokeclass.core.samples import Samples
+
+
+class Model(ABC):
+    # Each field's axes, which is all that saving and checking a model needs to know.
+    SHAPES: ClassVar[Mapping[str, str]]
+    # The values that tuning tries for each knob. It starts from the middle ones.
+    GRID: ClassVar[Mapping[str, tuple[float, ...]]]
+    GIVES_PROBABILITIES: ClassVar[bool] = True
+
+    @classmethod
+    @abstractmethod
+    def fit(
+        cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
+    ) -> tuple[Self, list[Remark]]: ...
+
+    @abstractmethod
+    def log_scores(self, x: Floats) -> Floats:
+        """(n, d) to (n, k): ln P(class | x), up to a constant in each row."""
+
+    @abstractmethod
+    def count_parameters(self) -> int:
+        """How many free numbers were estimated."""
+
+    def check(self) -> None:
+        """Raise ValueError if the arrays, though finite and well shaped, make no model."""
+        self.log_scores(np.zeros((1, self.width)))
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    def linear(self) -> "Linear | None":
+        """The scores as w·x + b, if they have that form."""
+        return None
+
+    def terms(self, x: Floats, centre: Floats) -> Floats | None:
+        """(k, d): each column's part in one row's scores, if the scores are such a sum."""
+        linear = self.linear()
+        return None if linear is None else linear.weights * (x - centre)
+
+
+@dataclass(frozen=True)
+class Linear:
+    weights: Floats  # (k, d)
+    bias: Floats  # (k,)
+
+    def __call__(self, x: Floats) -> Floats:
+        # Laid out class by class, which makes the sums over classes that follow much faster.
+        scores = self.weights @ x.T
+        scores += self.bias[:, None]
+        return scores.T
+
+
+@dataclass(frozen=True)
+class Generative(Model):
+    """A model of P(class) and P(x | class)."""
+
+    priors: Floats  # (k,)
+    means: Floats  # (k, d)
+
+    @property
+    def width(self) -> int:
+        return int(self.means.shape[1])
+
+    def log_scores(self, x: Floats) -> Floats:
+        return self.log_likelihoods(x) + np.log(self.priors)
+
+    def check(self) -> None:
+        if self.priors.min() <= 0 or not np.isclose(self.priors.sum(), 1):
+            raise ValueError("the priors are not probabilities")
+        if any(self.covariance_of(k).diagonal().min() < 0 for k in range(len(self.priors))):
+            raise ValueError("a variance is negative")
+        super().check()
+
+    @abstractmethod
+    def log_likelihoods(self, x: Floats) -> Floats:
+        """(n, d) to (n, k): ln P(x | class)."""
+
+    @abstractmethod
+    def marginal(self, seen: Mask) -> Self:
+        """The model of the seen columns alone, with the others integrated out."""
+
+    @abstractmethod
+    def covariance_of(self, k: int) -> Floats: ...

@@ -1,0 +1,42 @@
+"""From any model's log scores to probabilities, and the marginalising of missing values."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
+from pokeclass.core.model import Generative, Model
+
+
+def log_scores(model: Model, x: Floats, classes: int) -> Floats:
+    """(n, d) to (n, k). NaN marks a missing value, which only a generative model can take."""
+    scores = np.empty((classes, len(x))).T
+    if isinstance(model, Generative) and np.isnan(x.sum()):
+        for seen, members in _patterns(~np.isnan(x)):
+            scores[members] = log_scores(model.marginal(seen), x[members][:, seen], classes)
+    else:
+        for rows in row_blocks(len(x), max(classes, x.shape[1])):
+            scores[rows] = model.log_scores(x[rows])
+    return scores
+
+
+def softmax(scores: Floats, out: Floats | None = None) -> Floats:
+    """Bayes' rule: exp(s_k) / Σ_j exp(s_j), with the largest score taken off first."""
+    out = np.empty_like(scores) if out is None else out
+    for rows in row_blocks(*scores.shape):
+        odds = np.exp(scores[rows] - scores[rows].max(axis=1, keepdims=True))
+        np.divide(odds, odds.sum(axis=1, keepdims=True), out=out[rows])
+    return out
+
+
+def log_sum_exp(scores: Floats) -> Floats:
+    """(n, k) to (n,)."""
+    peak = scores.max(axis=1)
+    return np.asarray(peak + np.log(np.exp(scores - peak[:, None]).sum(axis=1)))
+
+
+def _patterns(seen: Mask) -> Iterator[tuple[Mask, Ints]]:
+    members: dict[bytes, list[int]] = {}
+    for row, pattern in enumerate(np.packbits(seen, axis=1)):
+        members.setdefault(pattern.tobytes(), []).append(row)
+    return ((seen[rows[0]], np.array(rows)) for rows in members.values())

@@ -1,0 +1,58 @@
+"""A Gaussian per class, each with its own covariance (quadratic discriminant analysis)."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.gaussian import SHRINKAGES, Gaussian, shrink, shrinkage_target, tied_covariance
+from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
+from pokeclass.core.samples import Samples
+from pokeclass.core.subspace import is_definite
+
+
+@dataclass(frozen=True)
+class Separate(Gaussian):
+    covariances: Floats
+
+    SHAPES: ClassVar = {"priors": "k", "means": "kd", "rows": "", "covariances": "kdd"}
+    GRID: ClassVar = {"pooling": (0.0, 0.5, 0.9, 1.0), "shrinkage": SHRINKAGES}
+
+    @classmethod
+    def fit(
+        cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
+    ) -> tuple[Self, list[Remark]]:
+        tied, space, remarks = tied_covariance(samples, knobs.shrinkage)
+        target = shrinkage_target(samples)
+        rows = len(samples.y)
+        covariances, flat = [], []
+        for k, residuals in enumerate(samples.moments.by_class):
+            count = samples.counts[k]
+            own = shrink(residuals @ residuals.T / count, target, knobs.shrinkage)
+            covariance = (1 - knobs.pooling) * own + knobs.pooling * tied
+            restricted = space.restrict(covariance)
+            if not is_definite(restricted, rows):
+                # As if the class had one more row per direction, spread like the other classes.
+                rank = len(restricted)
+                covariance = (count * covariance + rank * tied) / (count + rank)
+                flat.append(k)
+            covariances.append(covariance)
+        if flat:
+            remarks.append(Remark(Caveat.FLAT_CLASS, tuple(flat)))
+        means = samples.moments.means
+        return cls(samples.priors, means, np.array(float(rows)), np.array(covariances)), remarks
+
+    def marginal(self, seen: Mask) -> Self:
+        covariances = self.covariances[:, seen][:, :, seen]
+        return replace(self, means=self.means[:, seen], covariances=covariances)
+
+    def covariance_of(self, k: int) -> Floats:
+        return np.asarray(self.covariances[k])
+
+    def mean_covariance(self) -> Floats:
+        return np.tensordot(self.priors, self.covariances, axes=1)
+
+    def count_parameters(self) -> int:
+        classes = len(self.priors)
+        return classes - 1 + self.means.size + classes * self.width * (self.width + 1) // 2

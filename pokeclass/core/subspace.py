@@ -1,0 +1,76 @@
+"""The directions in which the training rows vary.
+
+A constant column, a copy or a sum of others adds no direction, so a model that works in these
+coordinates is unchanged by it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints
+
+
+def _rounding_error(rows: float, columns: int) -> float:
+    """The most that rounding can move an eigenvalue of a correlation matrix summed over rows."""
+    return (rows + columns) * columns * float(np.finfo(float).eps)
+
+
+def is_definite(standardised: Floats, rows: float) -> bool:
+    """Whether every eigenvalue stands clear of rounding error."""
+    size = len(standardised)
+    lowered = standardised.copy()
+    lowered[np.diag_indices(size)] -= _rounding_error(rows, size)
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def principal_axes(standardised: Floats, rows: float) -> tuple[Floats, Floats]:
+    """The eigenvalues (r,) that stand clear of rounding error, and their vectors (d, r)."""
+    variances, axes = np.linalg.eigh(standardised)
+    kept = variances > _rounding_error(rows, len(variances))
+    return variances[kept], axes[:, kept]
+
+
+@dataclass(frozen=True)
+class Subspace:
+    width: int
+    varying: Ints
+    spread: Floats
+    axes: Floats | None  # None when the varying columns are independent already
+
+    @classmethod
+    def of(cls, covariance: Floats, rows: float) -> "Subspace":
+        varying = np.flatnonzero(covariance.diagonal() > 0)
+        spread = np.sqrt(covariance.diagonal()[varying])
+        columns = cls(len(covariance), varying, spread, None)
+        correlation = columns.restrict(covariance)
+        if is_definite(correlation, rows):
+            return columns
+        return cls(len(covariance), varying, spread, principal_axes(correlation, rows)[1])
+
+    def coordinates(self, vectors: Floats) -> Floats:
+        """(m, d) to (m, r)."""
+        standardised = vectors.take(self.varying, axis=1) / self.spread
+        return standardised if self.axes is None else standardised @ self.axes
+
+    def restrict(self, covariance: Floats) -> Floats:
+        """(d, d) to (r, r)."""
+        return self.coordinates(self.coordinates(covariance).T)
+
+    def lift(self, weights: Floats) -> Floats:
+        """Weights on the coordinates (m, r), as weights on the columns (m, d)."""
+        lifted = np.zeros((len(weights), self.width))
+        on_standardised = weights if self.axes is None else weights @ self.axes.T
+        lifted[:, self.varying] = on_standardised / self.spread
+        return lifted
+
+    def log_volume(self) -> float:
+        """The log volume, in the data's units, of a unit cube of coordinates."""
+        if self.axes is None:
+            return float(np.log(self.spread).sum())
+        edges = np.linalg.qr(self.axes * self.spread[:, None], mode="r")
+        return float(np.log(np.abs(edges.diagonal())).sum())

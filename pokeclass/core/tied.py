@@ -1,0 +1,58 @@
+"""A Gaussian per class, all with one covariance (linear discriminant analysis)."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.gaussian import SHRINKAGES, Gaussian, tied_covariance
+from pokeclass.core.knobs import Descent, Knobs, Remark
+from pokeclass.core.model import Linear
+from pokeclass.core.samples import Samples, offsets
+
+
+@dataclass(frozen=True)
+class Tied(Gaussian):
+    covariance: Floats
+
+    SHAPES: ClassVar = {"priors": "k", "means": "kd", "rows": "", "covariance": "dd"}
+    GRID: ClassVar = {"shrinkage": SHRINKAGES}
+
+    @classmethod
+    def fit(
+        cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
+    ) -> tuple[Self, list[Remark]]:
+        covariance, _, remarks = tied_covariance(samples, knobs.shrinkage)
+        rows = np.array(float(len(samples.y)))
+        return cls(samples.priors, samples.moments.means, rows, covariance), remarks
+
+    @cached_property
+    def _linear(self) -> Linear:
+        """w_k = Σ⁻¹μ_k and b_k = −½ μ_kᵀΣ⁻¹μ_k + ln P(k), with μ_k taken from the overall mean."""
+        space = self.subspace
+        means = space.coordinates(offsets(self.priors, self.means))
+        solved = np.linalg.solve(space.restrict(self.covariance), means.T).T
+        weights = space.lift(solved)
+        bias = np.log(self.priors) - 0.5 * (solved * means).sum(axis=1)
+        return Linear(weights, bias - weights @ (self.priors @ self.means))
+
+    def linear(self) -> Linear:
+        return self._linear
+
+    def log_scores(self, x: Floats) -> Floats:
+        # The quadratic term is the same for every class, so it drops out.
+        return self._linear(x)
+
+    def marginal(self, seen: Mask) -> Self:
+        return replace(self, means=self.means[:, seen], covariance=self.covariance[seen][:, seen])
+
+    def covariance_of(self, k: int) -> Floats:
+        return self.covariance
+
+    def mean_covariance(self) -> Floats:
+        return self.covariance
+
+    def count_parameters(self) -> int:
+        return len(self.priors) - 1 + self.means.size + self.width * (self.width + 1) // 2
