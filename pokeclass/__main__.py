@@ -1,0 +1,3 @@
+from pokeclass.cli import main
+
+main()

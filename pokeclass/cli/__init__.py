@@ -1,0 +1,72 @@
+"""The command line: parse, call, show.
+
+Commands import their work when they run, so that help and completion load neither NumPy nor pandas.
+"""
+
+import gc
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from pokeclass import __version__
+from pokeclass.cli import asking, fitting, plotting, terminal
+from pokeclass.messages import PokeclassError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    # Rich's help is slow to load, and colours piped errors on some CI services.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(fitting.train)
+app.command()(asking.predict)
+app.command()(fitting.evaluate)
+app.command()(fitting.compare)
+app.command()(asking.scout)
+app.command()(asking.explain)
+app.command()(asking.sample)
+app.add_typer(plotting.app, name="plot")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        terminal.write(f"pokeclass {__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _pokeclass(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Predict a Pokémon's type, and see why.
+
+    \b
+    pokeclass predict dragapult
+    pokeclass train --model tied --features all
+    """
+
+
+def run(arguments: Sequence[str] | None = None) -> None:
+    """The one place where an expected error becomes exit code 2."""
+    terminal.prepare()
+    try:
+        app(args=arguments, prog_name="pokeclass")
+    except (PokeclassError, MemoryError) as error:
+        is_memory = isinstance(error, MemoryError)
+        terminal.tell("Error", "Out of memory. Use fewer rows." if is_memory else str(error))
+        sys.exit(2)
+
+
+def main() -> None:
+    # Searching pandas' many objects for cycles, at import and at exit, is a fifth of a short run.
+    gc.disable()
+    try:
+        run()
+    finally:
+        gc.freeze()

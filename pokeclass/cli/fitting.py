@@ -1,0 +1,183 @@
+"""The commands that fit or score models: train, evaluate and compare."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pokeclass.cli import options as o
+from pokeclass.cli import terminal
+from pokeclass.core import MODELS
+from pokeclass.messages import PokeclassError
+from pokeclass.names import choose
+from pokeclass.settings import (
+    DEFAULT_DATA,
+    DEFAULT_FEATURES,
+    DEFAULT_MODEL,
+    DEFAULT_SPLIT,
+    DEFAULT_TYPES,
+    LECTURE_FEATURES,
+    make_settings,
+    make_source,
+    parse_models,
+    with_strengths,
+)
+
+if TYPE_CHECKING:
+    from pokeclass.experiments import Report
+
+Solver = Annotated[
+    str, Option("--solver", metavar="NAME", help="For logistic: lbfgs, or gd for gradient descent.")
+]
+Loss = Annotated[
+    str | None,
+    Option(
+        "--loss", metavar="NAME", help="Of gradient descent: cross-entropy (default) or squared."
+    ),
+]
+NoSave = Annotated[bool, Option("--no-save", help="Write no model file.")]
+
+
+def train(
+    model: o.Model = DEFAULT_MODEL,
+    features: o.Features = DEFAULT_FEATURES,
+    types: o.Types = DEFAULT_TYPES,
+    data: o.Data = DEFAULT_DATA,
+    split: o.Split = str(DEFAULT_SPLIT),
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    tune: o.Tune = None,
+    shrinkage: o.Shrinkage = None,
+    l2: o.L2 = None,
+    solver: Solver = "lbfgs",
+    learning_rate: o.LearningRate = None,
+    steps: o.Steps = None,
+    loss: Loss = None,
+    cv: o.Folds = None,
+    seed: o.Seed = 0,
+    model_file: o.ModelFile = None,
+    no_save: NoSave = False,
+    min_accuracy: o.MinAccuracy = None,
+    format: o.Format = "table",
+    json: o.Json = False,
+) -> None:
+    """Fit one model, print its accuracy and save it.
+
+    \b
+    pokeclass train --model tied --types all --features profile
+    """
+    from pokeclass import modelfile
+    from pokeclass.experiments import run_all
+    from pokeclass.views.report import report_view
+
+    output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    source = make_source(data, o.column_map(column), encoding)
+    settings = make_settings(model, features, types, source, o.split_number(split), tune, seed)
+    if choose(solver, {"lbfgs": False, "gd": True}, "solver"):
+        settings = replace(settings, descent=o.descent(learning_rate, steps, loss))
+    elif (learning_rate, steps, loss) != (None, None, None):
+        raise PokeclassError("--learning-rate, --steps and --loss need --solver gd. Add it.")
+    runs = with_strengths([settings], shrinkage=shrinkage, l2=l2)
+    path = o.model_path(model_file)
+    if not no_save:
+        modelfile.check_destination(path)
+
+    with terminal.progress_bar(settings.tune or bool(cv)) as progress:
+        (report,) = run_all(runs, cv, progress)
+    shortfall = _shortfall(report, least)
+    if saves := not (no_save or shortfall):
+        modelfile.save(report.classifier, path)
+    terminal.show(report_view(report, path if saves else None), output)
+    if shortfall:
+        terminal.fall_short(f"{shortfall} The model was not saved.")
+
+
+def evaluate(
+    model_file: o.ModelFile = None,
+    data: o.OwnData = None,
+    split: o.OwnSplit = None,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    min_accuracy: o.MinAccuracy = None,
+    format: o.Format = "table",
+    json: o.Json = False,
+) -> None:
+    """Score a saved model, without refitting.
+
+    \b
+    pokeclass evaluate --data national --min-accuracy 50%
+    """
+    from pokeclass.views.report import report_view
+
+    output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    report = score_saved(model_file, data, split, column, encoding)
+    shortfall = _shortfall(report, least)
+    terminal.show(report_view(report), output)
+    if shortfall:
+        terminal.fall_short(shortfall)
+
+
+def compare(
+    model: o.Models = None,
+    features: o.FeatureSets = None,
+    types: o.Types = DEFAULT_TYPES,
+    data: o.Data = DEFAULT_DATA,
+    split: o.Split = str(DEFAULT_SPLIT),
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    tune: o.Tune = None,
+    shrinkage: o.Shrinkage = None,
+    l2: o.L2 = None,
+    cv: o.Folds = None,
+    seed: o.Seed = 0,
+    format: o.Format = "table",
+    json: o.Json = False,
+) -> None:
+    """Put models and feature sets in one table.
+
+    By default: every model, on the lecture's four feature sets.
+
+    \b
+    pokeclass compare --model tied,nb --features stats --features traits
+    """
+    from pokeclass.experiments import run_all
+    from pokeclass.views.comparison import comparison_view
+
+    output = o.output_format(format, json)
+    source = make_source(data, o.column_map(column), encoding)
+    runs = [
+        make_settings(name, chosen, types, source, o.split_number(split), tune, seed)
+        for chosen in features or LECTURE_FEATURES
+        for name in parse_models(model or MODELS)
+    ]
+    with terminal.progress_bar(is_long=True) as progress:
+        reports = run_all(with_strengths(runs, shrinkage=shrinkage, l2=l2), cv, progress)
+    terminal.show(comparison_view(reports), output)
+
+
+def score_saved(
+    model_file: str | None,
+    data: str | None,
+    split: str | None,
+    column: list[str] | None,
+    encoding: str | None,
+) -> "Report":
+    from pokeclass import api
+
+    return api.evaluate(
+        o.saved_model(model_file),
+        data=data,
+        split="own" if split is None else o.split_number(split),
+        columns=o.column_map(column),
+        encoding=encoding,
+    )
+
+
+def _shortfall(report: "Report", least: float | None) -> str | None:
+    if least is None:
+        return None
+    if report.test is None:
+        raise PokeclassError("--min-accuracy needs test rows, and there are none. Change --split.")
+    if report.test.accuracy >= least:
+        return None
+    return f"Test accuracy is {report.test.accuracy:.2%}, below {least:.2%}."

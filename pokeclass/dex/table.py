@@ -1,0 +1,74 @@
+"""Rows in the clean schema. Free of pandas, so that typed-in stats need not load it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokeclass.dex.schema import LISTS, STATS, TEXTS
+from pokeclass.messages import some_of
+
+Column = NDArray[Any]
+
+
+def as_column(key: str, values: Sequence[object]) -> Column:
+    is_object = key in TEXTS or key in LISTS
+    return np.fromiter(values, dtype=object if is_object else float, count=len(values))
+
+
+def blank(key: str) -> object:
+    """What an empty cell holds."""
+    return "" if key in TEXTS else () if key in LISTS else np.nan
+
+
+@dataclass(frozen=True)
+class Dex:
+    source: str
+    lines: NDArray[np.intp]  # each row's line in its file; 0 for a row that was typed in
+    columns: Mapping[str, Column]
+
+    @classmethod
+    def typed_in(cls, values: Mapping[str, object]) -> "Dex":
+        columns = {key: as_column(key, [value]) for key, value in values.items()}
+        return cls("the description", np.zeros(1, dtype=np.intp), columns)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, key: str) -> Column:
+        if key == "total":
+            return np.asarray(np.sum([self[stat] for stat in STATS], axis=0))
+        if key in self.columns:
+            return self.columns[key]
+        return as_column(key, [blank(key)]).repeat(len(self))
+
+    def has(self, key: str) -> NDArray[np.bool_]:
+        column = self[key]
+        return column.astype(bool) if column.dtype == object else ~np.isnan(column)
+
+    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Dex":
+        columns = {key: column[rows] for key, column in self.columns.items()}
+        return Dex(self.source, self.lines[rows], columns)
+
+    def with_columns(self, **columns: Column) -> "Dex":
+        return replace(self, columns={**self.columns, **columns})
+
+    def numbers(self) -> list[int | None]:
+        return [None if np.isnan(number) else int(number) for number in self["id"].tolist()]
+
+    def where(self, row: int) -> str:
+        name = self.columns["name"][row] if "name" in self.columns else ""
+        if not self.lines[row]:
+            return name or self.source
+        return f"line {self.lines[row]} ({name})" if name else f"line {self.lines[row]}"
+
+    def locate(self, chosen: NDArray[np.bool_]) -> str:
+        return some_of(map(self.where, np.flatnonzero(chosen).tolist()), int(chosen.sum()))
+
+
+def join(parts: Sequence[Dex]) -> Dex:
+    keys: Iterable[str] = dict.fromkeys(key for part in parts for key in part.columns)
+    columns = {key: np.concatenate([part[key] for part in parts]) for key in keys}
+    return Dex(parts[-1].source, np.concatenate([part.lines for part in parts]), columns)

@@ -1,0 +1,68 @@
+"""Labelled rows as the core wants them: numbered classes, row weights and families."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.core.folds import assign_folds
+from pokeclass.core.samples import Samples
+from pokeclass.dex.table import Dex
+
+NO_TYPE = -1
+
+
+def class_numbers(labels: Sequence[str] | np.ndarray, types: Sequence[str]) -> Ints:
+    numbers = {name: number for number, name in enumerate(types)}
+    return np.array([numbers.get(label, NO_TYPE) for label in labels], dtype=np.intp)
+
+
+@dataclass(frozen=True)
+class Examples:
+    x: Floats
+    kinds: Ints
+    first: Ints
+    second: Ints
+
+    @classmethod
+    def of(cls, rows: Dex, types: Sequence[str], x: Floats, kinds: Ints) -> "Examples":
+        return cls(x, kinds, *(class_numbers(rows[c], types) for c in ("type1", "type2")))
+
+    def take(self, rows: Mask) -> "Examples":
+        return Examples(self.x[rows], self.kinds, self.first[rows], self.second[rows])
+
+    def samples(self, second_type_weight: float) -> tuple[Samples, Ints]:
+        """The samples, and which types their classes stand for.
+
+        A row also counts, at this weight, for its second type. Priors follow first types alone; a
+        type that is only ever second gets the prior of one row.
+        """
+        dual = np.flatnonzero((self.second != NO_TYPE) & (second_type_weight > 0))
+        present, y = np.unique(np.append(self.first, self.second[dual]), return_inverse=True)
+        x = np.vstack([self.x, self.x[dual]]) if len(dual) else self.x
+        weights = np.append(np.ones(len(self.first)), np.full(len(dual), second_type_weight))
+        counts = np.maximum(np.bincount(y[: len(self.first)], minlength=len(present)), 1)
+        return Samples(x, y, weights, counts / counts.sum(), self.kinds), present
+
+
+def families(rows: Dex) -> Ints:
+    """Numbers the groups that folds keep together: by family, else by species, else by values."""
+    labels = np.where(rows.has("family"), "family " + rows["family"], "")
+    for row, number in enumerate(rows.numbers()):
+        if not labels[row]:
+            labels[row] = f"number {number}" if number is not None else _contents(rows, row)
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _contents(rows: Dex, row: int) -> str:
+    return " ".join(str(rows.columns[column][row]) for column in sorted(rows.columns))
+
+
+def held_out(groups: Ints, first: Ints, folds: int, seed: int) -> Iterator[Mask]:
+    """Each fold's rows, passing over a fold that would leave fewer than two types to learn."""
+    fold_of = assign_folds(groups, first, folds, seed)
+    for fold in range(min(folds, int(groups.max()) + 1)):
+        held = fold_of == fold
+        if np.count_nonzero(np.bincount(first[~held])) >= 2:
+            yield held

@@ -1,0 +1,36 @@
+"""The one expected error, and wording that errors and notes share."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+_EXAMPLES = 5
+_LONGEST_QUOTE = 60
+
+
+class PokeclassError(Exception):
+    """A wrong call or bad input. The message gives the cause and the fix."""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
+
+
+def some(items: Sequence[str], most: int = _EXAMPLES) -> str:
+    """The first few items and a count of the rest, so that many notes fold into one."""
+    return some_of(items, len(items), most)
+
+
+def some_of(items: Iterable[str], total: int, most: int = _EXAMPLES) -> str:
+    shown = ", ".join(islice(items, most))
+    return shown if total <= most else f"{shown} and {total - most:,} more"
+
+
+def needs_extra(job: str, extra: str, package: str) -> PokeclassError:
+    return PokeclassError(
+        f"{job} needs the {extra} extra. Install it with: pip install {package} "
+        f'(or, in a checkout, pip install ".[{extra}]")'
+    )

@@ -1,0 +1,93 @@
+"""Which rows of a data set train and which test."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pokeclass.classifier import any_gap, describe_gaps, find_gaps
+from pokeclass.dex.game import standard_types
+from pokeclass.dex.schema import Columns, Source, stored_columns
+from pokeclass.dex.table import Dex
+from pokeclass.messages import PokeclassError
+from pokeclass.names import choose
+from pokeclass.settings import Settings
+
+
+class Selection(NamedTuple):
+    types: list[str]
+    train: Dex
+    test: Dex
+
+
+def read_labelled(
+    source: Source,
+    features: Iterable[str],
+    split: int | None,
+    notes: list[str],
+    remembered: Columns = (),
+) -> Dex:
+    # Imported here, since pandas is slow to load and typed-in stats do without it.
+    from pokeclass.dex.reader import read
+
+    required = [*placing_columns(split), *stored_columns(features)]
+    return read(source, notes, required, remembered=remembered)
+
+
+def placing_columns(split: int | None) -> list[str]:
+    return ["type1"] if split is None else ["id", "type1"]
+
+
+def complete(rows: Dex, features: Iterable[str], role: str, notes: list[str]) -> Dex:
+    if not (gaps := find_gaps(rows, stored_columns(features))):
+        return rows
+    notes.append(f"Rows with an empty cell are left out of {role}. {describe_gaps(rows, gaps)}")
+    return rows.take(~any_gap(rows, gaps))
+
+
+def with_types(rows: Dex, types: Iterable[str]) -> Dex:
+    chosen = set(types)
+    return rows.take(np.array([name in chosen for name in rows["type1"]], dtype=bool))
+
+
+def in_order(types: Iterable[str]) -> list[str]:
+    """Standard types in the chart's order, then any others by name."""
+    present = set(types) - {""}
+    standard = [name for name in standard_types() if name in present]
+    return standard + sorted(present - set(standard))
+
+
+def select(dex: Dex, settings: Settings, notes: list[str]) -> Selection:
+    """Refuses a selection that nothing can be learned from."""
+    split = settings.split
+    dex = complete(dex, placing_columns(split), "everything", notes)
+    named = _named_types(dex, settings.types or ())
+    if named:
+        dex = with_types(dex, named)
+    is_training = np.ones(len(dex), bool) if split is None else dex["id"] < split
+    train = complete(dex.take(is_training), settings.features, "training", notes)
+
+    trained = set(train["type1"])
+    place = f"in {dex.source}" + ("" if split is None else f" below number {split}")
+    fix = "Choose other --types or another --split."
+    if not len(train):
+        raise PokeclassError(f"There are no training rows {place}. {fix}")
+    if untrained := [name for name in named if name not in trained]:
+        raise PokeclassError(
+            f"No training rows for {', '.join(untrained)}: none has it as first type {place}. {fix}"
+        )
+    if len(trained) < 2:
+        raise PokeclassError(
+            f"The only type {place} is {trained.pop()}, and a classifier needs two. "
+            "Add rows or choose another --split."
+        )
+    types = named or in_order([*trained, *train["type2"]])
+    return Selection(types, train, dex.take(~is_training))
+
+
+def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
+    present = in_order([*dex["type1"], *dex["type2"]]) if names else []
+    # A translated file has no use for the standard names, so its own are the ones to offer.
+    is_standard = 2 * len(set(present) & set(standard_types())) >= len(present)
+    choices = {name: name for name in in_order(present + standard_types() * is_standard)}
+    return [choose(name, choices, "type") for name in names]

@@ -1,0 +1,1 @@
+"""Results as Rich tables, JSON, CSV and plots. Views compute nothing and write nowhere."""

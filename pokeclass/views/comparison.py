@@ -1,0 +1,63 @@
+"""What `compare` prints."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rich.console import RenderableType
+
+from pokeclass.evaluation import Score
+from pokeclass.experiments import Report
+from pokeclass.settings import describe_features
+from pokeclass.views.output import View
+from pokeclass.views.report import baselines, describe_data, describe_types, interval
+from pokeclass.views.report_data import report_json, report_row
+from pokeclass.views.text import percent
+from pokeclass.views.widgets import plain, table
+
+
+def comparison_view(reports: Sequence[Report]) -> View:
+    tellers: dict[str, dict[str, None]] = {}
+    for report in reports:
+        for note in report.notes:
+            tellers.setdefault(note, {})[report.classifier.settings.model] = None
+    models = len({report.classifier.settings.model for report in reports})
+    return View(
+        lambda: _tables(reports),
+        lambda: [report_json(report) for report in reports],
+        lambda: [report_row(report) for report in reports],
+        [n if len(by) == models else f"{', '.join(by)}: {n}" for n, by in tellers.items()],
+    )
+
+
+def _tables(reports: Sequence[Report]) -> Iterator[RenderableType]:
+    first = reports[0]
+    data = describe_data(first.data, first.split)
+    yield plain(f"{describe_types(first.classifier)} ({data})", "bold")
+    if first.cv:
+        title = f"Right in {first.cv.folds}-fold cross-validation on the training rows"
+        yield from _grid(title, reports, lambda report: report.cv)
+    if not (tests := [report.test for report in reports if report.test]):
+        yield from _grid("Right on the training rows", reports, lambda report: report.train)
+        return
+    yield from _grid("Right on the test rows", reports, lambda report: report.test)
+    yield ""
+    for name, score in dict(pair for test in tests for pair in baselines(test)).items():
+        yield plain(f"{name}, {score.correct} of {score.rows} ({percent(score.accuracy)}).")
+    best = max(tests, key=lambda test: test.accuracy)
+    yield f"The best score, {percent(best.accuracy)}, has a 95% interval of {interval(best)}."
+    yield f"On {best.rows} rows, a gap of one or two answers is noise."
+
+
+def _grid(
+    title: str, reports: Sequence[Report], pick: Callable[[Report], Score | None]
+) -> Iterator[RenderableType]:
+    totals = {score.rows for report in reports if (score := pick(report))}
+    cells: dict[str, dict[str, str]] = {}
+    for report in reports:
+        settings, cell = report.classifier.settings, "-"
+        if score := pick(report):
+            total = "" if len(totals) == 1 else f"/{score.rows}"
+            cell = f"{score.correct}{total} ({score.accuracy:.0%})"
+        cells.setdefault(describe_features(settings.features), {})[settings.model] = cell
+    yield from ("", f"{title}, of {totals.pop()}" if len(totals) == 1 else title)
+    models = list(next(iter(cells.values())))
+    yield table(["Features", *models], ([name, *row.values()] for name, row in cells.items()))

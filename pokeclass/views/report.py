@@ -1,0 +1,136 @@
+"""What `train` and `evaluate` print."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.console import RenderableType
+
+from pokeclass.classifier import Classifier
+from pokeclass.evaluation import Evaluation, Score
+from pokeclass.experiments import Report
+from pokeclass.settings import describe_features
+from pokeclass.views.output import View
+from pokeclass.views.report_data import report_json, report_row
+from pokeclass.views.text import percent
+from pokeclass.views.widgets import plain, table
+
+_PAGE_WIDTH = 80
+_MISTAKES_LISTED = 15
+
+
+def report_view(report: Report, saved_to: str | None = None) -> View:
+    return View(
+        lambda: _tables(report, saved_to),
+        lambda: report_json(report),
+        lambda: [report_row(report)],
+        report.notes,
+    )
+
+
+def describe_types(classifier: Classifier) -> str:
+    types = classifier.types
+    if len(types) == 2:
+        return " against ".join(types)
+    return ", ".join(types) if len(types) <= 4 else f"{len(types)} types"
+
+
+def describe_data(data: str, split: int | None) -> str:
+    return f"{data}, " + ("every row" if split is None else f"split at {split}")
+
+
+def heading(classifier: Classifier) -> Iterator[RenderableType]:
+    settings = classifier.settings
+    features = describe_features(settings.features)
+    data = describe_data(settings.source.data, settings.split)
+    yield plain(f"{settings.model} on {features}: {describe_types(classifier)} ({data})", "bold")
+    chosen = {name: getattr(classifier.knobs, name) for name in classifier.tuned}
+    for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", chosen)):
+        if knobs:
+            values = (f"{name.replace('_', ' ')} {value:g}" for name, value in knobs.items())
+            yield plain(f"{title}: {', '.join(values)}")
+    if descent := settings.descent:
+        yield plain(
+            f"Gradient descent on {descent.loss}: {descent.steps:,} steps at rate "
+            f"{descent.learning_rate:g}"
+        )
+
+
+def interval(score: Score) -> str:
+    return " to ".join(map(percent, score.interval))
+
+
+def _tables(report: Report, saved_to: str | None) -> Iterator[RenderableType]:
+    settings = report.classifier.settings
+    yield from heading(report.classifier)
+    if (report.data, report.split) != (settings.source.data, settings.split):
+        yield plain(f"Scored on {describe_data(report.data, report.split)}")
+    yield ""
+    rows = (
+        [name, f"{s.correct} of {s.rows}", percent(s.accuracy), interval(s)]
+        for name, s in _scores(report)
+    )
+    yield table(["", "Right", "Accuracy", "95% interval"], rows)
+    if test := report.test:
+        yield from ("", plain(_further_measures(test)), "", _per_type(report, test), "")
+        yield from _confusion(test)
+    if saved_to:
+        yield from ("", plain(f"Saved to {saved_to}"))
+
+
+def _scores(report: Report) -> Iterator[tuple[str, Score]]:
+    yield "Training", report.train
+    if report.cv:
+        yield f"Cross-validation, {report.cv.folds} folds", report.cv
+    if report.test:
+        yield "Test", report.test
+        yield from baselines(report.test)
+
+
+def baselines(test: Evaluation) -> Iterator[tuple[str, Score]]:
+    commonest = test.commonest_type
+    yield f"Baseline: always {commonest}", Score(test.rows, test.by_type[commonest])
+    if test.move_rule:
+        yield "Baseline: commonest move type", test.move_rule
+
+
+def _further_measures(test: Evaluation) -> str:
+    parts = [f"Either type {percent(test.either_type_accuracy)}"]
+    if len(test.types) > 3:
+        parts.append(f"top 3 {percent(test.top3_accuracy)}")
+    measures = {"log loss": test.log_loss, "calibration error": test.calibration_error}
+    parts += [f"{name} {value:.3f}" for name, value in measures.items() if value is not None]
+    return ", ".join(parts)
+
+
+def _per_type(report: Report, test: Evaluation) -> RenderableType:
+    trained, precision, recall = report.classifier.training.by_type, test.precision, test.recall
+    rows = (
+        [name, str(trained.get(name, 0)), str(n), percent(precision[name]), percent(recall[name])]
+        for name, n in test.by_type.items()
+    )
+    return table(["Type", "Training", "Test", "Precision", "Recall"], rows)
+
+
+def _confusion(test: Evaluation) -> Iterator[RenderableType]:
+    """The matrix, with short headers if need be; if it still cannot fit, its largest mistakes."""
+    digits = [len(str(max(column))) for column in zip(*test.confusion, strict=True)]
+    for headers in (test.types, [name[:3] for name in test.types]):
+        widths = (1 + max(cell_len(header), n) for header, n in zip(headers, digits, strict=True))
+        fits = max(map(cell_len, test.types)) + sum(widths) <= _PAGE_WIDTH
+        if fits and len(set(headers)) == len(headers):
+            yield "Confusion (rows are actual types, columns are answers)"
+            rows = (
+                [name, *(plain(str(n or "."), "bold" if j == k else "") for j, n in enumerate(row))]
+                for k, (name, row) in enumerate(zip(test.types, test.confusion, strict=True))
+            )
+            yield table(["", *headers], rows, tight=True)
+            return
+    mistakes = sorted(
+        (-n, actual, answer)
+        for actual, row in zip(test.types, test.confusion, strict=True)
+        for answer, n in zip(test.types, row, strict=True)
+        if n and answer != actual
+    )
+    yield "Commonest mistakes (--json has the whole confusion matrix)"
+    listed = ([actual, answer, str(-n)] for n, actual, answer in mistakes[:_MISTAKES_LISTED])
+    yield table(["Actual", "Answer", "Rows"], listed, left=(0, 1))

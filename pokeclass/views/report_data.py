@@ -1,0 +1,76 @@
+"""A report as JSON and as a CSV row."""
+
+from dataclasses import asdict
+from typing import Any
+
+from pokeclass.evaluation import Evaluation, Score
+from pokeclass.experiments import Report
+from pokeclass.views.output import Row
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    classifier, cv = report.classifier, report.cv
+    settings = classifier.settings
+    types = report.test.types if report.test else classifier.types
+    by_type = dict.fromkeys(types, 0) | classifier.training.by_type
+    return {
+        "model": settings.model,
+        "features": list(settings.features),
+        "types": types,
+        "data": report.data,
+        "split": report.split,
+        "tuned": {name: getattr(classifier.knobs, name) for name in classifier.tuned},
+        "train": _score(report.train) | {"by_type": by_type},
+        "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
+        "test": _test(report.test) if report.test else None,
+        "notes": report.notes,
+    }
+
+
+def report_row(report: Report) -> Row:
+    document = report_json(report)
+    test, cv = document["test"] or {}, document["cv"] or {}
+    low, high = test.get("interval", (None, None))
+    counts = ("rows", "correct", "accuracy")
+    measures = (
+        "baseline",
+        "either_type_accuracy",
+        "top3_accuracy",
+        "log_loss",
+        "calibration_error",
+    )
+    return {
+        "model": document["model"],
+        "features": "|".join(document["features"]),
+        "types": "|".join(document["types"]),
+        "data": report.data,
+        "split": report.split,
+        **{f"train_{name}": document["train"][name] for name in counts},
+        **{f"test_{name}": test.get(name) for name in counts},
+        "interval_low": low,
+        "interval_high": high,
+        **{name: test.get(name) for name in measures},
+        "move_rule_accuracy": (test.get("move_rule") or {}).get("accuracy"),
+        "cv_accuracy": cv.get("accuracy"),
+    }
+
+
+def _score(score: Score) -> dict[str, Any]:
+    return {"rows": score.rows, "correct": score.correct, "accuracy": score.accuracy}
+
+
+def _test(test: Evaluation) -> dict[str, Any]:
+    rule = test.move_rule
+    return _score(test) | {
+        "by_type": test.by_type,
+        "interval": test.interval,
+        "baseline": test.baseline,
+        "move_rule": _score(rule) | asdict(rule) if rule else None,
+        "either_type_accuracy": test.either_type_accuracy,
+        "top3_accuracy": test.top3_accuracy,
+        "log_loss": test.log_loss,
+        "calibration_error": test.calibration_error,
+        "precision": test.precision,
+        "recall": test.recall,
+        "confusion": test.confusion,
+    }

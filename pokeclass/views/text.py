@@ -1,0 +1,25 @@
+"""Users' text made safe to show, and numbers written one way."""
+
+import re
+
+# Control characters, lone surrogates, and the marks that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def chance(probability: float) -> str:
+    """Like `percent`, but it never claims certainty."""
+    if probability > 0.999:
+        return ">99.9%"
+    return "<0.1%" if probability < 0.001 else percent(probability)
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.6g}"
