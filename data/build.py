@@ -87,7 +87,7 @@ class Pokedex:
         return sorted(entries, key=lambda e: (e["num"], "forme" in e, e["name"]))
 
     def base(self, entry: Entry) -> Entry:
-        base: Entry = self.entries[key(entry.get("baseSpecies", entry["name"]))]
+        base: Entry = self.entries[key(entry.get("baseSpecies") or entry["name"])]
         return base
 
     def family(self, entry: Entry) -> int:

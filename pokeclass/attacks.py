@@ -14,7 +14,7 @@ Pairs = Mapping[str, Mapping[str, int]]
 
 # Leaves room for a pairing that training never saw.
 _UNSEEN_PAIR = 0.25
-_EVIDENCE_POWER = 0.5
+_EVIDENCE_POWER = 0.25
 
 
 def count_pairs(rows: Dex, types: Sequence[str]) -> dict[str, dict[str, int]]:

@@ -9,7 +9,7 @@ from pokeclass.training import fit
 
 SETTINGS = Settings("tied", FEATURE_SETS["profile"], None, Source("national"), 400, tune=True)
 # What tuning chooses for these settings, kept to spare every start the search. A test repeats it.
-TUNED = {"shrinkage": 0.6, "second_type_weight": 0.5, "temperature": 2.0}
+TUNED = {"shrinkage": 0.6, "second_type_weight": 0.5, "temperature": 5.05}
 NOTE = (
     "No model file, so this is the built-in model: tied on profile, all types, national, "
     "split 400. Run pokeclass train to make your own."

@@ -96,10 +96,15 @@ def any_gap(rows: Dex, gaps: dict[str, Mask]) -> Mask:
 
 
 def describe_gaps(rows: Dex, gaps: dict[str, Mask]) -> str:
-    lacking = any_gap(rows, gaps)
-    if len(rows) == 1:
-        return f"Missing: {', '.join(gaps)}."
-    return f"Missing: {', '.join(gaps)}, in {count(lacking.sum(), 'row')}: {rows.locate(lacking)}."
+    together: dict[bytes, list[str]] = {}
+    for feature, lacking in gaps.items():
+        together.setdefault(lacking.tobytes(), []).append(feature)
+    parts = []
+    for features in together.values():
+        lacking = gaps[features[0]]
+        where = f" in {count(lacking.sum(), 'row')}: {rows.locate(lacking)}"
+        parts.append(", ".join(features) + ("" if lacking.all() else where))
+    return f"Missing: {'; '.join(parts)}."
 
 
 # A row is recognised by its number and first type, with either its name or its features: names

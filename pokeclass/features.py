@@ -19,8 +19,8 @@ Lists = Iterable[tuple[str, ...]]
 # The features that become one 0/1 column for each value, and what one value is called.
 NOUNS = {"color": "color", "egg_groups": "egg group", "abilities": "ability"}
 _KINDS = {"legendary": FLAG, "egg_groups": FLAG, "abilities": FLAG, "color": CATEGORY}
-# Attacks follow a Pokémon's type more closely than status moves do.
-_STATUS_WEIGHT = 0.5
+# Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
+_STATUS_WEIGHT, _STRONGEST_WEIGHT = 0.5, 1.5
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Encoder:
         if feature in NOUNS:
             block = tally(rows[feature], self.vocabulary[feature])
         elif feature == "moves":
-            counts = move_counts(rows["moves"], _STATUS_WEIGHT)
+            counts = move_counts(rows["moves"], _STATUS_WEIGHT, _STRONGEST_WEIGHT)
             # The square root evens out the spread of small and large shares.
             block = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), _STATUS_WEIGHT))
         else:
@@ -102,13 +102,15 @@ def tally(lists: Lists, vocabulary: Sequence[str]) -> Floats:
     return counts
 
 
-def move_counts(lists: Lists, status_weight: float = 1.0) -> Floats:
+def move_counts(lists: Lists, status_weight: float = 1.0, strongest_weight: float = 1.0) -> Floats:
     """(n, 18): how many of each list's moves have each standard type."""
     rows = []
-    for names in lists:
+    for moves in map(game.known_moves, lists):
         counts = dict.fromkeys(game.standard_types(), 0.0)
-        for move in game.known_moves(names):
-            counts[move.type] += 1 if move.is_attack else status_weight
+        top_power = max((move.power for move in moves), default=0)
+        for move in moves:
+            as_attack = strongest_weight if move.power == top_power else 1.0
+            counts[move.type] += as_attack if move.is_attack else status_weight
         rows.append(list(counts.values()))
     return np.array(rows).reshape(-1, len(game.standard_types()))
 

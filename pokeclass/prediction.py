@@ -11,7 +11,7 @@ from pokeclass.dex.cells import typed_stats
 from pokeclass.dex.schema import MEASURES, Source, stored_columns
 from pokeclass.dex.table import Dex, join
 from pokeclass.features import unknown_values
-from pokeclass.messages import PokeclassError, count, some
+from pokeclass.messages import PokeclassError, some
 
 Stats = str | Sequence[float]
 
@@ -105,6 +105,6 @@ def _foreign_types(classifier: Classifier, rows: Dex) -> list[str]:
     if not foreign:
         return []
     return [
-        f"The model knows only {some(classifier.types)}, so it cannot get "
-        f"{count(len(foreign), 'answer')} right: {some(foreign)}."
+        f"{some(foreign)}, but the model knows only {some(classifier.types)}, "
+        "so its answer cannot be right."
     ]

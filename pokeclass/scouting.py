@@ -31,7 +31,7 @@ from pokeclass.tuning import FOLDS
 from pokeclass.witnesses import BODY, Witness, witnesses
 
 OBSERVABLE = (*BODY, *LISTS)
-_SECOND_TYPE_WEIGHT = 0.5
+_SECOND_TYPE_WEIGHT = 0.3
 _SEED = 0
 
 

@@ -20,8 +20,8 @@ from pokeclass.features import Lists, check_width, tally, vocabulary_of
 
 BODY = (*STATS, "height", "weight")
 # Draws from one Pokémon resemble each other, so k of them are worth k / (1 + ρ (k − 1)).
-_LIKENESS = 0.05
-_SMOOTHING = 0.2
+_LIKENESS = 0.1
+_SMOOTHING = 2.0
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Every option that several commands share, declared once, and what turns their text into values."""
+"""The options that commands share, declared once, and what turns their text into values."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast

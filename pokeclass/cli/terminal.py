@@ -59,12 +59,13 @@ def show(view: View, output_format: str) -> None:
 
 def draw(parts: Iterable["RenderableType"]) -> None:
     from rich.console import Console
+    from rich.text import Text
 
     console = Console(markup=False, emoji=False, highlight=False)
     with console.capture() as capture:
         for part in parts:
             # Lines are left whole, so that a path can be copied and a phrase found by grep.
-            console.print(part, soft_wrap=isinstance(part, str) or hasattr(part, "plain"))
+            console.print(part, soft_wrap=isinstance(part, str | Text))
     write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
 
 

@@ -14,7 +14,7 @@ def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
     np.minimum.at(classes, groups, y)
     # Python promises that this stream never changes; NumPy does not.
     generator = random.Random(seed)
-    luck = [generator.random() for _ in range(count)]
+    luck = np.array([generator.random() for _ in range(count)])
     # Dealing class by class spreads even a rare class over the folds.
     dealt = np.empty(count, dtype=np.intp)
     dealt[np.lexsort((luck, classes))] = np.arange(count) % folds

@@ -81,7 +81,7 @@ class NaiveBayes(Generative):
     def terms(self, x: Floats, centre: Floats) -> Floats:
         origin, a, b, c = self._coefficients
         u = x - origin
-        return a * u**2 + b * u + c
+        return np.asarray(a * u**2 + b * u + c)
 
     def marginal(self, seen: Mask) -> Self:
         means, variances = self.means[:, seen], self.variances[:, seen]

@@ -72,5 +72,5 @@ class Subspace:
         """The log volume, in the data's units, of a unit cube of coordinates."""
         if self.axes is None:
             return float(np.log(self.spread).sum())
-        edges = np.linalg.qr(self.axes * self.spread[:, None], mode="r")
+        _, edges = np.linalg.qr(self.axes * self.spread[:, None])
         return float(np.log(np.abs(edges.diagonal())).sum())

@@ -44,7 +44,7 @@ def measure(text: str, column: str, decimal_commas: bool = False) -> float:
         return nan
     text = _without_unit(text, column)
     if not _NUMBER.fullmatch(text):
-        raise ValueError("is not a number" + (f" of {_UNITS[column]}" if column in _UNITS else ""))
+        raise ValueError("is not a number" + (f" in {_UNITS[column]}" if column in _UNITS else ""))
     if ("." if decimal_commas else ",") in text and _MAYBE_THOUSANDS.fullmatch(text):
         raise ValueError("could hold a decimal mark or a thousands separator")
     value = float(text.replace(",", "."))

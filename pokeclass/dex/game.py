@@ -27,6 +27,7 @@ class Move(NamedTuple):
     name: str
     type: str
     is_attack: bool
+    power: int
 
 
 def data_file(name: str) -> Path:
@@ -55,8 +56,12 @@ def standard_types() -> list[str]:
 @cache
 def moves() -> dict[str, Move]:
     """By the key of the move's name."""
-    found = (Move(row["Move"], row["Type"], row["Category"] != "Status") for row in _rows("moves"))
-    return {key(move.name): move for move in found}
+    return {
+        key(row["Move"]): Move(
+            row["Move"], row["Type"], row["Category"] != "Status", int(row["Power"])
+        )
+        for row in _rows("moves")
+    }
 
 
 def known_moves(names: tuple[str, ...]) -> list[Move]:

@@ -176,7 +176,7 @@ def _check_widths(
     if overflowing.any():
         raise PokeclassError(
             f"{path}, line {cells.index[overflowing][0]}: the row runs past the header's "
-            f"{count(width, 'column')}. Quote any cell that holds the separator, or name the column."
+            f"{count(width, 'column')}. Quote a cell that holds the separator, or add a header."
         )
     short = cells.index[widths < width]
     if short.empty:

@@ -68,9 +68,8 @@ def _merge_rows(dex: Dex, notes: list[str]) -> Dex:
     groups = frame.groupby(identity, dropna=False, sort=False).ngroup().to_numpy()
     paired = np.flatnonzero(identified & (np.bincount(groups)[groups] == 2))
     first, second = paired[np.argsort(groups[paired], kind="stable")].reshape(-1, 2).T
-    differs = dex["type1"][first] != dex["type1"][second]
-    first, second = first[differs], second[differs]
-    if not len(first):
+    # Such files give some single types twice. Where most pairs do, they are just repeated rows.
+    if 2 * (dex["type1"][first] != dex["type1"][second]).sum() <= len(first):
         return dex
     types = dex["type2"].copy()
     types[first] = dex["type1"][second]

@@ -22,7 +22,7 @@ _COLORS = {
     "Steel": "#B8B8D0",
     "Fairy": "#EE99AC",
 }
-_MARKERS = (*"o^sDv*PX<>phd8H", (4, 1, 0), (3, 1, 0), (6, 1, 0))
+_MARKERS = "o^sDv*PX<>phd8H12+"
 
 
 def color(type_name: str) -> str:
@@ -34,5 +34,5 @@ def rgb(type_name: str) -> tuple[float, ...]:
     return tuple(channel / 255 for channel in bytes.fromhex(color(type_name)[1:]))
 
 
-def marker(place: int) -> str | tuple[int, int, int]:
+def marker(place: int) -> str:
     return _MARKERS[place % len(_MARKERS)]

@@ -76,7 +76,7 @@ def _in_full(predictions: Sequence[Prediction]) -> Iterator[RenderableType]:
         yield verdict(prediction)
         if prediction.probabilities:
             likeliest = islice(prediction.probabilities.items(), _TYPES_SHOWN)
-            bars = ([f"  {t}", chance(p), Bar(p, color(t))] for t, p in likeliest)
+            bars = ((f"  {t}", chance(p), Bar(p, color(t))) for t, p in likeliest)
             yield table(["", "", ""], bars, left=(0, 2), tight=True)
         if prediction.scores:
             highest = islice(prediction.scores.items(), _TYPES_SHOWN)

@@ -120,7 +120,7 @@ def _confusion(test: Evaluation) -> Iterator[RenderableType]:
         if fits and len(set(headers)) == len(headers):
             yield "Confusion (rows are actual types, columns are answers)"
             rows = (
-                [name, *(plain(str(n or "."), "bold" if j == k else "") for j, n in enumerate(row))]
+                [plain(name), *(plain(str(n or "."), "bold" * (j == k)) for j, n in enumerate(row))]
                 for k, (name, row) in enumerate(zip(test.types, test.confusion, strict=True))
             )
             yield table(["", *headers], rows, tight=True)
