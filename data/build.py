@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -64,7 +65,7 @@ def download() -> Entries:
 
 
 def key(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", name.lower().replace("é", "e"))
+    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", name.lower()))
 
 
 def stats(entry: Entry) -> list[int]:
@@ -115,9 +116,10 @@ class Pokedex:
 
     def row(self, entry: Entry) -> list[object]:
         number = entry["num"]
+        name = unicodedata.normalize("NFC", entry["name"]).replace("\u2019", "'")
         return [
             number,
-            OFFICIAL_NAMES.get(entry["name"], entry["name"].replace("\u2019", "'")),
+            OFFICIAL_NAMES.get(name, name),
             *[*entry["types"], ""][:2],
             sum(stats(entry)),
             *stats(entry),

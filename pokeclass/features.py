@@ -1,6 +1,6 @@
 """Rows to a matrix. The vocabulary comes from training rows alone; NaN marks what is missing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,11 +14,12 @@ from pokeclass.dex.table import Dex
 from pokeclass.messages import PokeclassError, quote, some_of
 from pokeclass.names import key, nearest, spellings
 
-Lists = Iterable[tuple[str, ...]]
+Lists = Collection[tuple[str, ...]]
 
 # The features that become one 0/1 column for each value, and what one value is called.
 NOUNS = {"color": "color", "egg_groups": "egg group", "abilities": "ability"}
 _KINDS = {"legendary": FLAG, "egg_groups": FLAG, "abilities": FLAG, "color": CATEGORY}
+_FAULTS = {"moves": "No such move is known", "abilities": "No such ability is known"}
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
 _STATUS_WEIGHT, _STRONGEST_WEIGHT = 0.5, 1.5
 
@@ -92,13 +93,13 @@ def vocabulary_of(lists: Lists) -> tuple[str, ...]:
 
 def tally(lists: Lists, vocabulary: Sequence[str]) -> Floats:
     """(n, len(vocabulary)): how often each list holds each value. Other values are passed over."""
-    lists = list(lists)
     places = {key(value): place for place, value in enumerate(vocabulary)}
+    values = list(chain.from_iterable(lists))
+    place_of = {value: places.get(key(value), -1) for value in set(values)}
+    columns = np.array([place_of[value] for value in values], dtype=np.intp)
+    rows = np.repeat(np.arange(len(lists)), [len(its_values) for its_values in lists])
     counts = np.zeros((len(lists), len(vocabulary)))
-    for row, values in enumerate(lists):
-        for value in values:
-            if (place := places.get(key(value))) is not None:
-                counts[row, place] += 1
+    np.add.at(counts, (rows[columns >= 0], columns[columns >= 0]), 1.0)
     return counts
 
 
@@ -131,7 +132,8 @@ def unknown_values(
         keys = {key(name) for name in known}
         if unknown := [name for name in vocabulary_of(rows[feature]) if key(name) not in keys]:
             described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
-            notes.append(f"Unknown {NOUNS.get(feature, 'move')}, ignored: {described}.")
+            fault = _FAULTS.get(feature) or f"No training row has this {NOUNS[feature]}"
+            notes.append(f"{fault}, so it is ignored: {described}.")
     return notes
 
 

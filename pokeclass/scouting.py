@@ -81,11 +81,6 @@ class Scout:
         trust = _fit_trust(rows, called, examples, len(types))
         return cls(rows, types, Panel.fit(called, examples), trust)
 
-    def probabilities(self, seen: Dex) -> Floats:
-        encoded = [witness.encode(seen) for witness in self.panel.witnesses]
-        sources = self.panel.testimony(encoded, len(self.types))
-        return softmax(np.tensordot(self.trust, sources, axes=1))
-
     def answer(self, seen: Dex, notes: list[str]) -> Answers:
         given = [name for name in OBSERVABLE if seen.has(name).any()]
         usable = [name for name in given if name in self.rows.columns]
@@ -96,7 +91,12 @@ class Scout:
         ranges = {n: (self.rows[n].min(), self.rows[n].max()) for n in usable if n in BODY}
         notes.extend(extrapolation(seen, ranges))
 
-        probabilities = self.probabilities(seen)
+        sources = self.panel.testimony(
+            [w.encode(seen) for w in self.panel.witnesses], len(self.types)
+        )
+        if (unseen := np.isclose(sources[1:], 0).all(axis=(0, 2))).any():
+            notes.append(f"Nothing usable in {seen.locate(unseen)}, so priors alone answer.")
+        probabilities = softmax(np.tensordot(self.trust, sources, axes=1))
         attacks = best_attacks(probabilities, count_pairs(self.rows, self.types), seen, notes)
         trained = set(name_marks(self.rows)) if seen.has("name").any() else set()
         marks = zip(name_marks(seen), seen.has("type1"), strict=True)

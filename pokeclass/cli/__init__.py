@@ -4,6 +4,7 @@ Commands import their work when they run, so that help and completion load neith
 """
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -64,8 +65,10 @@ def run(arguments: Sequence[str] | None = None) -> None:
 
 
 def main() -> None:
-    # Searching pandas' many objects for cycles, at import and at exit, is a fifth of a short run.
+    # Searching pandas' many objects for cycles, at import and at exit, slows a short run.
     gc.disable()
+    # On matrices this small, threads cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         run()
     finally:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.optimise import lbfgs, settle
+from pokeclass.core.optimise import Step, lbfgs, settle
 from pokeclass.core.posterior import log_sum_exp
 
 _TOLERANCE = 1e-6
@@ -31,6 +31,7 @@ def fit_trust(sources: Floats, y: Ints, possible: Mask) -> tuple[Floats, float]:
         gradient = flat @ np.exp(scores - losses).ravel() + _L2 * trust
         return float(losses.sum() + _L2 * trust @ trust / 2) / count, gradient / count
 
-    ones = np.ones(len(sources))
-    best = settle(lbfgs(objective, ones / len(sources), ones), _TOLERANCE)
+    even = np.full(len(sources), 1 / len(sources))
+    start = Step(even, *objective(even))
+    best = settle(start, lbfgs(objective, start, np.copy), _TOLERANCE)
     return best.theta / scale, best.value

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -11,12 +12,14 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.discriminative import Discriminative, Whitened
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
 from pokeclass.core.losses import LOSSES, cross_entropy, penalised
-from pokeclass.core.optimise import Step, first, gradient_descent, lbfgs, settle
+from pokeclass.core.optimise import Preconditioner, Step, gradient_descent, lbfgs, settle
+from pokeclass.core.posterior import softmax
 from pokeclass.core.samples import Samples
 
 # Gradient norms, in whitened coordinates.
-_NEARLY_FLAT, _FLAT = 1e-6, 1e-8
-SEPARABLE_L2 = 1e-3
+_ROUGH, _NEARLY_FLAT, _FLAT = 3e-2, 1e-6, 1e-8
+_SEPARABLE_L2 = 1e-3
+_LARGEST_HESSIAN, _HESSIAN_ROWS, _DAMPING = 300, 5000, 1e-3
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Logistic(Discriminative):
 def descend(samples: Samples, rows: Whitened, descent: Descent, start: Floats) -> Iterator[Step]:
     objective = penalised(LOSSES[descent.loss](samples, rows.z), rows.penalty)
     # With two classes both rows of θ move, so half the rate gives the lecture's w ← w − η ∇L.
-    return first(gradient_descent(objective, start, descent.learning_rate / 2), descent.steps)
+    return islice(gradient_descent(objective, start, descent.learning_rate / 2), 1 + descent.steps)
 
 
 def optimum(samples: Samples, rows: Whitened) -> Floats:
@@ -54,25 +57,46 @@ def _by_descent(samples: Samples, rows: Whitened, descent: Descent) -> tuple[Flo
 
 
 def _solve(samples: Samples, rows: Whitened) -> tuple[Floats, list[Caveat]]:
-    loss = cross_entropy(samples, rows.z)
-    start = np.zeros((len(samples.priors), len(rows.z)))
-    start[:, -1] = np.log(samples.shares)
-
-    def minimise(penalty: Floats) -> tuple[Step, Step]:
-        curvature = samples.shares[:, None] * (1 - rows.penalty) + penalty
-        steps = lbfgs(penalised(loss, penalty), start, curvature)
-        near = settle(steps, _NEARLY_FLAT)
-        return near, settle(steps, _FLAT, near)
-
-    near, end = minimise(rows.penalty)
+    near, end = _minimise(samples, rows, rows.penalty)
     caveats = []
     # At a true optimum the last steps change nothing. If classes are separable there is none, and
     # scores keep growing while the gradient fades.
-    if not rows.penalty.any() and np.abs((end.theta - near.theta) @ rows.z).max() > 1:
-        penalty = np.full(len(rows.z), SEPARABLE_L2 / samples.counts.sum())
+    drift = np.abs(end.theta - near.theta) @ np.abs(rows.z).max(axis=1)
+    if not rows.penalty.any() and drift.max() > 1:
+        penalty = np.full(len(rows.z), _SEPARABLE_L2 / samples.counts.sum())
         penalty[-1] = 0
-        _, end = minimise(penalty)
+        _, end = _minimise(samples, rows, penalty)
         caveats.append(Caveat.SEPARABLE)
     if end.steepness > _NEARLY_FLAT:
         caveats.append(Caveat.NOT_CONVERGED)
     return end.theta, caveats
+
+
+def _minimise(samples: Samples, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
+    """A step near the end of the search, and the last one."""
+    objective = penalised(cross_entropy(samples, rows.z), penalty)
+    theta = np.zeros((len(samples.priors), len(rows.z)))
+    theta[:, -1] = np.log(samples.shares)
+    # The Hessian at this start, where every row gets the priors.
+    diagonal = samples.shares[:, None] * (1 - rows.penalty) + penalty
+    step = Step(theta, *objective(theta))
+    steps = lbfgs(objective, step, lambda gradient: gradient / diagonal)
+    if theta.size <= _LARGEST_HESSIAN:
+        step = settle(step, steps, _ROUGH)
+        steps = lbfgs(objective, step, _newton(step.theta, rows.z, penalty + _DAMPING * diagonal))
+    near = settle(step, steps, _NEARLY_FLAT)
+    return near, settle(near, steps, _FLAT)
+
+
+def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
+    """The inverse of the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
+    z = z[:, :: 1 + z.shape[1] // _HESSIAN_ROWS]
+    width, count = z.shape
+    weighted = softmax((theta @ z).T).T[:, None] * z
+    flat = weighted.reshape(-1, count)
+    hessian = -flat @ flat.T
+    for k, block in enumerate(weighted @ z.T):
+        own = slice(k * width, (k + 1) * width)
+        hessian[own, own] += block
+    inverse = np.linalg.inv(hessian / count + np.diag(ridge.ravel()))
+    return lambda gradient: (inverse @ gradient.ravel()).reshape(gradient.shape)

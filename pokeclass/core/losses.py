@@ -11,24 +11,27 @@ from pokeclass.core.optimise import Objective
 from pokeclass.core.posterior import softmax
 from pokeclass.core.samples import Samples
 
+_SAFE_EXPONENT = 100
+
 
 def cross_entropy(samples: Samples, z: Floats) -> Objective:
     """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance."""
-    observed = class_sums(samples, z)
+    observed = class_sums(samples, z)[1:]
     shares = samples.weights / samples.counts.sum()
 
     def objective(theta: Floats) -> tuple[float, Floats]:
-        value, gradient = -np.vdot(theta, observed), -observed
-        for rows in row_blocks(len(shares), len(theta)):
-            scores = theta @ z[:, rows]
-            peak = scores.max(axis=0)
-            scores -= peak
-            odds = np.exp(scores, out=scores)
-            total = odds.sum(axis=0)
-            value += np.einsum("n,n", shares[rows], peak + np.log(total))
+        # Only differences matter, so scores are measured from the first class's.
+        contrasts = theta[1:] - theta[0]
+        value, gradient = -np.vdot(contrasts, observed), -observed
+        for rows in row_blocks(len(shares), sum(theta.shape)):
+            scores = contrasts @ z[:, rows]
+            peak = np.maximum(scores.max(axis=0), 0) if scores.max() > _SAFE_EXPONENT else 0.0
+            odds = np.exp(scores - peak)
+            total = np.exp(-peak) + odds.sum(axis=0)
+            value += shares[rows] @ (peak + np.log(total))
             odds *= shares[rows] / total
             gradient += odds @ z[:, rows].T
-        return float(value), gradient
+        return float(value), np.vstack([-gradient.sum(axis=0), gradient])
 
     return objective
 

@@ -76,12 +76,13 @@ class NaiveBayes(Generative):
     def log_likelihoods(self, x: Floats) -> Floats:
         origin, a, b, c = self._coefficients
         u = (x - origin).T
-        return (a @ u**2 + b @ u + c.sum(axis=1, keepdims=True)).T
+        likelihoods: Floats = a @ u**2 + b @ u + c.sum(axis=1, keepdims=True)
+        return likelihoods.T
 
     def terms(self, x: Floats, centre: Floats) -> Floats:
         origin, a, b, c = self._coefficients
-        u = x - origin
-        return np.asarray(a * u**2 + b * u + c)
+        terms: Floats = a * (x - origin) ** 2 + b * (x - origin) + c
+        return terms
 
     def marginal(self, seen: Mask) -> Self:
         means, variances = self.means[:, seen], self.variances[:, seen]

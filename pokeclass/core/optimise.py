@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,8 @@ import numpy as np
 from pokeclass.core.arrays import Floats
 
 Objective = Callable[[Floats], tuple[float, Floats]]
+# Multiplies by a guess at the inverse Hessian.
+Preconditioner = Callable[[Floats], Floats]
 
 MOST_STEPS = 1000
 _MEMORY = 20
@@ -43,12 +44,10 @@ def gradient_descent(objective: Objective, theta: Floats, rate: float) -> Iterat
         theta = theta - rate * step.gradient
 
 
-def lbfgs(objective: Objective, theta: Floats, curvature: Floats) -> Iterator[Step]:
-    """Limited-memory BFGS, from a guess at the Hessian's diagonal. Ends if it can go no lower."""
+def lbfgs(objective: Objective, step: Step, guess: Preconditioner) -> Iterator[Step]:
+    """Limited-memory BFGS. It ends if it can go no lower."""
     history: deque[_Secant] = deque(maxlen=_MEMORY)
-    step = Step(theta, *objective(theta))
-    yield step
-    while following := _line_search(objective, step, _direction(step, history, curvature)):
+    while following := _line_search(objective, step, _direction(step, history, guess)):
         moved, turned = following.theta - step.theta, following.gradient - step.gradient
         if (bend := float(np.vdot(moved, turned))) > 0:
             history.append(_Secant(moved, turned, bend))
@@ -56,9 +55,8 @@ def lbfgs(objective: Objective, theta: Floats, curvature: Floats) -> Iterator[St
         yield step
 
 
-def settle(steps: Iterator[Step], tolerance: float, last: Step | None = None) -> Step:
-    """The first step that is flat enough, or else the last one tried."""
-    last = last or next(steps)
+def settle(last: Step, steps: Iterator[Step], tolerance: float) -> Step:
+    """From `last` on, the first step that is flat enough, or else the last one tried."""
     for _ in range(MOST_STEPS):
         if last.steepness <= tolerance:
             break
@@ -66,22 +64,17 @@ def settle(steps: Iterator[Step], tolerance: float, last: Step | None = None) ->
     return last
 
 
-def first(steps: Iterator[Step], count: int) -> Iterator[Step]:
-    """The start and `count` steps after it."""
-    return islice(steps, count + 1)
-
-
-def _direction(step: Step, history: Sequence[_Secant], curvature: Floats) -> Floats:
+def _direction(step: Step, history: Sequence[_Secant], guess: Preconditioner) -> Floats:
     """−H⁻¹ ∇L by the two-loop recursion."""
     direction = -step.gradient
     shares = []
     for moved, turned, bend in reversed(history):
         shares.append(np.vdot(moved, direction) / bend)
         direction -= shares[-1] * turned
-    direction /= curvature
+    direction = guess(direction)
     if history:
         _, turned, bend = history[-1]
-        direction *= bend / np.vdot(turned, turned / curvature)
+        direction *= bend / np.vdot(turned, guess(turned))
     for (moved, turned, bend), share in zip(history, reversed(shares), strict=True):
         direction += (share - np.vdot(turned, direction) / bend) * moved
     return direction

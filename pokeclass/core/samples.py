@@ -1,8 +1,9 @@
 """Training rows, and the moments that every model starts from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,12 +15,13 @@ NUMBER, FLAG, CATEGORY = 0, 1, 2
 
 # Scaling a rare flag by its own tiny spread would magnify it, so flags take a fair coin's.
 _FLAG_UNIT = 0.5
+_WIDE = 32
 
 
 class Moments(NamedTuple):
     means: Floats  # (k, d)
     residuals: Floats  # (d, n): √weight · (x − its class's mean), sorted by class
-    by_class: list[Floats]  # views of the residuals
+    by_class: Sequence[Floats]  # views of the residuals
 
 
 @dataclass(frozen=True)
@@ -51,19 +53,21 @@ class Samples:
     def moments(self) -> Moments:
         # NumPy sorts 16-bit keys in linear time.
         order = np.argsort(self.y.astype(np.int16), kind="stable")
-        residuals = np.empty(self.x.shape[::-1])
+        # NumPy is quickest along a long contiguous axis: the rows if narrow, else the columns.
+        layout: Literal["C", "F"] = "C" if self.x.shape[1] < _WIDE else "F"
+        residuals = np.empty(self.x.shape[::-1], order=layout)
         ends = np.cumsum(np.bincount(self.y))[:-1]
         by_class = np.split(residuals, ends, axis=1)
-        is_weighted = self.weights.min() != 1 or self.weights.max() != 1
+        is_weighted = (self.weights != 1).any()
         means = []
         for rows, block in zip(np.split(order, ends), by_class, strict=True):
             # Measured from one of its own rows, a constant column has a spread of exactly zero.
             origin = self.x[rows[0]]
-            np.subtract(self.x.take(rows, axis=0).T, origin[:, None], out=block, order="C")
-            weights = self.weights[rows] if is_weighted else None
-            shift = np.average(block, axis=1, weights=weights)
+            np.subtract(self.x.take(rows, axis=0).T, origin[:, None], out=block, order=layout)
+            weights = self.weights[rows] if is_weighted else np.ones(len(rows))
+            shift = block @ weights / weights.sum()
             block -= shift[:, None]
-            if weights is not None:
+            if is_weighted:
                 block *= np.sqrt(weights)
             means.append(origin + shift)
         return Moments(np.array(means), residuals, by_class)

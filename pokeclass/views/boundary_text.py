@@ -7,6 +7,7 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
+from pokeclass.core.arrays import Floats
 from pokeclass.dex.schema import TITLES
 from pokeclass.experiments import Report
 from pokeclass.lecture import Boundaries
@@ -64,10 +65,14 @@ def _panel(boundaries: Boundaries, report: Report, letters: dict[str, str]) -> I
 
     yield Text(TITLES[y_name].rjust(_GUTTER))
     for row in reversed(range(_HEIGHT)):
-        line = Text((f"{up[row]:.3g}" if row % 3 == 0 else "").rjust(_GUTTER) + "|")
+        line = Text((_tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
         for mark, shade in zip(marks[row], shades[row], strict=True):
             line.append(str(mark), "bright_white on rgb({},{},{})".format(*shade))
         yield line
     yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
-    ticks = "".join(f"{value:<12.3g}" for value in across[:-12:12])
+    ticks = "".join(_tick(value, across).ljust(12) for value in across[:-12:12])
     yield Text(" " * (_GUTTER + 1) + ticks + TITLES[x_name])
+
+
+def _tick(value: float, axis: Floats) -> str:
+    return f"{value:.0f}" if 20 < np.ptp(axis) < 1e6 else f"{value:.3g}"

@@ -61,10 +61,9 @@ def confusion_figure(test: Evaluation, settings: Settings) -> Figure:
     names = [label(name) for name in test.types]
     axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
     axes.set_yticks(range(size), names)
-    for ticks in (axes.xaxis.get_major_ticks(), axes.yaxis.get_major_ticks()):
-        for tick, name in zip(ticks, test.types, strict=False):
-            tick.tick1line.set(markeredgecolor=color(name), markeredgewidth=9, markersize=6)
-            tick.set_pad(6)
+    for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
+        for tick, name in zip(ticks, test.types, strict=True):
+            tick.set_bbox({"facecolor": color(name), "alpha": 0.45, "linewidth": 0, "pad": 2})
     score = f"{test.correct} of {test.rows} right ({percent(test.accuracy)})"
     axes.set(xlabel="Answer", ylabel="Actual first type", title=f"{_subject(settings)}\n{score}")
     return figure

@@ -1,5 +1,6 @@
 """The familiar colour of each type, and a marker shape for readers who cannot tell colours."""
 
+from typing import Any
 from zlib import crc32
 
 _COLORS = {
@@ -22,7 +23,8 @@ _COLORS = {
     "Steel": "#B8B8D0",
     "Fairy": "#EE99AC",
 }
-_MARKERS = "o^sDv*PX<>phd8H12+"
+# All can be drawn filled or hollow. The last are stars with so many points.
+_MARKERS = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))
 
 
 def color(type_name: str) -> str:
@@ -34,5 +36,5 @@ def rgb(type_name: str) -> tuple[float, ...]:
     return tuple(channel / 255 for channel in bytes.fromhex(color(type_name)[1:]))
 
 
-def marker(place: int) -> str:
+def marker(place: int) -> Any:
     return _MARKERS[place % len(_MARKERS)]

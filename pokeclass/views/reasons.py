@@ -58,7 +58,7 @@ def _bayes(reasons: Reasons, bayes: Bayes) -> Iterator[RenderableType]:
         rows.append([name, f"{prior:.4f}", _exp(likelihood), product, chance(posterior)])
     yield ""
     yield table(["Type", "Prior", "x Likelihood", "= Product", "Posterior"], rows)
-    yield f"P(x) = {_exp(bayes.log_evidence)}, the sum of all {len(posteriors)} products."
+    yield f"P(x) = {_exp(bayes.log_evidence)}, the sum of the products over all types."
     if reasons.temperature == 1:
         yield "Posterior = product / P(x)."
     else:
@@ -73,7 +73,7 @@ def _contributions(
     terms = [(c.feature, figure(round(c.value, 3)), c.log_odds) for c in shown]
     if rest:
         terms.append((f"{len(rest)} other features", "", sum(c.log_odds for c in rest)))
-    terms += [("Baseline, before any feature", "", baseline), ("Sum", "", reasons.log_odds)]
+    terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
     measure = "Log-odds" if prediction.probabilities else "Score"
     yield from ("", plain(f"{prediction.predicted} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)

@@ -67,9 +67,10 @@ def main(extra):
             _row(
                 f"`{model}`, classic", pokeclass.train(model=model, types="all", features="profile")
             )
-    for split in (252, 494, 650, 810):
-        report = pokeclass.train(types="all", features="profile", data="national", split=split)
-        _row(f"`tied`, national, split {split}", report)
+    for data, splits in {"classic": (252, 494, 650), "national": (252, 494, 650, 810)}.items():
+        for split in splits:
+            report = pokeclass.train(types="all", features="profile", data=data, split=split)
+            _row(f"`tied`, {data}, split {split}", report)
     for path in extra:
         whole = pokeclass.train(types="all", features="profile", data="national", split=None)
         _row("`tied`, fan-made", pokeclass.evaluate(whole.classifier, data=path))

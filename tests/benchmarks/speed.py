@@ -1,7 +1,9 @@
 """pokeclass beside scikit-learn on the same work. Name sections to run only those."""
 
+import compileall
 import contextlib
 import json
+import os
 import shutil
 import statistics
 import sys
@@ -19,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
+import pokeclass
 from pokeclass.core import model_class
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.gaussian import SHRINKAGES
@@ -193,6 +196,9 @@ def native():
 
 
 if __name__ == "__main__":
+    # An installed package has its byte code ready, and so has the peer.
+    compileall.compile_dir(pokeclass.__path__[0], quiet=1)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sections = {section.__name__: section for section in (commands, core, growth, native)}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), threadpool_limits(1):
         for name in sys.argv[1:] or sections:

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint package docs data accuracy bench
+
+demo: $(VENV)/.installed
+	$(BIN)/pokeclass train --model tied --features all
+	$(BIN)/pokeclass predict 503
+
+test: $(VENV)/.with-test
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.with-test $(VENV)/.with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m tests.reference | diff docs/commands.md -
+
+package: $(VENV)/.with-lint
+	sh .ci/check-package $(BIN)/python
+
+docs: $(VENV)/.with-test
+	$(BIN)/python -m tests.reference > docs/commands.md
+	$(BIN)/python -m tests.manual
+
+data: $(BIN)/python
+	$(BIN)/python data/build.py
+
+accuracy: $(VENV)/.installed
+	$(BIN)/python data/build.py --fan-made $(VENV)/fan-made.csv
+	$(BIN)/python -m tests.benchmarks.accuracy $(VENV)/fan-made.csv
+
+bench: $(VENV)/.with-test
+	$(BIN)/python -m tests.benchmarks.speed
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.with-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,59 @@
+import json
+import os
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+# Set before NumPy loads, as the command does: threads only slow such small matrices down.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+
+import pokeclass
+from pokeclass.cli import run
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    def refused(self, *words):
+        return self.code == 2 and not self.out and all(word in self.err for word in words)
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("POKECLASS_MODEL_FILE", "FORCE_COLOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def cli(capsys):
+    def invoke(line, *more):
+        with pytest.raises(SystemExit) as stop:
+            run([*shlex.split(line), *map(str, more)])
+        return Result(stop.value.code, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def write():
+    def to_file(content, name="rows.csv"):
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return to_file
+
+
+@pytest.fixture(scope="session")
+def profile():
+    return pokeclass.train(types="all", features="profile")

@@ -1,0 +1,51 @@
+"""Small data sets and shortcuts that several test files use."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pokeclass.core import MODELS, model_class
+from pokeclass.core.knobs import Knobs
+from pokeclass.core.posterior import log_scores, softmax
+from pokeclass.core.samples import Samples
+
+ROOT = Path(__file__).parents[1]
+EVERY_MODEL = list(MODELS)
+GENERATIVE = ["separate", "tied", "naive-bayes"]
+STAT_TITLES = ["HP", "Attack", "Defense", "Sp. Atk", "Sp. Def", "Speed"]
+SAMUROTT = "95,100,85,108,70,70"
+
+
+def bundled(name="classic"):
+    return pd.read_csv(ROOT / "data" / f"{name}.csv", keep_default_na=False)
+
+
+def water_normal():
+    dex = bundled()
+    return dex[dex["Type 1"].isin(["Water", "Normal"])].reset_index(drop=True)
+
+
+def saved(frame, name="rows.csv"):
+    frame.to_csv(name, index=False)
+    return name
+
+
+def blobs(seed, classes=None, columns=None):
+    """Overlapping classes of random number, width and size."""
+    generator = np.random.default_rng(seed)
+    classes = classes or int(generator.integers(2, 6))
+    columns = columns or int(generator.integers(1, 7))
+    y = np.repeat(np.arange(classes), generator.integers(30, 70, classes))
+    mixing = np.eye(columns) + 0.3 * generator.normal(size=(classes, columns, columns))
+    noise = np.einsum("nd,nde->ne", generator.normal(size=(len(y), columns)), mixing[y])
+    return 70 + 20 * (noise + 0.4 * generator.normal(size=(classes, columns))[y]), y
+
+
+def fit(name, x, y, kinds=None, **knobs):
+    return model_class(name).fit(Samples.of(x, y, kinds), Knobs(**knobs))
+
+
+def posterior(name, x, y, at=None, kinds=None, **knobs):
+    model, _ = fit(name, x, y, kinds, **knobs)
+    return softmax(log_scores(model, x if at is None else at, y.max() + 1))
