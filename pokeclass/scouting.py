@@ -94,7 +94,7 @@ class Scout:
         sources = self.panel.testimony(
             [w.encode(seen) for w in self.panel.witnesses], len(self.types)
         )
-        if (unseen := np.isclose(sources[1:], 0).all(axis=(0, 2))).any():
+        if (unseen := np.isclose(np.abs(sources[1:]).sum(axis=(0, 2)), 0)).any():
             notes.append(f"Nothing usable in {seen.locate(unseen)}, so priors alone answer.")
         probabilities = softmax(np.tensordot(self.trust, sources, axes=1))
         attacks = best_attacks(probabilities, count_pairs(self.rows, self.types), seen, notes)

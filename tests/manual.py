@@ -1,8 +1,8 @@
 """Run the examples in the docs. As a program, write their output and pictures back.
 
-In a `console` block, lines that start with `$ ` are commands and the rest is their output; a last
-line of `...` says that the output goes on. `sh` and `python` blocks must succeed. Each page runs from
-the top in an empty folder.
+In a `console` block, lines that start with `$ ` are commands and the rest is their output. A last
+line of `...` says that the output goes on. `sh` and `python` blocks must succeed. Each page runs
+from the top in an empty folder.
 """
 
 import os

@@ -6,7 +6,7 @@ from pokeclass.cli import app
 
 INTRODUCTION = """# Commands
 
-`make docs` generates this page from the help. An option means the same in every command that has it.
+`make docs` generates this page from the help. An option means the same in every command.
 """
 
 

@@ -165,7 +165,7 @@ def growth():
 
 
 def native():
-    """Programs that start faster than Python can, on the lecture's task with logistic regression."""
+    """Programs that start faster than Python can, on the lecture's logistic regression."""
     dex = pd.read_csv(peer.DATA / "classic.csv")
     dex = dex[dex["Type 1"].isin(["Water", "Normal"])]
     for name, rows in (("train", dex[dex["#"] < 400]), ("test", dex[dex["#"] >= 400])):
