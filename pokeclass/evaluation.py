@@ -96,6 +96,10 @@ def assess(classifier: Classifier, rows: Dex, notes: list[str]) -> Evaluation | 
             f"No training rows for {some(in_order(untaught))}: that makes "
             f"{count(untaught.total(), 'test row')} wrong, and the log loss leaves them out."
         )
+    if classifier.settings.types and (absent := set(types) - set(rows["type1"])):
+        notes.append(
+            f"No test row is {some(in_order(absent))}, so the accuracy says nothing of it."
+        )
     first, second = (class_numbers(rows[column], types) for column in ("type1", "type2"))
     scores = classifier.scores(rows)
     predicted = scores.argmax(axis=1)

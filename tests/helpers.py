@@ -21,9 +21,9 @@ def bundled(name="classic"):
     return pd.read_csv(ROOT / "data" / f"{name}.csv", keep_default_na=False)
 
 
-def water_normal():
+def water_normal(below=1000):
     dex = bundled()
-    return dex[dex["Type 1"].isin(["Water", "Normal"])].reset_index(drop=True)
+    return dex[dex["Type 1"].isin(["Water", "Normal"]) & (dex["#"] < below)].reset_index(drop=True)
 
 
 def saved(frame, name="rows.csv"):

@@ -122,6 +122,7 @@ def test_wrong_call_exits_2_and_keeps_the_model(cli, line, words):
         ("predict pikachu", "Pikachu is Electric, but the model knows only Water, Normal"),
         ("predict --stats 9999,1,1,1,1,1", "extrapolating"),
         ("evaluate --split none", "140 of the 210 scored rows were also trained on"),
+        ("train --split 690", "No test row is Normal"),
         ("train --split 900", "No rows are left to test"),
         ("train --types all", "No training rows for Flying: that makes 4 test rows wrong"),
         ("train --model separate --types water,fairy --split 100", "for Fairy"),
@@ -195,7 +196,7 @@ def test_compare_takes_lists_and_gives_each_model_its_own_strength(cli):
 
 def test_cross_validation_holds_whole_families_out(cli):
     """Each family has an ability of its own, which would give its type away if it were split."""
-    frame = water_normal().query("`#` < 400").copy()
+    frame = water_normal(400)
     frame["Abilities"] = "a" + frame["Family"].astype(str)
     line = "train --features abilities --model nb --no-tune --split none --cv 5 --json --data"
     report = cli(line, saved(frame)).json

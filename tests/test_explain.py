@@ -26,7 +26,7 @@ def test_sigmoid_of_w_and_b_is_the_probability(cli, options):
 
 
 def test_likelihoods_against_scipy(cli):
-    rows = water_normal().query("`#` < 400")
+    rows = water_normal(400)
     groups = {name: group[STAT_TITLES] for name, group in rows.groupby("Type 1")}
     normals = {n: stats.multivariate_normal(g.mean(), g.cov(ddof=0)) for n, g in groups.items()}
     cli("train --model separate --features stats")
@@ -51,14 +51,15 @@ def test_contributions_add_up_to_the_log_odds(model):
     classifier = pokeclass.train(
         model=model, features="profile", types="water,fire,grass"
     ).classifier
-    early = water_normal().query("`#` < 400 and `Type 1` == 'Water'")["Name"]
+    early = water_normal(55)["Name"]
     found = [pokeclass.explain(classifier, name) for name in [503, *early[:4]]]
     for reasons in found:
         top, second, _ = reasons.prediction.probabilities.values()
         total = reasons.baseline + sum(c.log_odds for c in reasons.contributions)
         assert total == pytest.approx(np.log(top / second))
     # The baseline belongs to the pair of types, so it cannot be hiding a row's remainder.
-    assert len({round(r.baseline, 8) for r in found}) == len({r.runner_up for r in found})
+    pairs = {(r.prediction.predicted, r.runner_up) for r in found}
+    assert len({round(r.baseline, 8) for r in found}) == len(pairs) < len(found)
     assert {"ability: Torrent", "share of Water moves"} <= {
         c.feature for c in found[0].contributions
     }
@@ -75,7 +76,7 @@ def test_wide_model_shows_strongest_features(profile):
 
 @pytest.mark.parametrize("model", GENERATIVE)
 def test_draws_have_the_model_s_mean_and_covariance(model):
-    rows = water_normal().query("`#` < 400")
+    rows = water_normal(400)
     covariances = {name: g[STAT_TITLES].cov(ddof=0) for name, g in rows.groupby("Type 1")}
     water = covariances["Water"]
     pooled = (79 * water + 61 * covariances["Normal"]) / 140

@@ -39,7 +39,7 @@ def test_format_1_still_opens(run):
 def test_format_1_keeps_its_encoding_of_features():
     """The log-likelihood that the file recorded comes out again from today's encoder."""
     classifier = pokeclass.load(FORMAT_1 / "profile.json")
-    rows = water_normal().query("`#` < 20")
+    rows = water_normal(20)
     total = sum(
         pokeclass.explain(classifier, name).bayes.log_likelihoods[first]
         for name, first in zip(rows["Name"], rows["Type 1"], strict=True)

@@ -22,20 +22,28 @@ VARIANCE_FLOOR = 1e-6
 class Gaussian(Generative):
     rows: Floats  # (): how many rows were summed, which bounds the rounding error
 
+    @property
     @abstractmethod
-    def mean_covariance(self) -> Floats: ...
+    def stack(self) -> Floats:
+        """The covariances: (k, d, d), or (1, d, d) if the classes share one."""
+
+    def covariance_of(self, k: int) -> Floats:
+        return np.asarray(self.stack[k % len(self.stack)])
+
+    def count_parameters(self) -> int:
+        symmetric = self.width * (self.width + 1) // 2
+        return len(self.priors) - 1 + self.means.size + len(self.stack) * symmetric
 
     @cached_property
     def subspace(self) -> Subspace:
-        total = self.mean_covariance() + between(self.priors, self.means)
+        total = self.stack.mean(axis=0) + between(self.priors, self.means)
         return Subspace.of(total, float(self.rows))
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, Floats]:
-        """Per class: A with AᵀA = Σ⁻¹, Aμ, and the log of the density's constant factor."""
+        """A with AᵀA = Σ⁻¹, each class's Aμ, and the log of the density's constant factor."""
         space = self.subspace
-        covariances = [space.restrict(self.covariance_of(k)) for k in range(len(self.priors))]
-        roots = np.linalg.cholesky(np.array(covariances))
+        roots = np.linalg.cholesky(np.array([space.restrict(each) for each in self.stack]))
         whiteners = np.linalg.inv(roots)
         centres = whiteners @ space.coordinates(offsets(self.priors, self.means))[:, :, None]
         half_log_det = np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1) + space.log_volume()
@@ -43,13 +51,15 @@ class Gaussian(Generative):
 
     def log_likelihoods(self, x: Floats) -> Floats:
         """ln N(x; μ_k, Σ_k) = −½ (x − μ_k)ᵀ Σ_k⁻¹ (x − μ_k) − ½ ln det 2πΣ_k"""
+        whiteners, centres, log_factors = self._factors
         z = self.subspace.coordinates(x - self.priors @ self.means).T
-        densities = np.empty((len(self.priors), len(x)))
-        for k, (whitener, centre, log_factor) in enumerate(zip(*self._factors, strict=True)):
-            distance = whitener @ z
-            distance -= centre
-            densities[k] = log_factor - 0.5 * np.einsum("rn,rn->n", distance, distance)
-        return densities.T
+        squares = np.empty((len(self.priors), len(x)))
+        for k, centre in enumerate(centres):
+            if k < len(whiteners):
+                whitened = whiteners[k] @ z
+            distance = whitened - centre
+            squares[k] = np.einsum("rn,rn->n", distance, distance)
+        return log_factors - 0.5 * squares.T
 
 
 def shrink(covariance: Floats, target_variances: Floats, strength: float) -> Floats:

@@ -47,12 +47,6 @@ class Separate(Gaussian):
         covariances = self.covariances[:, seen][:, :, seen]
         return replace(self, means=self.means[:, seen], covariances=covariances)
 
-    def covariance_of(self, k: int) -> Floats:
-        return np.asarray(self.covariances[k])
-
-    def mean_covariance(self) -> Floats:
-        return np.tensordot(self.priors, self.covariances, axes=1)
-
-    def count_parameters(self) -> int:
-        classes = len(self.priors)
-        return classes - 1 + self.means.size + classes * self.width * (self.width + 1) // 2
+    @property
+    def stack(self) -> Floats:
+        return self.covariances

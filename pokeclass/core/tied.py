@@ -48,11 +48,6 @@ class Tied(Gaussian):
     def marginal(self, seen: Mask) -> Self:
         return replace(self, means=self.means[:, seen], covariance=self.covariance[seen][:, seen])
 
-    def covariance_of(self, k: int) -> Floats:
-        return self.covariance
-
-    def mean_covariance(self) -> Floats:
-        return self.covariance
-
-    def count_parameters(self) -> int:
-        return len(self.priors) - 1 + self.means.size + self.width * (self.width + 1) // 2
+    @property
+    def stack(self) -> Floats:
+        return self.covariance[None]
