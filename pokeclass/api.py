@@ -119,7 +119,7 @@ def sample(
 def scout(
     *,
     moves: Names = (),
-    ability: str | None = None,
+    ability: Names = (),
     stats: Stats | None = None,
     color: str | None = None,
     height: float | str | None = None,

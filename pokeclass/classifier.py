@@ -103,7 +103,8 @@ def describe_gaps(rows: Dex, gaps: dict[str, Mask]) -> str:
     for features in together.values():
         lacking = gaps[features[0]]
         where = f" in {count(lacking.sum(), 'row')}: {rows.locate(lacking)}"
-        parts.append(", ".join(features) + ("" if lacking.all() else where))
+        names = (name.replace("total", "total (computed from the six stats)") for name in features)
+        parts.append(", ".join(names) + ("" if lacking.all() else where))
     return f"Missing: {'; '.join(parts)}."
 
 

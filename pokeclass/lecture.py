@@ -77,6 +77,8 @@ def boundaries(runs: Sequence[Settings]) -> Boundaries:
     selection = Selection(types, train, complete(test, features, "the test", notes))
     reports = [run(selection, settings, list(notes)) for settings in runs]
     notes = list(dict.fromkeys(note for report in reports for note in report.notes))
+    if any(report.classifier.tuned for report in reports):
+        notes.append("These models are tuned. --no-tune draws plain maximum likelihood.")
     return Boundaries(features, train, selection.test, reports, notes)
 
 

@@ -65,21 +65,22 @@ def select(dex: Dex, settings: Settings, notes: list[str]) -> Selection:
     if named:
         dex = with_types(dex, named)
     is_training = np.ones(len(dex), bool) if split is None else dex["id"] < split
-    train = complete(dex.take(is_training), settings.features, "training", notes)
+    left_out: list[str] = []
+    train = complete(dex.take(is_training), settings.features, "training", left_out)
+    notes.extend(left_out)
 
     trained = set(train["type1"])
     place = f"in {dex.source}" + ("" if split is None else f" below number {split}")
-    fix = "Choose other --types or another --split."
+    fix = " ".join([*left_out, "Fill them in."] if left_out else ["Change --types or --split."])
     if not len(train):
         raise PokeclassError(f"There are no training rows {place}. {fix}")
     if untrained := [name for name in named if name not in trained]:
         raise PokeclassError(
-            f"No training rows for {', '.join(untrained)}: none has it as first type {place}. {fix}"
+            f"No training rows for {', '.join(untrained)} as first type {place}. {fix}"
         )
     if len(trained) < 2:
         raise PokeclassError(
-            f"The only type {place} is {trained.pop()}, and a classifier needs two. "
-            "Add rows or choose another --split."
+            f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
     types = named or in_order([*trained, *train["type2"]])
     return Selection(types, train, dex.take(~is_training))

@@ -72,6 +72,8 @@ def test_standard_input_keeps_its_order(cli, monkeypatch):
     ("line", "words"),
     [
         ("predict pikachuu", "Did you mean Pikachu"),
+        ("predict 'mega charizard'", "Charizard-Mega-X or Charizard-Mega-Y"),
+        ("predict --stats 1,2,3,4,5,6 --stats 6,5,4,3,2,1", "--file"),
         ("predict 887", "--data national"),
         ("predict 9999", "from 1 to 721"),
         ("predict", "No Pokémon was given"),
@@ -144,6 +146,13 @@ def test_min_accuracy(cli, least, code):
     assert Path("pokeclass-model.json").exists() == (code == 0)
     cli("train")
     assert cli("evaluate --min-accuracy", least).code == code
+
+
+def test_repeated_lists_add_up(cli):
+    report = cli("train --features hp --features speed --types fire --types ice --json").json
+    assert (report["features"], report["types"]) == (["hp", "speed"], ["Fire", "Ice"])
+    (seen,) = cli("scout --ability levitate --ability 'flash fire' --json").json
+    assert [seen] == cli("scout --ability 'levitate,flash fire' --json").json
 
 
 def test_expect(cli):

@@ -128,6 +128,11 @@ def test_pictures(cli, line, ending, opening):
     assert Path(f"picture.{ending}").read_bytes().startswith(opening)
 
 
+def test_boundary_says_when_it_is_tuned(cli):
+    assert "tuned" in cli("plot boundary --features height,weight").err
+    assert cli("plot boundary --features height,weight --no-tune").err == ""
+
+
 def test_plots_without_the_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert cli("plot loss --out loss.png").refused("plot extra", "pip install")

@@ -79,6 +79,7 @@ SAME = {
     "form numbers": CLEAN.replace("7,", " 007.1,", 1).replace("16,", "#016-2,"),
     "blank second type": CLEAN.replace("Water,,", "Water,NA,"),
     "decimal commas": CLEAN.replace(",", ";").replace("41", "41,0"),
+    "types in one cell of two": CLEAN.replace("Water,Ice", "Water/Ice,"),
     "types with a space": one_type_column("{} {}".format),
     "types with a slash": one_type_column("{} / {}".format),
     "types as a list": one_type_column("\"['{}', '{}']\"".format),
@@ -125,6 +126,7 @@ NOTED = {
     "near miss": (CLEAN.replace("Ice", "Graass"), '"Graass" on line 4 (None) is close to Grass'),
     "stray": (CLEAN.replace("Ice", "Blastoise"), '"Blastoise" on line 4 (None) is used only once'),
     "too high": (CLEAN.replace("66", "486"), "above the game's 255 in 1 row: line 4"),
+    "no header": (CLEAN.replace("Type 2", ""), "lack of a header: column 4"),
     "short row": (CLEAN.replace("Water,,", "Water,"), "taken as empty: line 2"),
     "total": (
         f"BST,{HEADER}\n261,{ROWS[0]}\n9,{ROWS[1]}",
@@ -164,6 +166,7 @@ def test_fan_made_type_of_two_words_stays_whole(write):
         ("abilities", "\"['Run Away', 'Guts']\""),
         ("Abilities", '"1. Run Away, Guts (hidden ability)"'),
         ("ability_1,ability_2,ABILITY HIDDEN", "Run Away,N/A,Guts"),
+        ("Ability #5,Ability 12", "Run Away,Guts"),
     ],
 )
 def test_lists(write, headers, cells):
@@ -219,6 +222,20 @@ def _workbook():
 def test_workbook():
     dex, _ = load(_workbook())
     assert (values(dex), dex.lines.tolist()) == (EXPECTED, [4, 5, 6])
+
+
+def test_further_sheets_of_pokemon_get_a_note():
+    book = openpyxl.load_workbook(_workbook())
+    assert load("rows.xlsx")[1] == []
+    book.copy_worksheet(book.worksheets[1]).title = "Later"
+    book.save("rows.xlsx")
+    assert 'not "Later"' in load("rows.xlsx")[1][0]
+
+
+def test_empty_cells_are_blamed_for_the_type_they_remove(cli):
+    frame = water_normal().astype(object)
+    frame.loc[frame["Type 1"] == "Normal", "HP"] = ""
+    assert cli("train --data", saved(frame)).refused("for Normal", "Missing: hp in 61 rows")
 
 
 def test_workbook_without_the_extra(cli, monkeypatch):

@@ -55,7 +55,7 @@ def predict(
     answers = api.predict(
         o.saved_model_if_any(model_file),
         *queries,
-        stats=stats,
+        stats=o.stat_line(stats),
         file=file,
         data=data,
         columns=o.column_map(column),
@@ -72,7 +72,7 @@ def predict(
 
 def scout(
     move: Moves = None,
-    ability: Annotated[str | None, Option(metavar="NAME", help="The ability seen.")] = None,
+    ability: Annotated[list[str] | None, Option(metavar="NAME", help="The ability seen.")] = None,
     stats: o.Stats = None,
     color: Annotated[str | None, Option(metavar="NAME", help="Its Pokédex color.")] = None,
     height: Annotated[str | None, Option(metavar="M", help="Its height in metres.")] = None,
@@ -97,8 +97,8 @@ def scout(
     output = o.output_format(format, json)
     answers = api.scout(
         moves=move or (),
-        ability=ability,
-        stats=stats,
+        ability=ability or (),
+        stats=o.stat_line(stats),
         color=color,
         height=height,
         weight=weight,
@@ -133,11 +133,16 @@ def explain(
 
     output = o.output_format(format, json)
     classifier = o.saved_model_if_any(model_file)
-    if pokemon is None and stats is None:
+    if pokemon is None and not stats:
         terminal.show(parameters_view(api.parameters(classifier)), output)
         return
     reasons = api.explain(
-        classifier, pokemon, stats=stats, data=data, columns=o.column_map(column), encoding=encoding
+        classifier,
+        pokemon,
+        stats=o.stat_line(stats),
+        data=data,
+        columns=o.column_map(column),
+        encoding=encoding,
     )
     terminal.show(reasons_view(reasons), output)
 

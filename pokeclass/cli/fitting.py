@@ -12,10 +12,8 @@ from pokeclass.messages import PokeclassError
 from pokeclass.names import choose
 from pokeclass.settings import (
     DEFAULT_DATA,
-    DEFAULT_FEATURES,
     DEFAULT_MODEL,
     DEFAULT_SPLIT,
-    DEFAULT_TYPES,
     LECTURE_FEATURES,
     make_settings,
     make_source,
@@ -40,8 +38,8 @@ NoSave = Annotated[bool, Option("--no-save", help="Write no model file.")]
 
 def train(
     model: o.Model = DEFAULT_MODEL,
-    features: o.Features = DEFAULT_FEATURES,
-    types: o.Types = DEFAULT_TYPES,
+    features: o.Features = o.SEVEN_STATS,
+    types: o.Types = o.TWO_TYPES,
     data: o.Data = DEFAULT_DATA,
     split: o.Split = str(DEFAULT_SPLIT),
     column: o.Column = None,
@@ -120,7 +118,7 @@ def evaluate(
 def compare(
     model: o.Models = None,
     features: o.FeatureSets = None,
-    types: o.Types = DEFAULT_TYPES,
+    types: o.Types = o.TWO_TYPES,
     data: o.Data = DEFAULT_DATA,
     split: o.Split = str(DEFAULT_SPLIT),
     column: o.Column = None,

@@ -10,10 +10,18 @@ from pokeclass.core import knobs as core_knobs
 from pokeclass.dex.schema import BUNDLED, FEATURES
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
-from pokeclass.settings import DEFAULT_MODEL_FILE, FEATURE_SETS
+from pokeclass.settings import (
+    DEFAULT_FEATURES,
+    DEFAULT_MODEL_FILE,
+    DEFAULT_TYPES,
+    FEATURE_SETS,
+    LECTURE_FEATURES,
+)
 
 if TYPE_CHECKING:
     from pokeclass.classifier import Classifier
+
+SEVEN_STATS, TWO_STATS, TWO_TYPES = [DEFAULT_FEATURES], [LECTURE_FEATURES[0]], [DEFAULT_TYPES]
 
 _FORMATS = ("table", "json", "csv")
 _MODEL_HELP = f"{', '.join(MODELS)} (also qda, lda, nb)"
@@ -30,11 +38,13 @@ Model = Annotated[str, _option("--model", "NAME", f"One of {_MODEL_HELP}.", tupl
 Models = Annotated[
     list[str] | None, _option("--model", "LIST", f"Comma list of {_MODEL_HELP}.", tuple(MODELS))
 ]
-Features = Annotated[str, _option("--features", "LIST", _FEATURES_HELP, (*FEATURE_SETS, *FEATURES))]
+Features = Annotated[
+    list[str], _option("--features", "LIST", _FEATURES_HELP, (*FEATURE_SETS, *FEATURES))
+]
 FeatureSets = Annotated[
     list[str] | None, _option("--features", "LIST", f"{_FEATURES_HELP} Repeat it for each row.")
 ]
-Types = Annotated[str, _option("--types", "LIST", "Comma list of two or more types, or all.")]
+Types = Annotated[list[str], _option("--types", "LIST", "Comma list of two or more types, or all.")]
 
 _DATA = _option("--data", "DATA", f"{', '.join(BUNDLED)}, or the path of a table.")
 Data = Annotated[str, _DATA]
@@ -52,7 +62,9 @@ Column = Annotated[
 ]
 Encoding = Annotated[str | None, _option("--encoding", "NAME", "The file's encoding, if misread.")]
 File = Annotated[str | None, _option("--file", "PATH", "A table with one Pokémon to a row.")]
-Stats = Annotated[str | None, _option("--stats", "HP,ATK,DEF,SPA,SPD,SPE", "The six base stats.")]
+Stats = Annotated[
+    list[str] | None, _option("--stats", "HP,ATK,DEF,SPA,SPD,SPE", "The six base stats.")
+]
 
 Tune = Annotated[
     bool | None,
@@ -118,6 +130,12 @@ def accuracy(text: str | None) -> float | None:
     except ValueError:
         pass
     raise PokeclassError(f"--min-accuracy is {quote(text)}. Write it like 0.75 or 75%.")
+
+
+def stat_line(given: list[str] | None) -> str | None:
+    if given and len(given) > 1:
+        raise PokeclassError("--stats takes one Pokémon. Put several in a table and use --file.")
+    return given[0] if given else None
 
 
 def column_map(pairs: list[str] | None) -> dict[str, list[str]]:

@@ -13,11 +13,8 @@ from pokeclass.cli.fitting import score_saved
 from pokeclass.messages import PokeclassError, needs_extra
 from pokeclass.settings import (
     DEFAULT_DATA,
-    DEFAULT_FEATURES,
     DEFAULT_MODEL,
     DEFAULT_SPLIT,
-    DEFAULT_TYPES,
-    LECTURE_FEATURES,
     check_descent,
     make_settings,
     make_source,
@@ -39,12 +36,13 @@ Out = Annotated[Path, _OUT]
 @app.command()
 def boundary(
     model: o.Models = None,
-    features: o.Features = LECTURE_FEATURES[0],
-    types: o.Types = DEFAULT_TYPES,
+    features: o.Features = o.TWO_STATS,
+    types: o.Types = o.TWO_TYPES,
     data: o.Data = DEFAULT_DATA,
     split: o.Split = str(DEFAULT_SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
+    tune: o.Tune = None,
     out: Annotated[Path | None, _OUT] = None,
 ) -> None:
     """Draw the decision boundary on two features.
@@ -62,7 +60,10 @@ def boundary(
     source = make_source(data, o.column_map(column), encoding)
     models = parse_models(model or DEFAULT_MODEL)
     found = boundaries(
-        [make_settings(name, features, types, source, o.split_number(split)) for name in models]
+        [
+            make_settings(name, features, types, source, o.split_number(split), tune)
+            for name in models
+        ]
     )
     terminal.tell_notes(found.notes)
     if out is None:
@@ -122,8 +123,8 @@ def calibration(
 @app.command()
 def loss(
     out: Out,
-    features: o.Features = DEFAULT_FEATURES,
-    types: o.Types = DEFAULT_TYPES,
+    features: o.Features = o.SEVEN_STATS,
+    types: o.Types = o.TWO_TYPES,
     data: o.Data = DEFAULT_DATA,
     split: o.Split = str(DEFAULT_SPLIT),
     column: o.Column = None,

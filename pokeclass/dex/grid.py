@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.dex.schema import BUNDLED, MOST_BYTES, MOST_CELLS
-from pokeclass.messages import PokeclassError, count, needs_extra, quote, some_of
+from pokeclass.messages import PokeclassError, count, needs_extra, quote, some, some_of
 
 # How much a row looks like the header; the best of the first rows is taken.
 Likeness = Callable[[Sequence[str]], tuple[int, int]]
@@ -26,10 +26,9 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 class Grid(NamedTuple):
     headers: list[str]
     cells: pd.DataFrame
-    notes: list[str]
 
 
-def read_grid(path: Path, encoding: str | None, likeness: Likeness) -> Grid:
+def read_grid(path: Path, encoding: str | None, likeness: Likeness, notes: list[str]) -> Grid:
     try:
         _check_size(path.stat().st_size, path)
         # A pipe has no size to ask for, so the read is bounded too.
@@ -43,7 +42,7 @@ def read_grid(path: Path, encoding: str | None, likeness: Likeness) -> Grid:
         ) from error
     _check_size(len(content), path)
     if path.suffix.lower() in _WORKBOOKS:
-        cells, widths = _workbook_cells(content, path, likeness), None
+        cells, widths = _workbook_cells(content, path, likeness, notes), None
     else:
         cells, widths = _text_cells(_decode(content, encoding, path), path, likeness)
 
@@ -54,10 +53,11 @@ def read_grid(path: Path, encoding: str | None, likeness: Likeness) -> Grid:
     headers = [cell.strip() for cell in top[position]]
     body = cells.iloc[position + 1 :]
     kept = ~(_equals(body, [""] * len(headers)) | _equals(body, headers))
-    if widths is None:
-        return Grid(headers, body[kept], [])
-    ragged = _check_widths(body[kept], headers, widths[position + 1 :][kept], path)
-    return Grid(headers, body[kept], ragged)
+    if widths is not None:
+        notes.extend(_check_widths(body[kept], headers, widths[position + 1 :][kept], path))
+    grid = Grid(headers, body[kept])
+    notes.extend(_unnamed_columns(grid))
+    return grid
 
 
 def _check_size(size: int, path: Path, state: str = "") -> None:
@@ -127,7 +127,9 @@ def _text_cells(text: str, path: Path, likeness: Likeness) -> tuple[pd.DataFrame
         ) from error
 
 
-def _workbook_cells(content: bytes, path: Path, likeness: Likeness) -> pd.DataFrame:
+def _workbook_cells(
+    content: bytes, path: Path, likeness: Likeness, notes: list[str]
+) -> pd.DataFrame:
     """The sheet with the best header."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
@@ -145,13 +147,16 @@ def _workbook_cells(content: bytes, path: Path, likeness: Likeness) -> pd.DataFr
     except Exception as error:  # A damaged workbook can fail in any of openpyxl's parsers.
         raise PokeclassError(f"{path} is not a readable workbook. Save it again.") from error
     # pandas turns a formula's error, such as #REF!, into NaN.
-    filled = [sheet.fillna("#ERROR").astype(object) for sheet in sheets.values()]
-    cells = max(
-        filled,
-        key=lambda sheet: max(map(likeness, _first_rows(sheet)), default=(0, 0)),
-        default=pd.DataFrame(),
-    )
-    return cells.set_axis(np.arange(len(cells)) + 1)
+    filled = {name: sheet.fillna("#ERROR") for name, sheet in sheets.items() if not sheet.empty}
+    if not filled:
+        return pd.DataFrame()
+    scores = {name: max(map(likeness, _first_rows(sheet))) for name, sheet in filled.items()}
+    best = max(scores, key=scores.__getitem__)
+    if others := [quote(name) for name, (known, _) in scores.items() if known and name != best]:
+        notes.append(
+            f"Only the sheet {quote(best)} is read, not {some(others)}. Put all rows on one sheet."
+        )
+    return filled[best].astype(object).set_axis(np.arange(len(filled[best])) + 1)
 
 
 def _first_rows(cells: pd.DataFrame) -> list[list[str]]:
@@ -186,3 +191,14 @@ def _check_widths(
         f"Fewer cells than the header's {width}, so the last columns are taken as empty: {lines}. "
         "Check that no cell is missing in the middle."
     ]
+
+
+def _unnamed_columns(grid: Grid) -> list[str]:
+    """A merged header cell leaves such columns. One before the first header is just an index."""
+    unnamed = [
+        str(position + 1)
+        for position, header in enumerate(grid.headers)
+        if not header and any(grid.headers[:position])
+        if any(map(str.strip, grid.cells.iloc[:, position]))
+    ]
+    return [f"Ignored for lack of a header: column {some(unnamed)}."] if unnamed else []

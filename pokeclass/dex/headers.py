@@ -38,24 +38,23 @@ _ALIASES = {
     "height": ("height heightm heightmeters heightmetres",),
     "weight": ("weight weightkg weightkilograms",),
     "color": ("color colour primarycolor pokedexcolor",),
-    "egg_groups": (
-        "egggroups egggroup egggroup1 egggroup2 egggroups1 egggroups2 eggtype1 eggtype2",
-    ),
+    "egg_groups": ("egggroups egggroup eggtype",),
     "abilities": (
-        "abilities ability ability0 ability1 ability2 ability3 abilities0 abilities1 abilities2 "
-        "abilityi abilityii abilityhidden abilitieshidden hiddenability",
+        "abilities ability abilityi abilityii abilityhidden abilitieshidden hiddenability",
     ),
-    "moves": ("moves move movesseen levelupmoves move1 move2 move3 move4",),
+    "moves": ("moves move movesseen levelupmoves",),
 }
 _RANKS = {
     column: {alias: rank for rank, group in enumerate(groups) for alias in group.split()}
     for column, groups in _ALIASES.items()
 }
+_NUMBERED_LIST = re.compile(r"^((?:egg|abilit|move)\D*?)(?:number)?\d+$")
 _KNOWN = {alias for ranks in _RANKS.values() for alias in ranks}
 
 
 def _spelling(header: str) -> str:
-    return re.sub("^base|base$", "", key(header.replace("#", "number")))
+    spelling = re.sub("^base|base$", "", key(header.replace("#", "number")))
+    return _NUMBERED_LIST.sub(r"\1", spelling)
 
 
 def likeness(row: Sequence[str], given: Columns) -> tuple[int, int]:

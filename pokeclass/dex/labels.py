@@ -20,10 +20,10 @@ _NEAR_MISS = 0.8
 def tidy_types(dex: Dex, notes: list[str]) -> Dex:
     if "type1" not in dex.columns:
         return dex
-    if "type2" not in dex.columns:
-        dex = _split_cells(dex)
-        if not dex.has("type2").any():
-            dex = _merge_rows(dex, notes)
+    has_one_column = "type2" not in dex.columns
+    dex = _split_cells(dex)
+    if has_one_column and not dex.has("type2").any():
+        dex = _merge_rows(dex, notes)
     labels = {*dex["type1"], *dex["type2"]} - {""}
     spelling = spellings(labels) | spellings(standard_types())
     if (total := len({key(label) for label in labels})) > MOST_TYPES:
@@ -43,7 +43,7 @@ def _mapped(labels: Iterable[str], mapping: dict[str, str]) -> Column:
 
 
 def _split_cells(dex: Dex) -> Dex:
-    """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the one type column."""
+    """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
     parts = {
         cell: [p.strip(" []'\"") for p in re.split(r"(?<=\w)['\" ]*[/,;|+&](?=.*\w)", cell)]
         for cell in set(dex["type1"])
@@ -56,7 +56,8 @@ def _split_cells(dex: Dex) -> Dex:
         parts |= pairs
     first = {cell: found[0] for cell, found in parts.items()}
     second = {c: "" if len(p) == 1 or is_blank(p[1]) else p[1] for c, p in parts.items()}
-    return dex.with_columns(type1=_mapped(dex["type1"], first), type2=_mapped(dex["type1"], second))
+    type2 = np.where(dex.has("type2"), dex["type2"], _mapped(dex["type1"], second))
+    return dex.with_columns(type1=_mapped(dex["type1"], first), type2=type2)
 
 
 def _merge_rows(dex: Dex, notes: list[str]) -> Dex:

@@ -13,6 +13,7 @@ from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key, suggestion
 
 _ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
+_MOST_SUGGESTED = 4
 _NUMBER = re.compile(r"#?(-?\d{1,15})")
 
 
@@ -68,5 +69,9 @@ def _not_found(query: str, index: _Index) -> PokeclassError:
     numbers = [number for number in index.by_number if number is not None]
     if numbers and _NUMBER.fullmatch(query):
         return PokeclassError(f"{message} Its numbers run from {min(numbers)} to {max(numbers)}.")
-    hint = suggestion(query, filter(None, index.names)) or " Check the name, or give --stats."
-    return PokeclassError(message + hint)
+    starts = {row for spelling, row in index.by_name.items() if spelling.startswith(key(query))}
+    if 0 < len(starts) <= _MOST_SUGGESTED:
+        hint = f" Did you mean {' or '.join(index.names[row] for row in sorted(starts))}?"
+    else:
+        hint = suggestion(query, filter(None, index.names))
+    return PokeclassError(f"{message}{hint} A name with spaces needs quotes.")

@@ -34,14 +34,13 @@ def read(
     is_bundled = source.data in BUNDLED
     path = data_file(source.data) if is_bundled else Path(source.data)
     encoding = "utf-8" if is_bundled else source.encoding
-    grid = read_grid(path, encoding, partial(likeness, given=source.columns + remembered))
+    grid = read_grid(path, encoding, partial(likeness, given=source.columns + remembered), notes)
     headers = Headers(source.data, grid.headers)
     used = [*required, *wanted]
     positions = headers.match(source.columns, remembered, used)
     _check_columns(headers, positions, required, wanted, notes)
     if grid.cells.empty:
         raise PokeclassError(f"{source.data} has a header and no rows. Add some Pokémon.")
-    notes.extend(grid.notes)
 
     columns = {
         column: _parse_all(grid, found, column, source.data, is_used=column in used)
