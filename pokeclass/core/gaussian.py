@@ -76,11 +76,17 @@ def shrinkage_target(samples: Samples) -> Floats:
     return squares * float(ratios.sum() / max(len(ratios), 1))
 
 
-def tied_covariance(samples: Samples, shrinkage: float) -> tuple[Floats, Subspace, list[Remark]]:
+def tied_covariance(samples: Samples, shrinkage: float) -> tuple[Floats, list[Remark]]:
     """Σ, made definite on the subspace that it and the class means span."""
     covariance = shrink(samples.within, shrinkage_target(samples), shrinkage)
     total = covariance + (samples.total - samples.within)
-    space = Subspace.of(total, len(samples.y))
-    if is_definite(space.restrict(covariance), len(samples.y)):
-        return covariance, space, []
-    return covariance + VARIANCE_FLOOR * total, space, [Remark(Caveat.FLAT_EVERYWHERE)]
+
+    def is_definite_on(space: Subspace) -> bool:
+        return is_definite(space.restrict(covariance), len(samples.y))
+
+    # The first test is the cheap one, and any shrinkage passes it.
+    if is_definite_on(Subspace.of_columns(total)) or is_definite_on(
+        Subspace.of(total, len(samples.y))
+    ):
+        return covariance, []
+    return covariance + VARIANCE_FLOOR * total, [Remark(Caveat.FLAT_EVERYWHERE)]

@@ -9,7 +9,7 @@ from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.gaussian import SHRINKAGES, Gaussian, shrink, shrinkage_target, tied_covariance
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
 from pokeclass.core.samples import Samples
-from pokeclass.core.subspace import is_definite
+from pokeclass.core.subspace import Subspace, is_definite
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,10 @@ class Separate(Gaussian):
     def fit(
         cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
     ) -> tuple[Self, list[Remark]]:
-        tied, space, remarks = tied_covariance(samples, knobs.shrinkage)
+        tied, remarks = tied_covariance(samples, knobs.shrinkage)
         target = shrinkage_target(samples)
         rows = len(samples.y)
+        space = Subspace.of(tied + (samples.total - samples.within), rows)
         covariances, flat = [], []
         for k, residuals in enumerate(samples.moments.by_class):
             count = samples.counts[k]

@@ -4,7 +4,7 @@ A constant column, a copy or a sum of others adds no direction, so a model that 
 coordinates is unchanged by it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,14 +43,18 @@ class Subspace:
     axes: Floats | None  # None when the varying columns are independent already
 
     @classmethod
-    def of(cls, covariance: Floats, rows: float) -> "Subspace":
+    def of_columns(cls, covariance: Floats) -> "Subspace":
+        """The varying columns, whether independent or not."""
         varying = np.flatnonzero(covariance.diagonal() > 0)
-        spread = np.sqrt(covariance.diagonal()[varying])
-        columns = cls(len(covariance), varying, spread, None)
+        return cls(len(covariance), varying, np.sqrt(covariance.diagonal()[varying]), None)
+
+    @classmethod
+    def of(cls, covariance: Floats, rows: float) -> "Subspace":
+        columns = cls.of_columns(covariance)
         correlation = columns.restrict(covariance)
         if is_definite(correlation, rows):
             return columns
-        return cls(len(covariance), varying, spread, principal_axes(correlation, rows)[1])
+        return replace(columns, axes=principal_axes(correlation, rows)[1])
 
     def coordinates(self, vectors: Floats) -> Floats:
         """(m, d) to (m, r)."""
@@ -59,7 +63,9 @@ class Subspace:
 
     def restrict(self, covariance: Floats) -> Floats:
         """(d, d) to (r, r)."""
-        return self.coordinates(self.coordinates(covariance).T)
+        standardised = covariance[self.varying].take(self.varying, axis=1)
+        standardised /= np.outer(self.spread, self.spread)
+        return standardised if self.axes is None else self.axes.T @ standardised @ self.axes
 
     def lift(self, weights: Floats) -> Floats:
         """Weights on the coordinates (m, r), as weights on the columns (m, d)."""

@@ -24,7 +24,7 @@ class Tied(Gaussian):
     def fit(
         cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
     ) -> tuple[Self, list[Remark]]:
-        covariance, _, remarks = tied_covariance(samples, knobs.shrinkage)
+        covariance, remarks = tied_covariance(samples, knobs.shrinkage)
         rows = np.array(float(len(samples.y)))
         return cls(samples.priors, samples.moments.means, rows, covariance), remarks
 

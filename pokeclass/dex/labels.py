@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from pokeclass.dex.cells import is_blank
+from pokeclass.dex.cells import is_blank, names
 from pokeclass.dex.game import standard_types
 from pokeclass.dex.schema import MOST_TYPES, STATS
 from pokeclass.dex.table import Column, Dex, as_column
@@ -42,12 +42,15 @@ def _mapped(labels: Iterable[str], mapping: dict[str, str]) -> Column:
     return as_column("type1", [mapping[label] for label in labels])
 
 
+def _listed(cell: str) -> list[str]:
+    if cell.startswith(("['", '["')):
+        return list(names(cell)) or [""]
+    return re.split(r"(?<=\w) *[/,;|+&] *(?=\w)", cell)
+
+
 def _split_cells(dex: Dex) -> Dex:
     """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
-    parts = {
-        cell: [p.strip(" []'\"") for p in re.split(r"(?<=\w)['\" ]*[/,;|+&](?=.*\w)", cell)]
-        for cell in set(dex["type1"])
-    }
+    parts = {cell: _listed(cell) for cell in set(dex["type1"])}
     whole = {key(label) for label in [*standard_types(), *parts]}
     pairs = {cell: words for cell in parts if len(words := re.split("[ -]", cell)) == 2}
     pairs = {cell: words for cell, words in pairs.items() if len(parts[cell]) == 1}
