@@ -121,7 +121,7 @@ def test_metrics(seed):
     )
     wilson = stats.binomtest(right.sum(), len(y)).proportion_ci(method="wilson")
     assert metrics.wilson_interval(right.sum(), len(y)) == pytest.approx(tuple(wilson))
-    accuracy, confidence = calibration_curve(right, p.max(axis=1), n_bins=10)
+    accuracy, confidence = calibration_curve(right, p.max(axis=1), n_bins=10, strategy="uniform")
     counts = np.histogram(p.max(axis=1), 10, (0, 1))[0]
     error = np.average(abs(accuracy - confidence), weights=counts[counts > 0])
     assert metrics.calibration_error(metrics.reliability(p.max(1), right)) == pytest.approx(error)

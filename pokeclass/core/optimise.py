@@ -33,7 +33,7 @@ class Step(NamedTuple):
 class _Secant(NamedTuple):
     moved: Floats
     turned: Floats
-    curvature: float
+    bend: float
 
 
 def gradient_descent(objective: Objective, theta: Floats, rate: float) -> Iterator[Step]:
