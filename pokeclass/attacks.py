@@ -34,7 +34,7 @@ def expected_multipliers(probabilities: Floats, pairs: Pairs, rows: Dex) -> Floa
     """(n, 18): each attacking type's multiplier, averaged over the first and the second type.
 
     Given first type i, the odds of second type j against none are their odds in training, times
-    how far the evidence has raised j above its prior.
+    a root of how far the evidence has raised j above its prior.
     """
     types = list(pairs)
     chart = np.array([[row.get(t, 1.0) for row in game.type_chart().values()] for t in types])

@@ -59,6 +59,10 @@ class Classifier:
     def types(self) -> list[str]:
         return list(self.training.pairs)
 
+    @property
+    def tuned_knobs(self) -> dict[str, float]:
+        return {name: getattr(self.knobs, name) for name in self.tuned}
+
     def scores(self, rows: Dex) -> Floats:
         """(n, k): calibrated log scores. Missing features are marginalised out, or refused."""
         if not isinstance(self.model, Generative) and (gaps := self.gaps(rows)):

@@ -12,7 +12,7 @@ from pokeclass.core.model import Generative
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.game import standard_types
 from pokeclass.dex.table import Dex
-from pokeclass.examples import class_numbers
+from pokeclass.examples import both_types
 from pokeclass.features import move_counts
 from pokeclass.messages import count, some
 from pokeclass.selection import complete, in_order
@@ -100,7 +100,7 @@ def assess(classifier: Classifier, rows: Dex, notes: list[str]) -> Evaluation | 
         notes.append(
             f"No test row is {some(in_order(absent))}, so the accuracy says nothing of it."
         )
-    first, second = (class_numbers(rows[column], types) for column in ("type1", "type2"))
+    first, second = both_types(rows, types)
     scores = classifier.scores(rows)
     predicted = scores.argmax(axis=1)
     log_loss, bins = None, []
@@ -138,5 +138,5 @@ def _move_rule(rows: Dex, classifier: Classifier) -> MoveRule:
     if classifier.settings.types:
         votes[:, [name not in classifier.types for name in types]] = -1
     predicted = votes.argmax(axis=1)
-    first, second = (class_numbers(rows[column], types) for column in ("type1", "type2"))
+    first, second = both_types(rows, types)
     return MoveRule(len(rows), int((predicted == first).sum()), _either(predicted, first, second))

@@ -18,6 +18,10 @@ def class_numbers(labels: Sequence[str] | np.ndarray, types: Sequence[str]) -> I
     return np.array([numbers.get(label, NO_TYPE) for label in labels], dtype=np.intp)
 
 
+def both_types(rows: Dex, types: Sequence[str]) -> tuple[Ints, Ints]:
+    return class_numbers(rows["type1"], types), class_numbers(rows["type2"], types)
+
+
 @dataclass(frozen=True)
 class Examples:
     x: Floats
@@ -27,7 +31,7 @@ class Examples:
 
     @classmethod
     def of(cls, rows: Dex, types: Sequence[str], x: Floats, kinds: Ints) -> "Examples":
-        return cls(x, kinds, *(class_numbers(rows[c], types) for c in ("type1", "type2")))
+        return cls(x, kinds, *both_types(rows, types))
 
     def take(self, rows: Mask) -> "Examples":
         return Examples(self.x[rows], self.kinds, self.first[rows], self.second[rows])

@@ -9,7 +9,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.samples import CATEGORY, FLAG, NUMBER
 from pokeclass.dex import game
-from pokeclass.dex.schema import MEASURES, MOST_COLUMNS, TITLES
+from pokeclass.dex.schema import LISTS, MOST_COLUMNS, TITLES
 from pokeclass.dex.table import Dex
 from pokeclass.messages import PokeclassError, quote, some_of
 from pokeclass.names import key, nearest, spellings
@@ -122,7 +122,7 @@ def unknown_values(
     """Notes on values that neither the game nor the training rows have: likely slips."""
     notes = []
     for feature in features:
-        if feature in MEASURES or feature == "legendary":
+        if feature not in LISTS:
             continue
         known = list(vocabulary.get(feature, ()))
         if feature == "moves":

@@ -59,7 +59,6 @@ class Curve:
 
 @dataclass(frozen=True)
 class Race:
-    settings: Settings
     descent: Descent
     curves: list[Curve]
     notes: list[str]
@@ -100,4 +99,4 @@ def race(settings: Settings, descent: Descent) -> Race:
         if not values[-1] <= values[0]:
             raise PokeclassError(f"Gradient descent on {loss} diverged. Lower --learning-rate.")
         curves.append(Curve(loss, values, accuracies))
-    return Race(settings, descent, curves, notes)
+    return Race(descent, curves, notes)

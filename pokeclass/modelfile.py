@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ def save(classifier: Classifier, path: str | os.PathLike[str]) -> None:
         "training": classifier.training,
     }
     members = (
-        f'"{name}": {json.dumps(value, default=_plain, allow_nan=False)}'
+        f'"{name}": {json.dumps(value, default=vars, allow_nan=False)}'
         for name, value in document.items()
     )
     _write_atomically("{\n" + ",\n".join(members) + "\n}\n", Path(path))
@@ -82,11 +82,6 @@ def load(path: str | os.PathLike[str]) -> Classifier:
         f"{path} has format version {version}, from a newer pokeclass; this one reads up to "
         f"{VERSION}. Upgrade pokeclass, or train the model again."
     )
-
-
-def _plain(value: object) -> dict[str, Any]:
-    assert is_dataclass(value)
-    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 def _read(path: Path) -> bytes:

@@ -31,11 +31,10 @@ def glimpse(rows: Dex, generator: random.Random) -> Dex:
         "color": seen(),
         "egg_groups": seen() * (1 + seen()),
     }
-    columns = {
-        name: as_column(name, [draw(v, int(n), generator) if n else () for v, n in pairs])
-        for name in counts
-        for pairs in [zip(rows[name], counts[name], strict=True)]
-    }
+    columns = {}
+    for name, how_many in counts.items():
+        pairs = zip(rows[name], how_many, strict=True)
+        columns[name] = as_column(name, [draw(v, int(n), generator) if n else () for v, n in pairs])
     for together in (STATS, ("height",), ("weight",)):
         visible = seen()
         columns |= {name: np.where(visible, rows[name], np.nan) for name in together}

@@ -38,6 +38,10 @@ def tune(
     best = Knobs(**fixed, **{name: values[len(values) // 2] for name, values in grid.items()})
     sweeps = list(grid.items()) or [("temperature", (1.0,))]
 
+    y = np.concatenate([examples.first[held] for held in folds])
+    # A row is judged only if its type is a first type in the rest, whatever the knobs.
+    fair = np.concatenate([np.isin(examples.first[h], examples.first[~h]) for h in folds])
+
     results: dict[Knobs, tuple[float, float]] = {}
     for done, (name, values) in enumerate(sweeps):
         candidates = [replace(best, **{name: value}) for value in values]
@@ -46,9 +50,6 @@ def tune(
         for fold, held in enumerate(folds):
             progress("Tuning", (done + fold / len(folds)) / len(sweeps))
             scores.append(_held_out_scores(model, examples, held, new))
-        y = np.concatenate([examples.first[held] for held in folds])
-        # A row is judged only if its type is a first type in the rest, whatever the knobs.
-        fair = np.concatenate([np.isin(examples.first[h], examples.first[~h]) for h in folds])
         for knobs, parts in zip(new, zip(*scores, strict=True), strict=True):
             judged = np.vstack(parts)[fair]
             possible = np.isfinite(judged)

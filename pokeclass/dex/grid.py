@@ -53,9 +53,9 @@ def read_grid(path: Path, encoding: str | None, likeness: Likeness, notes: list[
     headers = [cell.strip() for cell in top[position]]
     body = cells.iloc[position + 1 :]
     kept = ~(_equals(body, [""] * len(headers)) | _equals(body, headers))
-    if widths is not None:
-        notes.extend(_check_widths(body[kept], headers, widths[position + 1 :][kept], path))
     grid = Grid(headers, body[kept])
+    if widths is not None:
+        notes.extend(_check_widths(grid.cells, headers, widths[position + 1 :][kept], path))
     notes.extend(_unnamed_columns(grid))
     return grid
 

@@ -64,7 +64,7 @@ def _split_cells(dex: Dex) -> Dex:
 
 
 def _merge_rows(dex: Dex, notes: list[str]) -> Dex:
-    """Two rows that differ in nothing but their type are one Pokémon, first type first."""
+    """Two rows with the same number, name and stats are one Pokémon, first type first."""
     if not (identified := dex.has("id") | dex.has("name")).any():
         return dex
     identity = [column for column in ("id", "name", *STATS) if column in dex.columns]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ class Dex:
         return replace(self, columns={**self.columns, **columns})
 
     def numbers(self) -> list[int | None]:
-        return [None if np.isnan(number) else int(number) for number in self["id"].tolist()]
+        return [None if isnan(number) else int(number) for number in self["id"].tolist()]
 
     def where(self, row: int) -> str:
         name = self.columns["name"][row] if "name" in self.columns else ""

@@ -1,1 +1,1 @@
-"""Results as Rich tables, JSON, CSV and plots. Views compute nothing and write nowhere."""
+"""Results as Rich tables, JSON, CSV and plots. Views fit nothing and write nowhere."""

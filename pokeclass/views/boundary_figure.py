@@ -45,9 +45,9 @@ def _draw_field(axes: Axes, boundaries: Boundaries, report: Report) -> None:
     mixed = field @ [rgb(name) for name in report.classifier.types]
     image = np.clip(1 - _TINT * (1 - mixed), 0, 1)
     axes.imshow(image, extent=(*x_limits, *y_limits), origin="lower", aspect="auto")
-    runner_up = np.sort(field, axis=2)[:, :, -2:]
-    for k in np.unique(field.argmax(axis=2))[1:]:
-        rival = np.where(field.argmax(axis=2) == k, runner_up[:, :, 0], runner_up[:, :, 1])
+    winners, top_two = field.argmax(axis=2), np.sort(field, axis=2)[:, :, -2:]
+    for k in np.unique(winners)[1:]:
+        rival = np.where(winners == k, top_two[:, :, 0], top_two[:, :, 1])
         axes.contour(across, up, field[:, :, k] - rival, [0], colors="black", linewidths=1.3)
     x_title, y_title = (TITLES[feature] for feature in boundaries.features)
     axes.set(xlim=x_limits, ylim=y_limits, xlabel=x_title, ylabel=y_title, title=caption(report))

@@ -43,8 +43,7 @@ def heading(classifier: Classifier) -> Iterator[RenderableType]:
     features = describe_features(settings.features)
     data = describe_data(settings.source.data, settings.split)
     yield plain(f"{settings.model} on {features}: {describe_types(classifier)} ({data})", "bold")
-    chosen = {name: getattr(classifier.knobs, name) for name in classifier.tuned}
-    for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", chosen)):
+    for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", classifier.tuned_knobs)):
         if knobs:
             values = (f"{name.replace('_', ' ')} {value:g}" for name, value in knobs.items())
             yield plain(f"{title}: {', '.join(values)}")

@@ -19,7 +19,7 @@ def report_json(report: Report) -> dict[str, Any]:
         "types": types,
         "data": report.data,
         "split": report.split,
-        "tuned": {name: getattr(classifier.knobs, name) for name in classifier.tuned},
+        "tuned": classifier.tuned_knobs,
         "train": _score(report.train) | {"by_type": by_type},
         "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
         "test": _test(report.test) if report.test else None,

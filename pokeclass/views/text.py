@@ -21,5 +21,5 @@ def chance(probability: float) -> str:
     return "<0.1%" if probability < 0.001 else percent(probability)
 
 
-def figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:.6g}"
+def figure(value: float) -> str:
+    return f"{value:.6g}"
