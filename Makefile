@@ -16,14 +16,14 @@ lint: $(VENV)/.with-test $(VENV)/.with-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m tests.reference | diff docs/commands.md -
+	$(BIN)/python docs/commands.py | diff docs/commands.md -
 
 package: $(VENV)/.with-lint
 	sh .ci/check-package $(BIN)/python
 
 docs: $(VENV)/.with-test
-	$(BIN)/python -m tests.reference > docs/commands.md
-	$(BIN)/python -m tests.manual
+	$(BIN)/python docs/commands.py > docs/commands.md
+	$(BIN)/python docs/examples.py
 
 data: $(BIN)/python
 	$(BIN)/python data/build.py

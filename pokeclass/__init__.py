@@ -1,32 +1,25 @@
 """Predict a Pokémon's type. The names in `__all__` are the public API; see docs/python.md."""
 
+# ruff: noqa: F403, F405
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pokeclass.api import (
-        Answers,
-        Classifier,
-        Descent,
-        PokeclassError,
-        Report,
-        evaluate,
-        explain,
-        load,
-        parameters,
-        predict,
-        sample,
-        save,
-        scout,
-        train,
-    )
-
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Answers",
+    "Attack",
     "Classifier",
+    "Comparison",
     "Descent",
+    "Draws",
+    "Evaluation",
+    "Parameters",
     "PokeclassError",
+    "Prediction",
+    "Reasons",
     "Report",
+    "Score",
+    "compare",
+    "dataset",
     "evaluate",
     "explain",
     "load",
@@ -38,7 +31,9 @@ __all__ = [
     "train",
 ]
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from pokeclass.api import *
+else:
     # Loaded on first use, so that `pokeclass --help` starts without NumPy.
     def __getattr__(name):
         if name not in __all__:

@@ -1,14 +1,42 @@
 """The one expected error, and wording that errors and notes share."""
 
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from itertools import islice
 
 _EXAMPLES = 5
 _LONGEST_QUOTE = 60
+# The keywords whose option has another name.
+_FLAGS = {
+    "columns": "--column",
+    "descent": "--solver gd",
+    "egg_groups": "--egg-group",
+    "moves": "--move",
+    "n": "-n",
+    "path": "--model-file",
+}
+
+on_command_line = ContextVar("on_command_line", default=False)
 
 
 class PokeclassError(Exception):
     """A wrong call or bad input. The message gives the cause and the fix."""
+
+
+def option(keyword: str, value: object = ...) -> str:
+    """An argument as its user would write it: `--split none`, or `split=None` in Python."""
+    if not on_command_line.get():
+        return keyword if value is ... else f"{keyword}={value!r}"
+    flag = _FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
+    if value is ... or isinstance(value, bool):
+        return flag if value else flag.replace("--", "--no-")
+    if isinstance(value, dict):
+        return " ".join(f"{flag} {name}={item}" for name, item in value.items())
+    return f"{flag} {'none' if value is None else value}"
+
+
+def wrong_value(keyword: str, value: object, wanted: str) -> PokeclassError:
+    return PokeclassError(f"{option(keyword)} is {value}. Give {wanted}.")
 
 
 def count(number: int, noun: str) -> str:

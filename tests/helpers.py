@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pokeclass.core import MODELS, model_class
 from pokeclass.core.knobs import Knobs
+from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_scores, softmax
-from pokeclass.core.samples import Samples
+from pokeclass.core.training_set import TrainingSet
 
 ROOT = Path(__file__).parents[1]
 EVERY_MODEL = list(MODELS)
@@ -43,9 +43,9 @@ def blobs(seed, classes=None, columns=None):
 
 
 def fit(name, x, y, kinds=None, **knobs):
-    return model_class(name).fit(Samples.of(x, y, kinds), Knobs(**knobs))
+    return model_class(name).fit(TrainingSet.of(x, y, kinds), Knobs(**knobs))
 
 
 def posterior(name, x, y, at=None, kinds=None, **knobs):
     model, _ = fit(name, x, y, kinds, **knobs)
-    return softmax(log_scores(model, x if at is None else at, y.max() + 1))
+    return softmax(log_scores(model, x if at is None else at))

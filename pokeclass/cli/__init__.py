@@ -13,7 +13,8 @@ import typer
 
 from pokeclass import __version__
 from pokeclass.cli import asking, fitting, plotting, terminal
-from pokeclass.messages import PokeclassError
+from pokeclass.messages import PokeclassError, on_command_line
+from pokeclass.reporting import holding
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -34,7 +35,7 @@ app.add_typer(plotting.app, name="plot")
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        terminal.write(f"pokeclass {__version__}\n")
+        print(f"pokeclass {__version__}")
         raise typer.Exit
 
 
@@ -48,20 +49,20 @@ def _pokeclass(
     """Predict a Pokémon's type, and see why.
 
     \b
-    pokeclass predict dragapult
+    pokeclass predict samurott
     pokeclass train --model tied --features all
     """
 
 
 def run(arguments: Sequence[str] | None = None) -> None:
     """The one place where an expected error becomes exit code 2."""
-    terminal.prepare()
-    try:
-        app(args=arguments, prog_name="pokeclass")
-    except (PokeclassError, MemoryError) as error:
-        is_memory = isinstance(error, MemoryError)
-        terminal.tell("Error", "Out of memory. Use fewer rows." if is_memory else str(error))
-        sys.exit(2)
+    with terminal.guarded_streams(), holding(on_command_line, True):
+        try:
+            app(args=arguments, prog_name="pokeclass")
+        except (PokeclassError, MemoryError) as error:
+            is_memory = isinstance(error, MemoryError)
+            terminal.tell("Error", "Out of memory. Use fewer rows." if is_memory else str(error))
+            sys.exit(2)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
 from pokeclass.messages import some
@@ -45,14 +46,13 @@ def predict(
     \b
     pokeclass predict 503 pikachu "mega charizard x"
     """
-    from pokeclass import api
     from pokeclass.views.predictions import answers_view
 
     output = o.output_format(format, json)
     queries = [
         q for word in pokemon or () for q in (terminal.read_lines() if word == "-" else [word])
     ]
-    answers = api.predict(
+    answers = pokeclass.predict(
         o.saved_model_if_any(model_file),
         *queries,
         stats=o.stat_line(stats),
@@ -64,7 +64,7 @@ def predict(
     first = answers.predictions[0]
     types = {name: name for name in sorted(first.probabilities or first.scores or ())}
     expected = None if expect is None else choose(expect, types, "type for this model:")
-    terminal.show(answers_view(answers), output)
+    terminal.show(answers_view(answers.predictions, answers.notes), output)
     if expected and (others := [p for p in answers.predictions if p.predicted != expected]):
         listed = some([f"{p.predicted} for {p.name or 'an unnamed row'}" for p in others])
         terminal.fall_short(f"Expected {expected}, but the answer is {listed}.")
@@ -91,11 +91,10 @@ def scout(
     \b
     pokeclass scout --move surf --move "ice beam" --ability torrent
     """
-    from pokeclass import api
     from pokeclass.views.predictions import answers_view
 
     output = o.output_format(format, json)
-    answers = api.scout(
+    answers = pokeclass.scout(
         moves=move or (),
         ability=ability or (),
         stats=o.stat_line(stats),
@@ -109,7 +108,7 @@ def scout(
         columns=o.column_map(column),
         encoding=encoding,
     )
-    terminal.show(answers_view(answers), output)
+    terminal.show(answers_view(answers.predictions, answers.notes), output)
 
 
 def explain(
@@ -127,16 +126,15 @@ def explain(
     \b
     pokeclass explain 503
     """
-    from pokeclass import api
     from pokeclass.views.parameters import parameters_view
     from pokeclass.views.reasons import reasons_view
 
     output = o.output_format(format, json)
     classifier = o.saved_model_if_any(model_file)
     if pokemon is None and not stats:
-        terminal.show(parameters_view(api.parameters(classifier)), output)
+        terminal.show(parameters_view(pokeclass.parameters(classifier)), output)
         return
-    reasons = api.explain(
+    reasons = pokeclass.explain(
         classifier,
         pokemon,
         stats=o.stat_line(stats),
@@ -160,9 +158,8 @@ def sample(
     \b
     pokeclass sample water -n 5 --seed 1
     """
-    from pokeclass import api
     from pokeclass.views.predictions import draws_view
 
     output = o.output_format(format, json)
-    draws = api.sample(o.saved_model_if_any(model_file), type, count, seed=seed)
+    draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed)
     terminal.show(draws_view(draws), output)

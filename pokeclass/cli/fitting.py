@@ -1,28 +1,18 @@
 """The commands that fit or score models: train, evaluate and compare."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import pokeclass
+from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.core import MODELS
 from pokeclass.messages import PokeclassError
 from pokeclass.names import choose
-from pokeclass.settings import (
-    DEFAULT_DATA,
-    DEFAULT_MODEL,
-    DEFAULT_SPLIT,
-    LECTURE_FEATURES,
-    make_settings,
-    make_source,
-    parse_models,
-    with_strengths,
-)
 
 if TYPE_CHECKING:
-    from pokeclass.experiments import Report
+    from pokeclass.api.classifiers import Report
 
 Solver = Annotated[
     str, Option("--solver", metavar="NAME", help="For logistic: lbfgs, or gd for gradient descent.")
@@ -37,11 +27,11 @@ NoSave = Annotated[bool, Option("--no-save", help="Write no model file.")]
 
 
 def train(
-    model: o.Model = DEFAULT_MODEL,
+    model: o.Model = defaults.MODEL,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = o.TWO_TYPES,
-    data: o.Data = DEFAULT_DATA,
-    split: o.Split = str(DEFAULT_SPLIT),
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
@@ -64,27 +54,35 @@ def train(
     \b
     pokeclass train --model tied --types all --features profile
     """
-    from pokeclass import modelfile
-    from pokeclass.experiments import run_all
+    from pokeclass.api.classifiers import check_destination
     from pokeclass.views.report import report_view
 
     output, least = o.output_format(format, json), o.accuracy(min_accuracy)
-    source = make_source(data, o.column_map(column), encoding)
-    settings = make_settings(model, features, types, source, o.split_number(split), tune, seed)
-    if choose(solver, {"lbfgs": False, "gd": True}, "solver"):
-        settings = replace(settings, descent=o.descent(learning_rate, steps, loss))
-    elif (learning_rate, steps, loss) != (None, None, None):
+    descends = choose(solver, {"lbfgs": False, "gd": True}, "solver")
+    if not descends and (learning_rate, steps, loss) != (None, None, None):
         raise PokeclassError("--learning-rate, --steps and --loss need --solver gd. Add it.")
-    runs = with_strengths([settings], shrinkage=shrinkage, l2=l2)
     path = o.model_path(model_file)
     if not no_save:
-        modelfile.check_destination(path)
-
-    with terminal.progress_bar(settings.tune or bool(cv)) as progress:
-        (report,) = run_all(runs, cv, progress)
+        check_destination(path)
+    with terminal.progress_bar():
+        report = pokeclass.train(
+            model=model,
+            features=features,
+            types=types,
+            data=data,
+            split=o.split_number(split),
+            tune=tune,
+            shrinkage=shrinkage,
+            l2=l2,
+            descent=o.descent(learning_rate, steps, loss) if descends else None,
+            cv=cv,
+            seed=seed,
+            columns=o.column_map(column),
+            encoding=encoding,
+        )
     shortfall = _shortfall(report, least)
     if saves := not (no_save or shortfall):
-        modelfile.save(report.classifier, path)
+        report.classifier.save(path)
     terminal.show(report_view(report, path if saves else None), output)
     if shortfall:
         terminal.fall_short(f"{shortfall} The model was not saved.")
@@ -119,8 +117,8 @@ def compare(
     model: o.Models = None,
     features: o.FeatureSets = None,
     types: o.Types = o.TWO_TYPES,
-    data: o.Data = DEFAULT_DATA,
-    split: o.Split = str(DEFAULT_SPLIT),
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
@@ -138,18 +136,24 @@ def compare(
     \b
     pokeclass compare --model tied,nb --features stats --features traits
     """
-    from pokeclass.experiments import run_all
     from pokeclass.views.comparison import comparison_view
 
     output = o.output_format(format, json)
-    source = make_source(data, o.column_map(column), encoding)
-    runs = [
-        make_settings(name, chosen, types, source, o.split_number(split), tune, seed)
-        for chosen in features or LECTURE_FEATURES
-        for name in parse_models(model or MODELS)
-    ]
-    with terminal.progress_bar(is_long=True) as progress:
-        reports = run_all(with_strengths(runs, shrinkage=shrinkage, l2=l2), cv, progress)
+    with terminal.progress_bar():
+        reports = pokeclass.compare(
+            model=model or None,
+            features=features,
+            types=types,
+            data=data,
+            split=o.split_number(split),
+            tune=tune,
+            shrinkage=shrinkage,
+            l2=l2,
+            cv=cv,
+            seed=seed,
+            columns=o.column_map(column),
+            encoding=encoding,
+        )
     terminal.show(comparison_view(reports), output)
 
 
@@ -160,9 +164,7 @@ def score_saved(
     column: list[str] | None,
     encoding: str | None,
 ) -> "Report":
-    from pokeclass import api
-
-    return api.evaluate(
+    return pokeclass.evaluate(
         o.saved_model(model_file),
         data=data,
         split="own" if split is None else o.split_number(split),

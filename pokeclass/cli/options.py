@@ -1,27 +1,24 @@
 """The options that commands share, declared once, and what turns their text into values."""
 
-from pathlib import Path
+import os
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
-from pokeclass.core import MODELS
+import pokeclass
+from pokeclass import defaults
 from pokeclass.core import knobs as core_knobs
+from pokeclass.core.models import MODELS
+from pokeclass.defaults import FEATURE_SETS
 from pokeclass.dex.schema import BUNDLED, FEATURES
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
-from pokeclass.settings import (
-    DEFAULT_FEATURES,
-    DEFAULT_MODEL_FILE,
-    DEFAULT_TYPES,
-    FEATURE_SETS,
-    LECTURE_FEATURES,
-)
 
 if TYPE_CHECKING:
-    from pokeclass.classifier import Classifier
+    from pokeclass.api.classifiers import Classifier
 
-SEVEN_STATS, TWO_STATS, TWO_TYPES = [DEFAULT_FEATURES], [LECTURE_FEATURES[0]], [DEFAULT_TYPES]
+SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
+TWO_TYPES = [defaults.TYPES]
 
 _FORMATS = ("table", "json", "csv")
 _MODEL_HELP = f"{', '.join(MODELS)} (also qda, lda, nb)"
@@ -95,7 +92,7 @@ ModelFile = Annotated[
     _option(
         "--model-file",
         "PATH",
-        f"Where the model is kept; also POKECLASS_MODEL_FILE.  [default: {DEFAULT_MODEL_FILE}]",
+        f"Where the model is kept; also POKECLASS_MODEL_FILE.  [default: {defaults.MODEL_FILE}]",
         envvar="POKECLASS_MODEL_FILE",
         show_envvar=False,
     ),
@@ -157,16 +154,14 @@ def descent(rate: float | None, steps: int | None, loss: str | None = None) -> c
 
 
 def model_path(model_file: str | None) -> str:
-    return DEFAULT_MODEL_FILE if model_file is None else model_file
+    return defaults.MODEL_FILE if model_file is None else model_file
 
 
 def saved_model(model_file: str | None) -> "Classifier":
-    from pokeclass.modelfile import load
-
-    return load(model_path(model_file))
+    return pokeclass.load(model_path(model_file))
 
 
 def saved_model_if_any(model_file: str | None) -> "Classifier | None":
     """A model file that was named must exist."""
-    is_expected = model_file is not None or Path(DEFAULT_MODEL_FILE).exists()
+    is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
     return saved_model(model_file) if is_expected else None

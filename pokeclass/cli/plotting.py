@@ -1,5 +1,6 @@
 """The plot commands."""
 
+import os
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,25 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
 from pokeclass.cli.fitting import score_saved
 from pokeclass.messages import PokeclassError, needs_extra
-from pokeclass.settings import (
-    DEFAULT_DATA,
-    DEFAULT_MODEL,
-    DEFAULT_SPLIT,
-    check_descent,
-    make_settings,
-    make_source,
-    parse_models,
-)
+from pokeclass.reporting import collecting_notes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from pokeclass.evaluation import Evaluation
-    from pokeclass.experiments import Report
+    from pokeclass import Evaluation, Report
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Draw the lecture's pictures.")
 
@@ -38,8 +31,8 @@ def boundary(
     model: o.Models = None,
     features: o.Features = o.TWO_STATS,
     types: o.Types = o.TWO_TYPES,
-    data: o.Data = DEFAULT_DATA,
-    split: o.Split = str(DEFAULT_SPLIT),
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
@@ -52,20 +45,23 @@ def boundary(
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    from pokeclass.lecture import boundaries
+    from pokeclass.api.pictures import boundaries
     from pokeclass.views.boundary_text import boundary_drawing
 
     if out:
         _check(out)
-    source = make_source(data, o.column_map(column), encoding)
-    models = parse_models(model or DEFAULT_MODEL)
-    found = boundaries(
-        [
-            make_settings(name, features, types, source, o.split_number(split), tune)
-            for name in models
-        ]
-    )
-    terminal.tell_notes(found.notes)
+    with collecting_notes() as notes:
+        found = boundaries(
+            model or defaults.MODEL,
+            features,
+            types,
+            data,
+            o.split_number(split),
+            o.column_map(column),
+            encoding,
+            tune,
+        )
+    terminal.tell_notes(notes)
     if out is None:
         terminal.draw(boundary_drawing(found))
         return
@@ -125,8 +121,8 @@ def loss(
     out: Out,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = o.TWO_TYPES,
-    data: o.Data = DEFAULT_DATA,
-    split: o.Split = str(DEFAULT_SPLIT),
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     learning_rate: o.LearningRate = None,
@@ -140,14 +136,15 @@ def loss(
     pokeclass plot loss --steps 500 --out loss.png
     """
     _check(out)
-    from pokeclass.lecture import race
+    from pokeclass.api.pictures import race
     from pokeclass.views.figures import loss_figure
 
-    source = make_source(data, o.column_map(column), encoding)
-    settings = make_settings("logistic", features, types, source, o.split_number(split))
-    check_descent(descent := o.descent(learning_rate, steps))
-    result = race(settings, descent)
-    terminal.tell_notes(result.notes)
+    descent = o.descent(learning_rate, steps)
+    with collecting_notes() as notes:
+        result = race(
+            features, types, data, o.split_number(split), o.column_map(column), encoding, descent
+        )
+    terminal.tell_notes(notes)
     _save(lambda: loss_figure(result), out)
 
 
@@ -156,6 +153,8 @@ def _check(out: Path) -> None:
         raise PokeclassError(f"--out is {out}. Give a name that ends in .png or .svg.")
     if not find_spec("matplotlib"):
         raise needs_extra("Writing a picture", "plot", "matplotlib")
+    # Files need no backend, and Matplotlib will not even load if this names a wrong one.
+    os.environ.pop("MPLBACKEND", None)
 
 
 def _test_of(report: "Report") -> "Evaluation":

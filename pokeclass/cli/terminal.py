@@ -1,15 +1,17 @@
 """Results go to standard output; notes, progress and errors go to standard error."""
 
+import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
 
 from pokeclass.messages import PokeclassError
+from pokeclass.reporting import showing_progress
 from pokeclass.views.output import View, to_csv, to_json
 from pokeclass.views.text import printable
 
@@ -17,28 +19,46 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-def prepare() -> None:
-    """A terminal that cannot show a character gets a question mark."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+class _Stream:
+    """Standard output or error. Typer writes the help to it too, so a closed pipe is met here."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self.stream = stream
+        # A terminal that cannot show a character gets a question mark.
+        self.reconfigure(errors="replace")
+
+    def __getattr__(self, name: str) -> Any:
+        # With no buffer to reach for, Typer has to come through `write`.
+        return getattr(None if name == "buffer" else self.stream or io.StringIO(), name)
+
+    def reconfigure(self, **settings: Any) -> None:
+        if isinstance(self.stream, io.TextIOWrapper):
+            self.stream.reconfigure(**settings)
+
+    def write(self, text: str) -> int:
+        if self.stream is None:
+            return len(text)
+        try:
+            self.stream.write(text)
+            self.stream.flush()
+        except OSError as error:
+            # Python flushes again at exit, and would complain about the same stream.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
+            # A reader that has seen enough, such as `head`, is no fault. Windows says EINVAL.
+            if error.errno not in (errno.EPIPE, errno.EINVAL) and self is cast(object, sys.stdout):
+                raise PokeclassError(f"Cannot write the result: {error.strerror}.") from error
+        return len(text)
 
 
-def write(text: str, stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
-    try:
-        stream.write(text)
-        stream.flush()
-    except OSError as error:
-        # Python flushes again at exit, and would complain about the same stream.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        # A reader that has seen enough, such as `head`, is no fault.
-        if not isinstance(error, BrokenPipeError):
-            raise PokeclassError(f"Cannot write the result: {error.strerror}.") from error
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    out, err = (cast(TextIO, _Stream(stream)) for stream in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):
+        yield
 
 
 def tell(kind: str, message: str) -> None:
-    write(f"{kind}: {printable(message)}\n", sys.stderr)
+    sys.stderr.write(f"{kind}: {printable(message)}\n")
 
 
 def tell_notes(notes: Iterable[str]) -> None:
@@ -52,9 +72,8 @@ def show(view: View, output_format: str) -> None:
         draw(view.table())
         return
     # Data is the same bytes in any locale and on any system.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    write(to_json(view.json()) if output_format == "json" else to_csv(view.csv()))
+    cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
+    sys.stdout.write(to_json(view.json()) if output_format == "json" else to_csv(view.csv()))
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:
@@ -66,7 +85,7 @@ def draw(parts: Iterable["RenderableType"]) -> None:
         for part in parts:
             # Lines are left whole, so that a path can be copied and a phrase found by grep.
             console.print(part, soft_wrap=isinstance(part, str | Text))
-    write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+    sys.stdout.write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
 
 
 def fall_short(message: str) -> NoReturn:
@@ -75,21 +94,37 @@ def fall_short(message: str) -> NoReturn:
 
 
 def read_lines() -> list[str]:
+    if sys.stdin is None:
+        raise PokeclassError(
+            "Standard input is closed. Pipe the names in, or give them in place of -."
+        )
     try:
         lines = sys.stdin.read().removeprefix("\ufeff").splitlines()
     except UnicodeDecodeError as error:
         raise PokeclassError(f"Standard input is not {error.encoding} text. Convert it.") from error
+    except OSError as error:
+        raise PokeclassError(f"Cannot read standard input: {error.strerror}.") from error
     return [line for line in lines if line.strip()]
 
 
 @contextmanager
-def progress_bar(is_long: bool) -> Iterator[Callable[[str, float], None]]:
-    if not (is_long and sys.stderr.isatty()):
-        yield lambda task, share: None
+def progress_bar() -> Iterator[None]:
+    """On a terminal, a bar that appears once the work reports progress."""
+    if not sys.stderr.isatty():
+        yield
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        job = bar.add_task("Reading", total=1)
-        yield lambda task, share: bar.update(job, description=task, completed=share)
+    bar = Progress(console=Console(stderr=True), transient=True)
+    job = bar.add_task("", total=1)
+
+    def show(task: str, share: float) -> None:
+        bar.update(job, description=task, completed=share)
+        bar.start()
+
+    try:
+        with showing_progress(show):
+            yield
+    finally:
+        bar.stop()

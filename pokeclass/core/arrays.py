@@ -1,7 +1,8 @@
-"""Array types, and a way to walk a tall array in pieces that stay in cache."""
+"""Array types, equality, and a way to walk a tall array in pieces that stay in cache."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import fields
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,18 @@ Mask = NDArray[np.bool_]
 
 _CELLS_PER_BLOCK = 2**16
 _FEWEST_ROWS = 256
+
+
+class HoldsArrays:
+    """For a dataclass, whose own `==` would ask an array for its truth and fail."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return False
+        pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
+        return all(np.array_equal(mine, theirs) for mine, theirs in pairs)
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:

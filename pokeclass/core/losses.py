@@ -5,19 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from pokeclass.core.arrays import Floats, row_blocks
-from pokeclass.core.discriminative import class_sums
 from pokeclass.core.knobs import Loss
+from pokeclass.core.models.discriminative import class_sums
 from pokeclass.core.optimise import Objective
 from pokeclass.core.posterior import softmax
-from pokeclass.core.samples import Samples
+from pokeclass.core.training_set import TrainingSet
 
 _SAFE_EXPONENT = 100
 
 
-def cross_entropy(samples: Samples, z: Floats) -> Objective:
+def cross_entropy(data: TrainingSet, z: Floats) -> Objective:
     """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance."""
-    observed = class_sums(samples, z)[1:]
-    shares = samples.weights / samples.counts.sum()
+    observed = class_sums(data, z)[1:]
+    shares = data.weights / data.counts.sum()
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         # Only differences matter, so scores are measured from the first class's.
@@ -36,10 +36,10 @@ def cross_entropy(samples: Samples, z: Floats) -> Objective:
     return objective
 
 
-def squared_error(samples: Samples, z: Floats) -> Objective:
+def squared_error(data: TrainingSet, z: Floats) -> Objective:
     """½ Σ_k (p_k − y_k)². For two classes that is (σ − y)², with gradient 2 (σ − y) σ (1 − σ) z."""
-    shares = samples.weights / samples.counts.sum()
-    targets = samples.y == np.arange(len(samples.priors))[:, None]
+    shares = data.weights / data.counts.sum()
+    targets = data.y == np.arange(len(data.priors))[:, None]
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         p = softmax((theta @ z).T).T
@@ -50,7 +50,7 @@ def squared_error(samples: Samples, z: Floats) -> Objective:
     return objective
 
 
-LOSSES: dict[Loss, Callable[[Samples, Floats], Objective]] = {
+LOSSES: dict[Loss, Callable[[TrainingSet, Floats], Objective]] = {
     "cross-entropy": cross_entropy,
     "squared": squared_error,
 }

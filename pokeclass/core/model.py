@@ -7,22 +7,20 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.arrays import Floats, HoldsArrays, Mask
 from pokeclass.core.knobs import Descent, Knobs, Remark
-from pokeclass.core.samples import Samples
+from pokeclass.core.training_set import TrainingSet
 
 
-class Model(ABC):
-    # Each field's axes, which is all that saving and checking a model needs to know.
-    SHAPES: ClassVar[Mapping[str, str]]
+class Model(HoldsArrays, ABC):
     # The values that tuning tries for each knob. It starts from the middle ones.
-    GRID: ClassVar[Mapping[str, tuple[float, ...]]]
+    CANDIDATES: ClassVar[Mapping[str, tuple[float, ...]]]
     GIVES_PROBABILITIES: ClassVar[bool] = True
 
     @classmethod
     @abstractmethod
     def fit(
-        cls, samples: Samples, knobs: Knobs, descent: Descent | None = None
+        cls, data: TrainingSet, knobs: Knobs, descent: Descent | None = None
     ) -> tuple[Self, list[Remark]]: ...
 
     @abstractmethod
@@ -35,11 +33,12 @@ class Model(ABC):
 
     def check(self) -> None:
         """Raise ValueError if the arrays, though finite and well shaped, make no model."""
-        self.log_scores(np.zeros((1, self.width)))
+        self.log_scores(np.zeros((1, self.shape[1])))
 
     @property
     @abstractmethod
-    def width(self) -> int: ...
+    def shape(self) -> tuple[int, ...]:
+        """(k, d)"""
 
     def linear(self) -> "Linear | None":
         """The scores as w·x + b, if they have that form."""
@@ -51,7 +50,7 @@ class Model(ABC):
         return None if linear is None else linear.weights * (x - centre)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Linear:
     weights: Floats  # (k, d)
     bias: Floats  # (k,)
@@ -63,7 +62,7 @@ class Linear:
         return scores.T
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Generative(Model):
     """A model of P(class) and P(x | class)."""
 
@@ -71,8 +70,8 @@ class Generative(Model):
     means: Floats  # (k, d)
 
     @property
-    def width(self) -> int:
-        return int(self.means.shape[1])
+    def shape(self) -> tuple[int, ...]:
+        return self.means.shape
 
     def log_scores(self, x: Floats) -> Floats:
         return self.log_likelihoods(x) + np.log(self.priors)

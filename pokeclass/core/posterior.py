@@ -1,21 +1,44 @@
 """From any model's log scores to probabilities, and the marginalising of missing values."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
-from pokeclass.core.model import Generative, Model
+from pokeclass.core.model import Generative, Linear, Model
 
 
-def log_scores(model: Model, x: Floats, classes: int) -> Floats:
+@dataclass(frozen=True)
+class Calibrated:
+    """A model as its answers show it. Nothing else applies the temperature."""
+
+    model: Model
+    temperature: float
+
+    def log_scores(self, x: Floats) -> Floats:
+        return self._cooled(log_scores(self.model, x))
+
+    def linear(self) -> Linear | None:
+        linear = self.model.linear()
+        return linear and Linear(self._cooled(linear.weights), self._cooled(linear.bias))
+
+    def terms(self, x: Floats, centre: Floats) -> Floats | None:
+        terms = self.model.terms(x, centre)
+        return None if terms is None else self._cooled(terms)
+
+    def _cooled(self, scores: Floats) -> Floats:
+        return scores / self.temperature
+
+
+def log_scores(model: Model, x: Floats) -> Floats:
     """(n, d) to (n, k). NaN marks a missing value, which only a generative model can take."""
-    scores = np.empty((classes, len(x))).T
+    scores = np.empty((model.shape[0], len(x))).T
     if isinstance(model, Generative) and np.isnan(x.sum()):
         for seen, members in _patterns(~np.isnan(x)):
-            scores[members] = log_scores(model.marginal(seen), x[members][:, seen], classes)
+            scores[members] = log_scores(model.marginal(seen), x[members][:, seen])
     else:
-        for rows in row_blocks(len(x), max(classes, x.shape[1])):
+        for rows in row_blocks(len(x), max(model.shape)):
             scores[rows] = model.log_scores(x[rows])
     return scores
 

@@ -1,1 +1,1 @@
-"""Pokémon data: any table read into one clean schema, name look-up and the game's facts."""
+"""The table of Pokémon, and its look-up."""

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pokeclass.dex.reader import read
+from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Dex
-from pokeclass.messages import PokeclassError, quote
+from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
 
 _ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
@@ -64,8 +64,9 @@ def look_up(dex: Dex, queries: Sequence[str]) -> Dex:
 
 def _not_found(query: str, index: _Index) -> PokeclassError:
     message = f"No Pokémon {quote(query)} in {index.dex.source}."
-    if _Index(read(Source("national"), [])).find(query) is not None:
-        return PokeclassError(f"{message} The national data set has it: add --data national.")
+    if _Index(load(Source("national"))).find(query) is not None:
+        fix = option("data", "national")
+        return PokeclassError(f"{message} The national data set has it: add {fix}.")
     numbers = [number for number in index.by_number if number is not None]
     if numbers and _NUMBER.fullmatch(query):
         return PokeclassError(f"{message} Its numbers run from {min(numbers)} to {max(numbers)}.")

@@ -1,31 +1,56 @@
 """The columns that pokeclass knows, where a table comes from, and how large it may be."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-STATS = ("hp", "attack", "defense", "sp_atk", "sp_def", "speed")
-TRAITS = ("height", "weight", "color", "egg_groups", "abilities")
-FEATURES = ("total", *STATS, "legendary", *TRAITS, "moves")
-COLUMNS = ("id", "name", "type1", "type2", "family", *FEATURES)
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-MEASURES = ("total", *STATS, "height", "weight")
-TEXTS = ("name", "type1", "type2", "family")
-LISTS = ("color", "egg_groups", "abilities", "moves")
+Kind = Literal["id", "text", "number", "flag", "category", "list", "moves"]
 
-TITLES = {
-    "total": "Total",
-    "hp": "HP",
-    "attack": "Attack",
-    "defense": "Defense",
-    "sp_atk": "Sp. Atk",
-    "sp_def": "Sp. Def",
-    "speed": "Speed",
-    "legendary": "Legendary",
-    "height": "Height",
-    "weight": "Weight",
+
+class Field(NamedTuple):
+    kind: Kind
+    title: str  # of the column, or of one value if each value gets a column
+
+
+FIELDS = {
+    "id": Field("id", "#"),
+    "name": Field("text", "Name"),
+    "type1": Field("text", "Type 1"),
+    "type2": Field("text", "Type 2"),
+    "family": Field("text", "Family"),
+    "total": Field("number", "Total"),
+    "hp": Field("number", "HP"),
+    "attack": Field("number", "Attack"),
+    "defense": Field("number", "Defense"),
+    "sp_atk": Field("number", "Sp. Atk"),
+    "sp_def": Field("number", "Sp. Def"),
+    "speed": Field("number", "Speed"),
+    "legendary": Field("flag", "Legendary"),
+    "height": Field("number", "Height"),
+    "weight": Field("number", "Weight"),
+    "color": Field("category", "color"),
+    "egg_groups": Field("list", "egg group"),
+    "abilities": Field("list", "ability"),
+    "moves": Field("moves", "moves"),
 }
 
+
+def _of_kind(*kinds: Kind) -> tuple[str, ...]:
+    return tuple(name for name, (kind, _) in FIELDS.items() if kind in kinds)
+
+
+TEXTS = _of_kind("text")
+MEASURES = _of_kind("number")
+LISTS = _of_kind("category", "list", "moves")
+FEATURES = _of_kind("number", "flag", "category", "list", "moves")
+STATS = ("hp", "attack", "defense", "sp_atk", "sp_def", "speed")
+TRAITS = ("height", "weight", "color", "egg_groups", "abilities")
+
 BUNDLED = ("classic", "national")
+FRAME = "the DataFrame"
 HIGHEST_STAT = 255
 
 MOST_BYTES = 200_000_000
@@ -38,9 +63,10 @@ Columns = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Source:
-    data: str  # a bundled data set's name, or a path
+    data: str  # a bundled data set's name, a path, or FRAME
     columns: Columns = ()  # (key, header), as given to --column
     encoding: str | None = None
+    frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
 
 
 def stored_columns(features: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokeclass.dex.schema import LISTS, STATS, TEXTS
+from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, TEXTS
 from pokeclass.messages import some_of
 
 Column = NDArray[Any]
@@ -22,6 +22,10 @@ def as_column(key: str, values: Sequence[object]) -> Column:
 def blank(key: str) -> object:
     """What an empty cell holds."""
     return "" if key in TEXTS else () if key in LISTS else np.nan
+
+
+def place(source: str, line: int) -> str:
+    return f"row {line - 1}" if source == FRAME else f"line {line}"
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Dex:
             return np.asarray(np.sum([self[stat] for stat in STATS], axis=0))
         if key in self.columns:
             return self.columns[key]
+        if key not in FIELDS:
+            raise KeyError(key)
         return as_column(key, [blank(key)]).repeat(len(self))
 
     def has(self, key: str) -> NDArray[np.bool_]:
@@ -63,7 +69,7 @@ class Dex:
         name = self.columns["name"][row] if "name" in self.columns else ""
         if not self.lines[row]:
             return name or self.source
-        return f"line {self.lines[row]} ({name})" if name else f"line {self.lines[row]}"
+        return place(self.source, self.lines[row]) + (f" ({name})" if name else "")
 
     def locate(self, chosen: NDArray[np.bool_]) -> str:
         return some_of(map(self.where, np.flatnonzero(chosen).tolist()), int(chosen.sum()))

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from pokeclass.classifier.selection import in_order
 from pokeclass.core.model import Generative
-from pokeclass.dex.schema import TITLES
-from pokeclass.experiments import Report
-from pokeclass.lecture import Boundaries
-from pokeclass.selection import in_order
+from pokeclass.dex.schema import FIELDS
+from pokeclass.experiments.lecture import Boundaries
+from pokeclass.experiments.runs import Outcome
 from pokeclass.views.boundary_text import caption
 from pokeclass.views.figures import label
 from pokeclass.views.palette import color, marker, rgb
@@ -38,7 +38,7 @@ def boundary_figure(boundaries: Boundaries) -> Figure:
     return figure
 
 
-def _draw_field(axes: Axes, boundaries: Boundaries, report: Report) -> None:
+def _draw_field(axes: Axes, boundaries: Boundaries, report: Outcome) -> None:
     x_limits, y_limits = map(boundaries.limits, boundaries.features)
     across, up = np.linspace(*x_limits, _RESOLUTION), np.linspace(*y_limits, _RESOLUTION)
     field = boundaries.field(report, across, up)
@@ -49,7 +49,7 @@ def _draw_field(axes: Axes, boundaries: Boundaries, report: Report) -> None:
     for k in np.unique(winners)[1:]:
         rival = np.where(winners == k, top_two[:, :, 0], top_two[:, :, 1])
         axes.contour(across, up, field[:, :, k] - rival, [0], colors="black", linewidths=1.3)
-    x_title, y_title = (TITLES[feature] for feature in boundaries.features)
+    x_title, y_title = (FIELDS[feature].title for feature in boundaries.features)
     axes.set(xlim=x_limits, ylim=y_limits, xlabel=x_title, ylabel=y_title, title=caption(report))
 
 
@@ -60,7 +60,7 @@ def _draw_points(axes: Axes, boundaries: Boundaries, types: list[str]) -> None:
             axes.plot(x, y, ls="", marker=marker(place), ms=5, mew=0.9, mfc=face, mec=_ink(name))
 
 
-def _draw_gaussians(axes: Axes, report: Report, types: list[str]) -> None:
+def _draw_gaussians(axes: Axes, report: Outcome, types: list[str]) -> None:
     if not isinstance(model := report.classifier.model, Generative):
         return
     angles = np.linspace(0, 2 * np.pi, 100)

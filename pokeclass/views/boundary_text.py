@@ -8,9 +8,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from pokeclass.core.arrays import Floats
-from pokeclass.dex.schema import TITLES
-from pokeclass.experiments import Report
-from pokeclass.lecture import Boundaries
+from pokeclass.dex.schema import FIELDS
+from pokeclass.experiments.lecture import Boundaries
+from pokeclass.experiments.runs import Outcome
 from pokeclass.views.palette import rgb
 from pokeclass.views.text import percent
 from pokeclass.views.widgets import plain
@@ -18,7 +18,7 @@ from pokeclass.views.widgets import plain
 _WIDTH, _HEIGHT, _GUTTER = 68, 22, 9
 
 
-def caption(report: Report) -> str:
+def caption(report: Outcome) -> str:
     role, score = ("test", report.test) if report.test else ("training", report.train)
     model = report.classifier.settings.model
     return f"{model}: {role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
@@ -43,7 +43,7 @@ def _letters(types: list[str]) -> dict[str, str]:
     return letters
 
 
-def _panel(boundaries: Boundaries, report: Report, letters: dict[str, str]) -> Iterator[Text]:
+def _panel(boundaries: Boundaries, report: Outcome, letters: dict[str, str]) -> Iterator[Text]:
     x_name, y_name = boundaries.features
     across = np.linspace(*boundaries.limits(x_name), _WIDTH)
     up = np.linspace(*boundaries.limits(y_name), _HEIGHT)
@@ -63,7 +63,7 @@ def _panel(boundaries: Boundaries, report: Report, letters: dict[str, str]) -> I
     for x, y in report.classifier.training.means:
         put(x, y, "@")
 
-    yield Text(TITLES[y_name].rjust(_GUTTER))
+    yield Text(FIELDS[y_name].title.rjust(_GUTTER))
     for row in reversed(range(_HEIGHT)):
         line = Text((_tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
         for mark, shade in zip(marks[row], shades[row], strict=True):
@@ -71,7 +71,7 @@ def _panel(boundaries: Boundaries, report: Report, letters: dict[str, str]) -> I
         yield line
     yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
     ticks = "".join(_tick(value, across).ljust(12) for value in across[:-12:12])
-    yield Text(" " * (_GUTTER + 1) + ticks + TITLES[x_name])
+    yield Text(" " * (_GUTTER + 1) + ticks + FIELDS[x_name].title)
 
 
 def _tick(value: float, axis: Floats) -> str:

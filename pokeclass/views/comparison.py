@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import RenderableType
 
-from pokeclass.evaluation import Score
-from pokeclass.experiments import Report
-from pokeclass.settings import describe_features
+from pokeclass.classifier.settings import describe_features
+from pokeclass.experiments.runs import Outcome
+from pokeclass.experiments.scores import Score
 from pokeclass.views.output import View
-from pokeclass.views.report import baselines, describe_data, describe_types, interval
+from pokeclass.views.report import baselines, interval
 from pokeclass.views.report_data import report_json, report_row
 from pokeclass.views.text import percent
+from pokeclass.views.titles import describe_data, describe_types
 from pokeclass.views.widgets import plain, table
 
 
-def comparison_view(reports: Sequence[Report]) -> View:
+def comparison_view(reports: Sequence[Outcome]) -> View:
     tellers: dict[str, dict[str, None]] = {}
     for report in reports:
         for note in report.notes:
@@ -28,7 +29,7 @@ def comparison_view(reports: Sequence[Report]) -> View:
     )
 
 
-def _tables(reports: Sequence[Report]) -> Iterator[RenderableType]:
+def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
     first = reports[0]
     data = describe_data(first.data, first.split)
     yield plain(f"{describe_types(first.classifier)} ({data})", "bold")
@@ -48,7 +49,7 @@ def _tables(reports: Sequence[Report]) -> Iterator[RenderableType]:
 
 
 def _grid(
-    title: str, reports: Sequence[Report], pick: Callable[[Report], Score | None]
+    title: str, reports: Sequence[Outcome], pick: Callable[[Outcome], Score | None]
 ) -> Iterator[RenderableType]:
     totals = {score.rows for report in reports if (score := pick(report))}
     cells: dict[str, dict[str, str]] = {}

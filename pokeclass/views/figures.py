@@ -3,19 +3,26 @@
 import io
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from pokeclass.classifier.settings import Settings, describe_features
 from pokeclass.core.metrics import wilson_interval
-from pokeclass.evaluation import Evaluation
-from pokeclass.lecture import Race
-from pokeclass.settings import Settings, describe_features
+from pokeclass.experiments.lecture import Race
+from pokeclass.experiments.scores import Evaluation
 from pokeclass.views.palette import color
 from pokeclass.views.text import percent, printable
 
+# Without parse_math, a name such as $x^$ stays text.
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,
+    "svg.hashsalt": "pokeclass",
+    "svg.fonttype": "none",
+}
 _LONGEST_LABEL = 24
 _MOST_TYPES_WITH_COUNTS = 30
 
@@ -24,8 +31,8 @@ def render(draw: Callable[[], Figure], file_format: str) -> tuple[bytes, list[st
     """The picture, the same bytes every time, and any notes."""
     content = io.BytesIO()
     with (
-        # Without parse_math, a name such as $x^$ stays text.
-        rc_context({"text.parse_math": False, "svg.hashsalt": "pokeclass", "svg.fonttype": "none"}),
+        # A user's matplotlibrc may ask for what is not installed, such as LaTeX.
+        style.context(["default", _STYLE]),
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
@@ -93,9 +100,9 @@ def calibration_figure(test: Evaluation, settings: Settings) -> Figure:
 def loss_figure(race: Race) -> Figure:
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     losses, accuracies = figure.subplots(1, 2, sharex=True)
-    for curve, style in zip(race.curves, ("-", "--"), strict=True):
-        losses.plot(np.divide(curve.values, curve.values[0]), style, label=curve.loss)
-        accuracies.plot(curve.accuracies, style)
+    for curve, dashes in zip(race.curves, ("-", "--"), strict=True):
+        losses.plot(np.divide(curve.values, curve.values[0]), dashes, label=curve.loss)
+        accuracies.plot(curve.accuracies, dashes)
     losses.set(xlabel="Step", ylabel="Loss, as a share of its start", ylim=(0, None))
     accuracies.set(xlabel="Step", ylabel="Training accuracy", ylim=(0, 1.02))
     for axes in (losses, accuracies):

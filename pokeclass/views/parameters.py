@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from rich.console import RenderableType
 
+from pokeclass.answers.parameters import Parameters
 from pokeclass.core.arrays import Floats
-from pokeclass.explanation import Parameters
 from pokeclass.views.output import Row, View
 from pokeclass.views.report import heading
 from pokeclass.views.text import figure, percent

@@ -5,9 +5,9 @@ from itertools import islice
 
 from rich.console import RenderableType
 
-from pokeclass.answers import Answers, Prediction
-from pokeclass.dex.schema import TITLES
-from pokeclass.sampling import Draws
+from pokeclass.answers.draws import Draws
+from pokeclass.answers.ranking import Prediction
+from pokeclass.dex.schema import FIELDS
 from pokeclass.views.output import Row, View
 from pokeclass.views.palette import color
 from pokeclass.views.text import chance
@@ -18,22 +18,21 @@ _TYPES_SHOWN = 5
 _ATTACKS_SHOWN = 3
 
 
-def answers_view(answers: Answers) -> View:
-    predictions = answers.predictions
+def answers_view(predictions: Sequence[Prediction], notes: Sequence[str]) -> View:
     return View(
         lambda: (
             _in_full(predictions) if len(predictions) <= _MOST_IN_FULL else [_list(predictions)]
         ),
         lambda: [prediction_json(prediction) for prediction in predictions],
-        lambda: [_row(prediction) for prediction in predictions],
-        answers.notes,
+        lambda: [prediction_row(prediction) for prediction in predictions],
+        notes,
     )
 
 
 def draws_view(draws: Draws) -> View:
     rows: list[Row] = [
         {"Name": f"{draws.type} sample {number}", "Type 1": draws.type}
-        | {TITLES[stat]: value for stat, value in line.items()}
+        | {FIELDS[stat].title: value for stat, value in line.items()}
         for number, line in enumerate(draws.stats, 1)
     ]
     return View(
@@ -103,7 +102,7 @@ def _list(predictions: Sequence[Prediction]) -> RenderableType:
     return table(list(filled), zip(*filled.values(), strict=True), left=(0, 1, 3, 4, 5))
 
 
-def _row(prediction: Prediction) -> Row:
+def prediction_row(prediction: Prediction) -> Row:
     probabilities, scores = prediction.probabilities or {}, prediction.scores or {}
     return {
         "id": prediction.id,

@@ -7,7 +7,7 @@ from math import log
 
 from rich.console import RenderableType
 
-from pokeclass.explanation import Bayes, Contribution, Reasons
+from pokeclass.answers.reasons import Bayes, Contribution, Reasons
 from pokeclass.views.output import Row, View
 from pokeclass.views.predictions import prediction_json, verdict
 from pokeclass.views.text import chance, figure

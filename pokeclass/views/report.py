@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.console import RenderableType
 
-from pokeclass.classifier import Classifier
-from pokeclass.evaluation import Evaluation, Score
-from pokeclass.experiments import Report
-from pokeclass.settings import describe_features
+from pokeclass.classifier.fitted import Fitted
+from pokeclass.experiments.runs import Outcome
+from pokeclass.experiments.scores import Evaluation, Score
 from pokeclass.views.output import View
 from pokeclass.views.report_data import report_json, report_row
 from pokeclass.views.text import percent
+from pokeclass.views.titles import describe, describe_data
 from pokeclass.views.widgets import plain, table
 
 _PAGE_WIDTH = 80
 _MISTAKES_LISTED = 15
 
 
-def report_view(report: Report, saved_to: str | None = None) -> View:
+def report_view(report: Outcome, saved_to: str | None = None) -> View:
     return View(
         lambda: _tables(report, saved_to),
         lambda: report_json(report),
@@ -27,22 +27,9 @@ def report_view(report: Report, saved_to: str | None = None) -> View:
     )
 
 
-def describe_types(classifier: Classifier) -> str:
-    types = classifier.types
-    if len(types) == 2:
-        return " against ".join(types)
-    return ", ".join(types) if len(types) <= 4 else f"{len(types)} types"
-
-
-def describe_data(data: str, split: int | None) -> str:
-    return f"{data}, " + ("every row" if split is None else f"split at {split}")
-
-
-def heading(classifier: Classifier) -> Iterator[RenderableType]:
+def heading(classifier: Fitted) -> Iterator[RenderableType]:
     settings = classifier.settings
-    features = describe_features(settings.features)
-    data = describe_data(settings.source.data, settings.split)
-    yield plain(f"{settings.model} on {features}: {describe_types(classifier)} ({data})", "bold")
+    yield plain(describe(classifier), "bold")
     for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", classifier.tuned_knobs)):
         if knobs:
             values = (f"{name.replace('_', ' ')} {value:g}" for name, value in knobs.items())
@@ -58,7 +45,7 @@ def interval(score: Score) -> str:
     return " to ".join(map(percent, score.interval))
 
 
-def _tables(report: Report, saved_to: str | None) -> Iterator[RenderableType]:
+def _tables(report: Outcome, saved_to: str | None) -> Iterator[RenderableType]:
     settings = report.classifier.settings
     yield from heading(report.classifier)
     if (report.data, report.split) != (settings.source.data, settings.split):
@@ -76,7 +63,7 @@ def _tables(report: Report, saved_to: str | None) -> Iterator[RenderableType]:
         yield from ("", plain(f"Saved to {saved_to}"))
 
 
-def _scores(report: Report) -> Iterator[tuple[str, Score]]:
+def _scores(report: Outcome) -> Iterator[tuple[str, Score]]:
     yield "Training", report.train
     if report.cv:
         yield f"Cross-validation, {report.cv.folds} folds", report.cv
@@ -101,7 +88,7 @@ def _further_measures(test: Evaluation) -> str:
     return ", ".join(parts)
 
 
-def _per_type(report: Report, test: Evaluation) -> RenderableType:
+def _per_type(report: Outcome, test: Evaluation) -> RenderableType:
     trained, precision, recall = report.classifier.training.by_type, test.precision, test.recall
     rows = (
         [name, str(trained.get(name, 0)), str(n), percent(precision[name]), percent(recall[name])]

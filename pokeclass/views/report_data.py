@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from pokeclass.evaluation import Evaluation, Score
-from pokeclass.experiments import Report
+from pokeclass.experiments.runs import Outcome
+from pokeclass.experiments.scores import Evaluation, Score
 from pokeclass.views.output import Row
 
 
-def report_json(report: Report) -> dict[str, Any]:
+def report_json(report: Outcome) -> dict[str, Any]:
     classifier, cv = report.classifier, report.cv
     settings = classifier.settings
     types = report.test.types if report.test else classifier.types
@@ -27,7 +27,7 @@ def report_json(report: Report) -> dict[str, Any]:
     }
 
 
-def report_row(report: Report) -> Row:
+def report_row(report: Outcome) -> Row:
     document = report_json(report)
     test, cv = document["test"] or {}, document["cv"] or {}
     low, high = test.get("interval", (None, None))

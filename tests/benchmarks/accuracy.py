@@ -6,14 +6,14 @@ import sys
 import numpy as np
 
 import pokeclass
-from pokeclass.core import MODELS
+from pokeclass.answers.scouting import Scout
+from pokeclass.battle.sightings import draw
 from pokeclass.core.metrics import calibration_error, reliability
-from pokeclass.dex.game import type_chart
-from pokeclass.dex.reader import read
+from pokeclass.core.models import MODELS
+from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Dex, as_column
-from pokeclass.scouting import Scout
-from pokeclass.sightings import draw
+from pokeclass.game.types import type_chart
 from tests.benchmarks.timing import header
 
 REPEATS = 10
@@ -31,7 +31,7 @@ def scout_figures(scout, rows, moves_seen, repeats=REPEATS):
     for seed in range(repeats):
         generator = random.Random(seed)
         seen = as_column("moves", [draw(moves, moves_seen, generator) for moves in rows["moves"]])
-        answers = scout.answer(Dex("seen", rows.lines, {"moves": seen}), []).predictions
+        answers = scout.answer(Dex("seen", rows.lines, {"moves": seen}))
         right = np.array([answer.predicted for answer in answers]) == rows["type1"]
         sureness = np.array([max(answer.probabilities.values()) for answer in answers])
         hits = super_effective([answer.attacks[0].type for answer in answers], rows)
@@ -41,7 +41,7 @@ def scout_figures(scout, rows, moves_seen, repeats=REPEATS):
 
 
 def later_pokemon(data, split=400):
-    dex = read(Source(data), [], ["id", "moves"])
+    dex = load(Source(data), ["id", "moves"])
     return dex.take(dex["id"] >= split)
 
 
@@ -77,7 +77,7 @@ def main(extra):
     _row("`tied`, classic, Water against Normal", pokeclass.train(features="profile"))
 
     rows = later_pokemon("national")
-    scout = Scout.train(Source("national"), 400, [])
+    scout = Scout.train(Source("national"), 400)
     header("moves seen", "first type", "mean confidence", "super effective", "calibration error")
     for moves_seen in (1, 2, 4, 8):
         right, sure, hits, error = scout_figures(scout, rows, moves_seen)

@@ -22,16 +22,17 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import pokeclass
-from pokeclass.core import model_class
+from pokeclass.classifier.labelled import class_numbers, families
+from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.settings import make_settings
+from pokeclass.classifier.tuning import FOLDS
 from pokeclass.core.folds import assign_folds
-from pokeclass.core.gaussian import SHRINKAGES
 from pokeclass.core.knobs import Knobs
+from pokeclass.core.models import model_class
+from pokeclass.core.models.gaussian import SHRINKAGES
 from pokeclass.core.posterior import log_scores, softmax
-from pokeclass.core.samples import Samples
-from pokeclass.examples import class_numbers, families
-from pokeclass.experiments import read_selection
-from pokeclass.settings import make_settings
-from pokeclass.tuning import FOLDS
+from pokeclass.core.training_set import TrainingSet
+from pokeclass.dex.schema import Source
 from tests.benchmarks import peer
 from tests.benchmarks.timing import POKECLASS, call, header, process, race
 
@@ -71,7 +72,7 @@ def commands():
         lambda many, one: json.loads(many)[502]["predicted"] == json.loads(one)[0]["predicted"],
     )
 
-    types, rows, _ = read_selection(make_settings(features="profile", types="all"), [])
+    types, rows, _ = read_selection(make_settings("tied", "profile", "all", Source("classic"), 400))
     folds = assign_folds(families(rows), class_numbers(rows["type1"], types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))
     line = "train --types all --features profile"
@@ -89,11 +90,11 @@ def _rows(count, classes):
 
 
 def _fit(name, x, y):
-    return model_class(name).fit(Samples.of(x, y), Knobs())[0]
+    return model_class(name).fit(TrainingSet.of(x, y), Knobs())[0]
 
 
-def _probabilities(model, x, classes=18):
-    scores = log_scores(model, x, classes)
+def _probabilities(model, x):
+    scores = log_scores(model, x)
     return softmax(scores, out=scores)
 
 
@@ -128,7 +129,7 @@ def core():
 
 def _logistic(classes):
     x, y = _rows(100_000, classes)
-    best = log_loss(y, _probabilities(_fit("logistic", x, y), x, classes))
+    best = log_loss(y, _probabilities(_fit("logistic", x, y), x))
 
     def same_loss(_, theirs):
         return abs(log_loss(y, theirs.predict_proba(x)) - best) < 1e-9

@@ -1,0 +1,1 @@
+"""What a classifier says: predictions, reasons, parameters and draws."""

@@ -1,0 +1,43 @@
+"""The public functions and results. The commands call these and nothing below them.
+
+An argument means what the option of the same name does.
+"""
+
+from pokeclass.answers.draws import Draws
+from pokeclass.answers.parameters import Parameters
+from pokeclass.answers.ranking import Attack, Prediction
+from pokeclass.answers.reasons import Reasons
+from pokeclass.api.asking import Answers, explain, parameters, predict, sample
+from pokeclass.api.battles import scout
+from pokeclass.api.classifiers import Classifier, Report, evaluate, load, save
+from pokeclass.api.training import Comparison, compare, dataset, train
+from pokeclass.core.knobs import Descent
+from pokeclass.experiments.scores import Evaluation, Score
+from pokeclass.messages import PokeclassError
+
+__all__ = [
+    "Answers",
+    "Attack",
+    "Classifier",
+    "Comparison",
+    "Descent",
+    "Draws",
+    "Evaluation",
+    "Parameters",
+    "PokeclassError",
+    "Prediction",
+    "Reasons",
+    "Report",
+    "Score",
+    "compare",
+    "dataset",
+    "evaluate",
+    "explain",
+    "load",
+    "parameters",
+    "predict",
+    "sample",
+    "save",
+    "scout",
+    "train",
+]

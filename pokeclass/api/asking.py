@@ -1,0 +1,109 @@
+"""Ask a classifier something. `None` stands for the built-in model."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pokeclass.answers.draws import Draws, draw
+from pokeclass.answers.parameters import Parameters, parameters_of
+from pokeclass.answers.predictions import Stats, answer, gather
+from pokeclass.answers.ranking import Prediction
+from pokeclass.answers.reasons import Reasons, reasons
+from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public
+from pokeclass.api.tabular import Tabular
+from pokeclass.classifier.builtin import builtin
+from pokeclass.classifier.fitted import Fitted
+from pokeclass.dex.schema import FRAME, Source
+from pokeclass.dex.table import Dex
+from pokeclass.messages import PokeclassError, option, some_of
+from pokeclass.views.output import Row
+from pokeclass.views.predictions import prediction_row
+
+
+@dataclass(frozen=True)
+class Answers(Tabular):
+    predictions: list[Prediction]
+    notes: list[str] = field(default_factory=list)
+
+    def _rows(self) -> list[Row]:
+        return [prediction_row(prediction) for prediction in self.predictions]
+
+    def __repr__(self) -> str:
+        each = (f"{p.name or 'unknown'}: {p.predicted}" for p in self.predictions)
+        return f"<Answers: {some_of(each, len(self.predictions))}>"
+
+
+@public()
+def predict(
+    classifier: Fitted | None,
+    *pokemon: "int | str | Iterable[int | str] | Data",
+    stats: Stats | None = None,
+    file: "Data | None" = None,
+    data: "Data | None" = None,
+    columns: ColumnMap | None = None,
+    encoding: str | None = None,
+) -> Answers:
+    """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
+    fitted = classifier or builtin()
+    return Answers(answer(fitted, subjects(fitted, pokemon, stats, file, data, columns, encoding)))
+
+
+@public()
+def explain(
+    classifier: Fitted | None,
+    pokemon: int | str | None = None,
+    *,
+    stats: Stats | None = None,
+    data: "Data | None" = None,
+    columns: ColumnMap | None = None,
+    encoding: str | None = None,
+) -> Reasons:
+    """Why one Pokémon, or one stat line, gets its answer."""
+    fitted = classifier or builtin()
+    rows = subjects(fitted, pokemon or (), stats, None, data, columns, encoding)
+    if len(rows) > 1:
+        raise PokeclassError(
+            f"One Pokémon is explained at a time. Give a name or {option('stats')}."
+        )
+    return reasons(fitted, rows)
+
+
+@public()
+def parameters(classifier: Fitted | None) -> Parameters:
+    """What a classifier has learned, in the data's own units."""
+    return parameters_of(classifier or builtin())
+
+
+@public()
+def sample(classifier: Fitted | None, type: str, n: int = 5, *, seed: int = 0) -> Draws:
+    """Draw `n` stat lines of one type from a generative classifier."""
+    return draw(classifier or builtin(), type, n, seed)
+
+
+def source_for(
+    fitted: Fitted, data: "Data | None", columns: ColumnMap | None, encoding: str | None
+) -> Source:
+    """The classifier's own data, unless other data is named."""
+    own = fitted.settings.source
+    source = make_source(own.data if data is None else data, columns, encoding)
+    is_own = source.data != FRAME and os.path.realpath(source.data) == os.path.realpath(own.data)
+    if data is None or is_own:
+        return replace(own, columns=source.columns, encoding=encoding or own.encoding)
+    return source
+
+
+def subjects(
+    fitted: Fitted,
+    pokemon: Any,
+    stats: Stats | None,
+    file: "Data | None",
+    data: "Data | None",
+    columns: ColumnMap | None,
+    encoding: str | None,
+) -> Dex:
+    tables = [table for table in (*filter(is_frame, pokemon), file) if table is not None]
+    # The layout options describe the file if there is one, and otherwise the data.
+    files = [source_for(fitted, table, columns, encoding) for table in tables]
+    source = source_for(fitted, data, *((None, None) if files else (columns, encoding)))
+    return gather(fitted, [query for query in pokemon if not is_frame(query)], source, stats, files)

@@ -1,0 +1,1 @@
+"""A classifier: its settings, its training rows, fitting, tuning and its file."""

@@ -1,0 +1,126 @@
+"""Fit a classifier on training rows."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pokeclass.classifier.document import ARRAYS
+from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
+from pokeclass.classifier.hashes import fingerprint, name_hashes, value_hashes
+from pokeclass.classifier.labelled import Labelled, count_pairs, families, held_out
+from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.tuning import FOLDS, tune
+from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.knobs import Caveat, Knobs, Remark
+from pokeclass.core.metrics import log_loss
+from pokeclass.core.model import Generative, Model
+from pokeclass.core.models import model_class
+from pokeclass.core.posterior import Calibrated
+from pokeclass.core.training_set import TrainingSet
+from pokeclass.dex.table import Dex
+from pokeclass.features.encoder import Encoder
+from pokeclass.messages import PokeclassError, option, some
+from pokeclass.reporting import note
+
+# Keeps a model file within the size that can be read back.
+MOST_PARAMETERS = 8_000_000
+
+_CAVEATS = {
+    Caveat.FLAT_CLASS: (
+        "Too few or too alike rows to give a spread in every direction for {types}. "
+        "Regularised with the spread of all types."
+    ),
+    Caveat.FLAT_EVERYWHERE: (
+        "A feature, or a mix of them, is constant within every type and differs between types. "
+        "It gets a tiny variance and decides the answer. If there are just too few rows for so "
+        "many features, use {tune} or {shrinkage}."
+    ),
+    Caveat.SEPARABLE: (
+        "The training rows of some types are perfectly separable, so the weights would grow "
+        "without end. A small L2 penalty keeps them finite; {l2} sets your own."
+    ),
+    Caveat.NOT_CONVERGED: (
+        "The solver did not converge, so the weights are short of the optimum. Try a larger {l2} "
+        "or, for gradient descent, more {steps} or another {learning_rate}."
+    ),
+}
+
+
+def fit(
+    rows: Dex,
+    types: Sequence[str],
+    settings: Settings,
+    tuned: Mapping[str, float] | None = None,
+) -> Fitted:
+    """`tuned` stands in for tuning whose outcome is already known."""
+    model_type = model_class(settings.model)
+    encoder = Encoder.learn(rows, settings.features)
+    _check_size(settings.model, len(types), len(encoder.columns))
+    encoder.note_slips(rows)
+    labelled = Labelled.of(rows, types, encoder.encode(rows), encoder.kinds)
+
+    if tuned is None and settings.tune:
+        if folds := list(held_out(families(rows), labelled.first, FOLDS, settings.seed)):
+            tuned = tune(model_type, labelled, folds, settings.fixed_knobs)
+        else:
+            note("There are too few rows to cross-validate, so nothing was tuned.")
+    knobs = Knobs(**settings.fixed_knobs, **(tuned or {}))
+    data, present = labelled.weighted(knobs.second_type_weight)
+    model, remarks = model_type.fit(data, knobs, settings.descent)
+    learned = [types[number] for number in present]
+    note(*(_explain(remark, learned) for remark in remarks))
+
+    summary = _summary(rows, learned, settings, data, Calibrated(model, knobs.temperature))
+    if second_only := [name for name, total in summary.by_type.items() if not total]:
+        note(
+            f"No training row has {some(second_only)} as first type. "
+            "The model learned that from second types alone."
+        )
+    return Fitted(settings, encoder, knobs, tuple(tuned or ()), summary, model)
+
+
+def _check_size(model: str, classes: int, columns: int) -> None:
+    shapes = ARRAYS[model].values()
+    size = sum(classes ** axes.count("k") * columns ** axes.count("d") for axes in shapes)
+    if size > MOST_PARAMETERS:
+        raise PokeclassError(
+            f"{model} with {classes} types and {columns:,} columns holds {size:,} numbers, over "
+            f"the limit of {MOST_PARAMETERS:,}. Use {option('model', 'tied')} or fewer features."
+        )
+
+
+def _explain(remark: Remark, types: Sequence[str]) -> str:
+    if remark.caveat is Caveat.DIVERGED:
+        raise PokeclassError(
+            "Gradient descent diverged: the loss ended above its start. "
+            f"Lower {option('learning_rate')}."
+        )
+    names = some([types[number] for number in remark.classes], most=18)
+    options = {name: option(name) for name in ("tune", "shrinkage", "l2", "steps", "learning_rate")}
+    return _CAVEATS[remark.caveat].format(types=names, **options)
+
+
+def _summary(
+    rows: Dex, types: list[str], settings: Settings, data: TrainingSet, calibrated: Calibrated
+) -> TrainingSummary:
+    # The copies for second types come after the rows themselves.
+    x, y = data.x[: len(rows)], data.y[: len(rows)]
+    scores = calibrated.log_scores(x)
+    summaries = x.min(axis=0), x.max(axis=0), x.mean(axis=0), x.std(axis=0)
+    by_values = value_hashes(rows, settings.features)
+    return TrainingSummary(
+        pairs=count_pairs(rows, types),
+        correct=int((scores.argmax(axis=1) == y).sum()),
+        log_likelihood=_log_likelihood(calibrated.model, x, y, scores),
+        spread=Spread(*(tuple(summary.tolist()) for summary in summaries)),
+        means=tuple(map(tuple, data.moments.means.tolist())),
+        fingerprint=fingerprint(by_values),
+        row_hashes=tuple(sorted({*by_values, *name_hashes(rows)} - {""})),
+    )
+
+
+def _log_likelihood(model: Model, x: Floats, y: Ints, scores: Floats) -> float | None:
+    """Σ ln P(x | type) for a generative model, and Σ ln P(type | x) for logistic regression."""
+    if isinstance(model, Generative):
+        return float(model.log_likelihoods(x)[np.arange(len(y)), y].sum())
+    return -len(y) * log_loss(scores, y) if model.GIVES_PROBABILITIES else None

@@ -1,0 +1,22 @@
+"""One file for each model. `gaussian` and `discriminative` hold what two of them share."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pokeclass.core.model import Model
+
+# Named rather than imported, so that listing the models does not load NumPy.
+MODELS = {
+    "separate": "separate.Separate",
+    "tied": "tied.Tied",
+    "naive-bayes": "naive_bayes.NaiveBayes",
+    "logistic": "logistic.Logistic",
+    "least-squares": "least_squares.LeastSquares",
+}
+
+
+def model_class(name: str) -> "type[Model]":
+    module, attribute = MODELS[name].split(".")
+    found: type[Model] = getattr(import_module(f"{__name__}.{module}"), attribute)
+    return found

@@ -1,0 +1,63 @@
+"""What the models that fit w and b directly share: standardise inside, report in data units."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats
+from pokeclass.core.model import Linear, Model
+from pokeclass.core.training_set import TrainingSet
+
+
+class Whitened(NamedTuple):
+    """The rows in r uncorrelated coordinates, followed by a constant 1 for the bias."""
+
+    z: Floats  # (r + 1, n)
+    penalty: Floats  # (r + 1,): each coordinate's L2 penalty; with its variance it sums to 1
+    basis: Floats  # (d, r)
+    centre: Floats  # (d,)
+
+    @classmethod
+    def of(cls, data: TrainingSet, l2: float) -> "Whitened":
+        variances, axes = data.axes
+        per_row = l2 / data.counts.sum()
+        basis = axes / np.sqrt(variances + per_row)
+        centre = data.shares @ data.moments.means
+        z = np.ones((len(variances) + 1, len(data.y)))
+        np.matmul(basis.T, np.subtract(data.x.T, centre[:, None], order="C"), out=z[:-1])
+        return cls(z, np.append(per_row / (variances + per_row), 0.0), basis, centre)
+
+    def in_data_units(self, theta: Floats) -> tuple[Floats, Floats]:
+        """(k, r + 1) to w (k, d) and b (k,)."""
+        weights = theta[:, :-1] @ self.basis.T
+        return weights, theta[:, -1] - weights @ self.centre
+
+
+def class_sums(data: TrainingSet, z: Floats) -> Floats:
+    """(k, r + 1): Σ y z over the rows, divided by their number."""
+    sums = [np.bincount(data.y, coordinate * data.weights) for coordinate in z]
+    return np.array(sums).T / float(data.counts.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Discriminative(Model):
+    weights: Floats  # (k, d)
+    bias: Floats  # (k,)
+
+    CANDIDATES: ClassVar = {"l2": (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)}
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.weights.shape
+
+    def linear(self) -> Linear:
+        return Linear(self.weights, self.bias)
+
+    def log_scores(self, x: Floats) -> Floats:
+        return self.linear()(x)
+
+    def count_parameters(self) -> int:
+        # Only differences between classes matter, so one class's weights come free.
+        classes, width = self.shape
+        return (classes - 1) * (width + 1)

@@ -1,0 +1,102 @@
+"""Logistic regression, softmax beyond two classes: w and b that minimise cross-entropy."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats
+from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
+from pokeclass.core.losses import LOSSES, cross_entropy, penalised
+from pokeclass.core.models.discriminative import Discriminative, Whitened
+from pokeclass.core.optimise import Preconditioner, Step, gradient_descent, lbfgs, settle
+from pokeclass.core.posterior import softmax
+from pokeclass.core.training_set import TrainingSet
+
+# Gradient norms, in whitened coordinates.
+_ROUGH, _NEARLY_FLAT, _FLAT = 3e-2, 1e-6, 1e-8
+_SEPARABLE_L2 = 1e-3
+_LARGEST_HESSIAN, _HESSIAN_ROWS, _DAMPING = 300, 5000, 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Logistic(Discriminative):
+    @classmethod
+    def fit(
+        cls, data: TrainingSet, knobs: Knobs, descent: Descent | None = None
+    ) -> tuple[Self, list[Remark]]:
+        rows = Whitened.of(data, knobs.l2)
+        theta, caveats = _by_descent(data, rows, descent) if descent else _solve(data, rows)
+        weights, bias = rows.in_data_units(theta - theta.mean(axis=0))
+        # Row weights shift the class balance; this puts the priors back.
+        bias += np.log(data.priors / data.shares)
+        return cls(weights, bias), [Remark(caveat) for caveat in caveats]
+
+
+def descend(data: TrainingSet, rows: Whitened, descent: Descent, start: Floats) -> Iterator[Step]:
+    objective = penalised(LOSSES[descent.loss](data, rows.z), rows.penalty)
+    # With two classes both rows of θ move, so half the rate gives the lecture's w ← w − η ∇L.
+    return islice(gradient_descent(objective, start, descent.learning_rate / 2), 1 + descent.steps)
+
+
+def optimum(data: TrainingSet, rows: Whitened) -> Floats:
+    return _solve(data, rows)[0]
+
+
+def _by_descent(data: TrainingSet, rows: Whitened, descent: Descent) -> tuple[Floats, list[Caveat]]:
+    steps = descend(data, rows, descent, np.zeros((len(data.priors), len(rows.z))))
+    start = next(steps)
+    with np.errstate(all="ignore"):
+        (end,) = deque(steps, maxlen=1)
+        if not end.value <= start.value + _FLAT:
+            return start.theta, [Caveat.DIVERGED]
+    return end.theta, [Caveat.NOT_CONVERGED] if end.steepness > _NEARLY_FLAT else []
+
+
+def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
+    near, end = _minimise(data, rows, rows.penalty)
+    caveats = []
+    # At a true optimum the last steps change nothing. If classes are separable there is none, and
+    # scores keep growing while the gradient fades.
+    drift = np.abs(end.theta - near.theta) @ np.abs(rows.z).max(axis=1)
+    if not rows.penalty.any() and drift.max() > 1:
+        penalty = np.full(len(rows.z), _SEPARABLE_L2 / data.counts.sum())
+        penalty[-1] = 0
+        _, end = _minimise(data, rows, penalty)
+        caveats.append(Caveat.SEPARABLE)
+    if end.steepness > _NEARLY_FLAT:
+        caveats.append(Caveat.NOT_CONVERGED)
+    return end.theta, caveats
+
+
+def _minimise(data: TrainingSet, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
+    """A step near the end of the search, and the last one."""
+    objective = penalised(cross_entropy(data, rows.z), penalty)
+    theta = np.zeros((len(data.priors), len(rows.z)))
+    theta[:, -1] = np.log(data.shares)
+    # The Hessian at this start, where every row gets the priors.
+    diagonal = data.shares[:, None] * (1 - rows.penalty) + penalty
+    step = Step(theta, *objective(theta))
+    steps = lbfgs(objective, step, lambda gradient: gradient / diagonal)
+    if theta.size <= _LARGEST_HESSIAN:
+        step = settle(step, steps, _ROUGH)
+        steps = lbfgs(objective, step, _newton(step.theta, rows.z, penalty + _DAMPING * diagonal))
+    near = settle(step, steps, _NEARLY_FLAT)
+    return near, settle(near, steps, _FLAT)
+
+
+def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
+    """The inverse of the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
+    z = z[:, :: 1 + z.shape[1] // _HESSIAN_ROWS]
+    width, count = z.shape
+    weighted = softmax((theta @ z).T).T[:, None] * z
+    flat = weighted.reshape(-1, count)
+    hessian = -flat @ flat.T
+    for k, block in enumerate(weighted @ z.T):
+        own = slice(k * width, (k + 1) * width)
+        hessian[own, own] += block
+    inverse = np.linalg.inv(hessian / count + np.diag(ridge.ravel()))
+    return lambda gradient: (inverse @ gradient.ravel()).reshape(gradient.shape)

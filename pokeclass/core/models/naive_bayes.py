@@ -1,0 +1,100 @@
+"""Independent columns: Gaussian for numbers, Bernoulli for flags, categorical for categories."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
+from pokeclass.core.model import Generative
+from pokeclass.core.models.gaussian import SHRINKAGES, VARIANCE_FLOOR
+from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, TrainingSet, offsets
+
+# The kind given to a column that was constant in training, and so says nothing about the class.
+IGNORED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes(Generative):
+    """For a flag or a category's value, `means` holds its smoothed probability."""
+
+    variances: Floats  # (k, d)
+    kinds: Floats  # (d,)
+
+    CANDIDATES: ClassVar = {
+        "shrinkage": (*SHRINKAGES, 1.0),
+        "smoothing": (0.01, 0.03, 0.1, 0.3, 1.0),
+    }
+
+    @classmethod
+    def fit(
+        cls, data: TrainingSet, knobs: Knobs, descent: Descent | None = None
+    ) -> tuple[Self, list[Remark]]:
+        counts, means = data.counts[:, None], data.moments.means.copy()
+        own = np.array([np.einsum("dn,dn->d", r, r) for r in data.moments.by_class]) / counts
+        pooled = data.shares @ own
+        total = pooled + data.shares @ offsets(data.shares, means) ** 2
+        kinds = np.where(total > 0, data.kinds, IGNORED)
+
+        remarks = []
+        if (pooled[kinds == NUMBER] == 0).any():
+            pooled = np.where(pooled > 0, pooled, VARIANCE_FLOOR * total)
+            remarks.append(Remark(Caveat.FLAT_EVERYWHERE))
+        variances = (1 - knobs.shrinkage) * own + knobs.shrinkage * pooled
+        flat = (variances == 0) & (kinds == NUMBER)
+        if flat.any():
+            # As if the class had one more row, spread like the other classes.
+            variances = np.where(flat, pooled / (counts + 1), variances)
+            remarks.append(Remark(Caveat.FLAT_CLASS, tuple(np.flatnonzero(flat.any(axis=1)))))
+
+        smoothed = counts * means + knobs.smoothing
+        flags = kinds == FLAG
+        means[:, flags] = smoothed[:, flags] / (counts + 2 * knobs.smoothing)
+        for category in set(kinds[kinds >= CATEGORY].tolist()):
+            values = smoothed[:, kinds == category]
+            means[:, kinds == category] = values / values.sum(axis=1, keepdims=True)
+        variances = variances * (kinds == NUMBER)
+        return cls(data.priors, means, variances, kinds.astype(float)), remarks
+
+    @cached_property
+    def _coefficients(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each column's log likelihood as a u² + b u + c, where u = x − origin."""
+        a, b, c = np.zeros((3, *self.means.shape))
+        numbers, flags, values = self.kinds == NUMBER, self.kinds == FLAG, self.kinds >= CATEGORY
+        origin = np.where(numbers, self.priors @ self.means, 0.0)
+        # ln N(u; μ, σ²) = −(u − μ)² / 2σ² − ½ ln 2πσ²
+        mean, variance = (self.means - origin)[:, numbers], self.variances[:, numbers]
+        a[:, numbers] = -0.5 / variance
+        b[:, numbers] = mean / variance
+        c[:, numbers] = -0.5 * (mean**2 / variance + np.log(2 * np.pi * variance))
+        # A flag gives x ln p + (1 − x) ln(1 − p), and a value seen x times gives x ln p.
+        c[:, flags] = np.log1p(-self.means[:, flags])
+        b[:, flags] = np.log(self.means[:, flags]) - c[:, flags]
+        b[:, values] = np.log(self.means[:, values])
+        return origin, a, b, c
+
+    def log_likelihoods(self, x: Floats) -> Floats:
+        origin, a, b, c = self._coefficients
+        u = (x - origin).T
+        likelihoods: Floats = a @ u**2 + b @ u + c.sum(axis=1, keepdims=True)
+        return likelihoods.T
+
+    def terms(self, x: Floats, centre: Floats) -> Floats:
+        origin, a, b, c = self._coefficients
+        terms: Floats = a * (x - origin) ** 2 + b * (x - origin) + c
+        return terms
+
+    def marginal(self, seen: Mask) -> Self:
+        means, variances = self.means[:, seen], self.variances[:, seen]
+        return replace(self, means=means, variances=variances, kinds=self.kinds[seen])
+
+    def covariance_of(self, k: int) -> Floats:
+        return np.diag(self.variances[k])
+
+    def count_parameters(self) -> int:
+        # A number has a mean and a variance; a category's probabilities sum to 1.
+        categories = len(set(self.kinds[self.kinds >= CATEGORY].tolist()))
+        per_class = int((self.kinds != IGNORED).sum() + (self.kinds == NUMBER).sum()) - categories
+        return len(self.priors) * (per_class + 1) - 1

@@ -1,0 +1,1 @@
+"""How good a classifier is: scores, cross-validation and comparisons."""

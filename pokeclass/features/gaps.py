@@ -1,0 +1,44 @@
+"""Which rows lack which features."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pokeclass.core.arrays import Mask
+from pokeclass.dex.table import Dex
+from pokeclass.features.encoder import feature_named
+from pokeclass.messages import count
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """False if there are none. As text, a sentence that says where they are."""
+
+    rows: Dex
+    lacking: dict[str, Mask]
+
+    @classmethod
+    def of(cls, rows: Dex, features: Iterable[str]) -> "Gaps":
+        lacking = {name: ~feature_named(name).is_known(rows) for name in features}
+        return cls(rows, {name: mask for name, mask in lacking.items() if mask.any()})
+
+    @property
+    def incomplete(self) -> Mask:
+        none = np.zeros(len(self.rows), bool)
+        return np.asarray(np.logical_or.reduce([none, *self.lacking.values()]))
+
+    def __bool__(self) -> bool:
+        return bool(self.lacking)
+
+    def __str__(self) -> str:
+        together: dict[bytes, list[str]] = {}
+        for feature, lacking in self.lacking.items():
+            together.setdefault(lacking.tobytes(), []).append(feature)
+        parts = []
+        for features in together.values():
+            lacking = self.lacking[features[0]]
+            where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
+            names = (f"{n} (computed from the six stats)" if n == "total" else n for n in features)
+            parts.append(", ".join(names) + ("" if lacking.all() else where))
+        return f"Missing: {'; '.join(parts)}."

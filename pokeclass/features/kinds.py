@@ -1,0 +1,112 @@
+"""What every feature can do, and the plain kinds: number, flag, category and list."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
+from pokeclass.dex.table import Dex
+from pokeclass.game.abilities import abilities
+from pokeclass.messages import quote, some_of
+from pokeclass.names import key, nearest, spellings
+from pokeclass.reporting import note
+
+Lists = Collection[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Unless a kind says otherwise: one column, which holds the table's value."""
+
+    name: str
+    title: str
+    vocabulary: tuple[str, ...] | None = None
+
+    COLUMN_KIND: ClassVar[int] = NUMBER
+
+    def learn(self, training: Dex) -> Self:
+        return self
+
+    @property
+    def labels(self) -> list[str]:
+        """One for each column."""
+        return [self.title]
+
+    def is_known(self, rows: Dex) -> Mask:
+        return rows.has(self.name)
+
+    def encode(self, rows: Dex) -> Floats:
+        """(n, columns). The encoder blanks the rows that are not known."""
+        return rows[self.name][:, None]
+
+    def as_shown(self, encoded: float) -> float:
+        return encoded
+
+    def note_slips(self, rows: Dex) -> None:
+        """Point out values that are ignored, and look like mistakes."""
+
+
+class Number(Feature):
+    pass
+
+
+class Flag(Feature):
+    COLUMN_KIND = FLAG
+
+
+class List(Feature):
+    """A 0/1 column for each value that a training row has."""
+
+    COLUMN_KIND = FLAG
+
+    def learn(self, training: Dex) -> Self:
+        return replace(self, vocabulary=vocabulary_of(training[self.name]))
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.title}: {value}" for value in self.vocabulary or ()]
+
+    def encode(self, rows: Dex) -> Floats:
+        return tally(rows[self.name], self.vocabulary or ())
+
+    def note_slips(self, rows: Dex) -> None:
+        known, fault = list(self.vocabulary or ()), f"No training row has this {self.title}"
+        if self.name == "abilities":
+            known, fault = known + abilities(), "No such ability is known"
+        note_unknown(rows[self.name], known, fault)
+
+
+class Category(List):
+    COLUMN_KIND = CATEGORY
+
+
+def vocabulary_of(lists: Lists) -> tuple[str, ...]:
+    return tuple(name for _, name in sorted(spellings(chain.from_iterable(lists)).items()))
+
+
+def tally(lists: Lists, vocabulary: Sequence[str]) -> Floats:
+    """(n, len(vocabulary)): how often each list holds each value. Other values are passed over."""
+    places = {key(value): place for place, value in enumerate(vocabulary)}
+    values = list(chain.from_iterable(lists))
+    place_of = {value: places.get(key(value), -1) for value in set(values)}
+    columns = np.array([place_of[value] for value in values], dtype=np.intp)
+    rows = np.repeat(np.arange(len(lists)), [len(its_values) for its_values in lists])
+    counts = np.zeros((len(lists), len(vocabulary)))
+    np.add.at(counts, (rows[columns >= 0], columns[columns >= 0]), 1.0)
+    return counts
+
+
+def note_unknown(lists: Lists, known: Collection[str], fault: str) -> None:
+    keys = {key(name) for name in known}
+    if unknown := [name for name in vocabulary_of(lists) if key(name) not in keys]:
+        described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
+        note(f"{fault}, so it is ignored: {described}.")
+
+
+def _with_suggestion(name: str, known: Iterable[str]) -> str:
+    near = nearest(name, known)
+    return f"{quote(name)} (did you mean {near}?)" if near else quote(name)

@@ -1,0 +1,1 @@
+"""Facts of the game that ship with the package. Free of pandas."""

@@ -1,0 +1,25 @@
+"""Abilities, and what they do to an attack."""
+
+from functools import cache
+
+from pokeclass.game.files import data_rows
+
+# The abilities that make their holder immune to a type of attack.
+IMMUNITIES = {
+    "Dry Skin": "Water",
+    "Earth Eater": "Ground",
+    "Flash Fire": "Fire",
+    "Levitate": "Ground",
+    "Lightning Rod": "Electric",
+    "Motor Drive": "Electric",
+    "Sap Sipper": "Grass",
+    "Storm Drain": "Water",
+    "Volt Absorb": "Electric",
+    "Water Absorb": "Water",
+    "Well-Baked Body": "Fire",
+}
+
+
+@cache
+def abilities() -> list[str]:
+    return [name for (name,) in data_rows("abilities.csv")[1:]]

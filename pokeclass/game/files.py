@@ -1,0 +1,17 @@
+"""The data files that ship with the package."""
+
+import csv
+from pathlib import Path
+
+
+def data_file(name: str) -> Path:
+    # A wheel carries the folder inside the package; a checkout has it alongside.
+    package = Path(__file__).parents[1]
+    folder = package / "data" if (package / "data").is_dir() else package.parent / "data"
+    return folder / name
+
+
+def data_rows(name: str) -> list[list[str]]:
+    """A CSV file's rows, header first."""
+    with data_file(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))

@@ -1,0 +1,64 @@
+"""How work deep in the package tells its caller something: notes, and progress."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass
+class _Progress:
+    show: Callable[[str, float], None]
+    # The stretch of the whole job that the running step stands for.
+    start: float = 0.0
+    length: float = 1.0
+
+
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_progress: ContextVar[_Progress | None] = ContextVar("progress", default=None)
+
+
+@contextmanager
+def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+def note(*messages: str) -> None:
+    """Tell the user, once, something that does not stop the work."""
+    if (notes := _notes.get()) is not None:
+        notes.extend(message for message in messages if message not in notes)
+
+
+@contextmanager
+def collecting_notes() -> Iterator[list[str]]:
+    """The notes made inside the block. They go no further, so ignoring the list silences them."""
+    notes: list[str] = []
+    with holding(_notes, notes):
+        yield notes
+
+
+@contextmanager
+def showing_progress(show: Callable[[str, float], None]) -> Iterator[None]:
+    """`show` is told what is being done, and the share of the whole job that is finished."""
+    with holding(_progress, _Progress(show)):
+        yield
+
+
+def tracked(task: str, steps: Sequence[T]) -> Iterator[T]:
+    """The steps of a long task. A task inside one of them divides that step further."""
+    if (progress := _progress.get()) is None or len(steps) < 2:
+        yield from steps
+        return
+    start, length = progress.start, progress.length
+    for done, step in enumerate(steps):
+        progress.start, progress.length = start + length * done / len(steps), length / len(steps)
+        progress.show(task, progress.start)
+        yield step
+    progress.start, progress.length = start, length

@@ -1,0 +1,22 @@
+"""A classifier and its data, in a few words."""
+
+from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.settings import describe_features
+
+
+def describe(classifier: Fitted) -> str:
+    settings = classifier.settings
+    features = describe_features(settings.features)
+    data = describe_data(settings.source.data, settings.split)
+    return f"{settings.model} on {features}: {describe_types(classifier)} ({data})"
+
+
+def describe_types(classifier: Fitted) -> str:
+    types = classifier.types
+    if len(types) == 2:
+        return " against ".join(types)
+    return ", ".join(types) if len(types) <= 4 else f"{len(types)} types"
+
+
+def describe_data(data: str, split: int | None) -> str:
+    return f"{data}, " + ("every row" if split is None else f"split at {split}")

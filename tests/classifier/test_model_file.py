@@ -1,0 +1,137 @@
+"""Model files come back whole, refuse damage, and never cost the user a file."""
+
+import json
+import os
+import random
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import pokeclass
+from tests.expected import WATER_NORMAL
+from tests.helpers import EVERY_MODEL, ROOT, SAMUROTT, saved, water_normal
+
+FILE = Path("pokeclass-model.json")
+FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
+
+
+@pytest.mark.parametrize("model", EVERY_MODEL)
+@pytest.mark.parametrize("features", ["all", "stats,legendary,color,moves"])
+def test_loading_gives_identical_answers(model, features):
+    classifier = pokeclass.train(model=model, features=features).classifier
+    pokeclass.save(classifier, FILE)
+    before, after = (pokeclass.predict(c, 7, 503, 564) for c in (classifier, pokeclass.load(FILE)))
+    assert before == after
+
+
+@pytest.mark.parametrize("run", [run for run in WATER_NORMAL if run[1] == "all"])
+def test_format_1_still_opens(run):
+    model, _, _, correct, water = run
+    classifier = pokeclass.load(FORMAT_1 / f"{model}.json")
+    report = pokeclass.evaluate(classifier)
+    assert (report.test.correct, report.notes) == (correct, [])
+    first, trained_on = pokeclass.predict(classifier, 503, 7).predictions
+    assert trained_on.in_training_set
+    assert water is None or first.probabilities["Water"] == pytest.approx(water[0], abs=1e-5)
+
+
+def test_format_1_keeps_its_encoding_of_features():
+    """The log-likelihood that the file recorded comes out again from today's encoder."""
+    classifier = pokeclass.load(FORMAT_1 / "profile.json")
+    rows = water_normal(20)
+    total = sum(
+        pokeclass.explain(classifier, name).bayes.log_likelihoods[first]
+        for name, first in zip(rows["Name"], rows["Type 1"], strict=True)
+    )
+    assert total == pytest.approx(classifier.training.log_likelihood)
+
+
+def test_stats_need_nothing_but_the_file(cli):
+    cli("train --data", saved(water_normal()))
+    Path("rows.csv").unlink()
+    assert "Water, 78.4%" in cli(f"predict --stats {SAMUROTT}").out
+
+
+def test_data_is_found_from_another_folder_and_changes_are_noted(cli, monkeypatch):
+    cli("train --data", saved(water_normal()))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    monkeypatch.setenv("POKECLASS_MODEL_FILE", f"../{FILE}")
+    assert cli("evaluate --json").json["notes"] == []
+    saved(water_normal().iloc[1:], "../rows.csv")
+    assert "have changed" in cli("evaluate").err
+
+
+@pytest.mark.parametrize("content", ["my notes", '{"format": "other"}', "[1]", "[" * 9999])
+def test_other_files_are_never_overwritten(cli, content):
+    FILE.write_text(content)
+    assert cli("train").refused("not a pokeclass model")
+    assert cli("predict 503").refused("not a pokeclass model")
+    assert FILE.read_text() == content
+
+
+def test_truncated_model_is_refused_and_can_be_replaced(cli):
+    FILE.write_text((FORMAT_1 / "tied.json").read_text()[:500])
+    assert cli("predict 503").refused("damaged")
+    assert cli("train").code == cli("predict 503").code == 0
+
+
+DAMAGE = {
+    "newer": (lambda d: d.update(version=2), "newer pokeclass"),
+    "missing key": (lambda d: d["training"].pop("pairs"), "training.pairs is missing"),
+    "shape": (lambda d: d["parameters"]["means"].pop(), "means has a wrong shape"),
+    "nan": (lambda d: d["parameters"].update(priors=[float("nan"), 1]), "not finite"),
+    "text": (lambda d: d["parameters"].update(priors=["0.5", "0.5"]), "more than numbers"),
+    "priors": (lambda d: d["parameters"].update(priors=[2, 3]), "not probabilities"),
+    "temperature": (lambda d: d["knobs"].update(temperature=0), "knob"),
+    "feature": (lambda d: d["settings"].update(features=["luck"]), "feature"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_is_named(cli, damage):
+    change, message = DAMAGE[damage]
+    document = json.loads((FORMAT_1 / "tied.json").read_text())
+    change(document)
+    FILE.write_text(json.dumps(document))
+    assert cli("predict 503").refused(message)
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])
+def test_failed_write_leaves_the_old_model(cli, monkeypatch, failure):
+    cli("train")
+    before = FILE.read_bytes()
+
+    def fail(descriptor):
+        raise failure
+
+    monkeypatch.setattr(os, "fsync", fail)
+    assert cli("train --model logistic").code != 0
+    assert (FILE.read_bytes(), list(Path().iterdir())) == (before, [FILE])
+
+
+def test_concurrent_writers_always_leave_a_whole_model():
+    def save_and_load(model):
+        pokeclass.save(pokeclass.load(FORMAT_1 / f"{model}.json"), FILE)
+        return pokeclass.load(FILE).settings.model
+
+    with ThreadPoolExecutor(5) as pool:
+        assert set(pool.map(save_and_load, EVERY_MODEL * 6)) <= set(EVERY_MODEL)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_model_file_gives_a_result_or_exit_2(cli, seed):
+    generator = random.Random(seed)
+    document = node = json.loads(generator.choice(sorted(FORMAT_1.iterdir())).read_text())
+    while True:
+        place = generator.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if not (node[place] and isinstance(node[place], dict | list) and generator.random() < 0.9):
+            break
+        node = node[place]
+    junk = [None, -1, 0, 1e308, -1e308, 1e-320, 10**400, "", "x", "\0", [], {}, [[1]], True, 0.5]
+    node[place] = generator.choice(junk)
+    FILE.write_text(json.dumps(document))
+    for line in (f"predict --stats {SAMUROTT}", "evaluate", "explain", "explain 7", "sample water"):
+        result = cli(line, "--json")
+        assert result.refused("Error: ") or result.json
