@@ -15,7 +15,7 @@ Entries = dict[str, Entry]
 
 HEADER = (
     "#,Name,Type 1,Type 2,Total,HP,Attack,Defense,Sp. Atk,Sp. Def,Speed,"
-    "Generation,Legendary,Family,Height,Weight,Color,Egg Groups,Abilities,Moves"
+    "Generation,Legendary,Family,Height,Weight,Color,Egg Groups,Abilities,Moves,Taught Moves"
 )
 TYPES = (
     "Normal Fire Water Electric Grass Ice Fighting Poison Ground "
@@ -24,6 +24,9 @@ TYPES = (
 LAST_OF_GENERATION = (151, 251, 386, 493, 649, 721, 809, 905, 1025)
 LEGENDARY_TAGS = {"Sub-Legendary", "Restricted Legendary", "Mythical"}
 OFFICIAL_NAMES = {"Nidoran-F": "Nidoran♀", "Nidoran-M": "Nidoran♂"}
+# Learnset codes: by level or with a form (R), and from machines or tutors.
+LEVEL_UP, TAUGHT = "LR", "MT"
+MOVE_TRAITS = ("bullet", "contact", "sound", "wind")
 # Showdown's codes for normal, weak, resistant and immune.
 MULTIPLIERS = ("1", "2", "0.5", "0")
 
@@ -75,24 +78,33 @@ class Pokedex:
         earlier = entry.get("prevo") or self.base(entry).get("prevo")
         return self.family(self.entries[key(earlier)]) if earlier else int(entry["num"])
 
-    def level_up_moves(self, entry: Entry) -> list[str]:
-        """In the order learned; moves of one level go by name."""
+    def learned(self, entry: Entry, ways: str) -> list[str]:
+        """The moves learned in any of these ways, by level and then by name.
+
+        They come from the latest generation in which the entry has level-up moves. A form with
+        none adds what it has to the moves of the form that it comes from.
+        """
         learnset = self.learnsets.get(key(entry["name"]), {}).get("learnset", {})
-        for generation in range(self.generation, 0, -1):
-            learned = sorted(
-                (int(source[2:]), self.moves[move]["name"])
-                for move, sources in learnset.items()
-                for source in sources
-                if source.startswith(f"{generation}L")
-            )
-            if learned:
-                return list(dict.fromkeys(name for _, name in learned))
-        if "forme" not in entry:
-            return []
-        # Galarian Darmanitan's Zen Mode comes from the Galarian form, not from the species.
-        origin = entry.get("changesFrom") or entry.get("battleOnly")
-        parent = self.entries[key(origin)] if isinstance(origin, str) else self.base(entry)
-        return self.level_up_moves(parent)
+        sources = [
+            (int(source[0]), source[1], int(source[2:]) if source[1] == "L" else 0, move)
+            for move, its_sources in learnset.items()
+            for source in its_sources
+            if int(source[0]) <= self.generation
+        ]
+        with_levels = [generation for generation, way, _, _ in sources if way == "L"]
+        latest = max(with_levels or [source[0] for source in sources], default=0)
+        own = sorted(
+            (level, self.moves[move]["name"])
+            for generation, way, level, move in sources
+            if generation == latest and way in ways
+        )
+        inherited = []
+        if "forme" in entry and not with_levels:
+            # Galarian Darmanitan's Zen Mode comes from the Galarian form, not from the species.
+            origin = entry.get("changesFrom") or entry.get("battleOnly")
+            parent = self.entries[key(origin)] if isinstance(origin, str) else self.base(entry)
+            inherited = self.learned(parent, ways)
+        return list(dict.fromkeys([*(name for _, name in own), *inherited]))
 
     def row(self, entry: Entry) -> list[object]:
         number = entry["num"]
@@ -107,11 +119,12 @@ class Pokedex:
             bool(LEGENDARY_TAGS & set(self.base(entry).get("tags", ()))),
             self.family(entry),
             entry["heightm"],
-            entry["weightkg"],
+            entry["weightkg"] or "",
             entry["color"],
             "|".join(entry["eggGroups"]),
             "|".join(dict.fromkeys(entry["abilities"].values())),
-            "|".join(self.level_up_moves(entry)),
+            "|".join(self.learned(entry, LEVEL_UP)),
+            "|".join(self.learned(entry, TAUGHT)),
         ]
 
 
@@ -126,18 +139,34 @@ def national(dex: Pokedex) -> list[list[object]]:
         differs = (stats(entry), entry["types"]) != (stats(base), base["types"])
         return entry is base or (differs and base["name"] not in ("Arceus", "Silvally"))
 
-    return [dex.row(entry) for entry in dex.official() if is_kept(entry)]
+    # Totem, Gigantamax and such forms may only repeat an earlier form.
+    distinct: dict[tuple[object, ...], Entry] = {}
+    for entry in filter(is_kept, dex.official()):
+        distinct.setdefault((entry["num"], *entry["types"], *stats(entry)), entry)
+    return [dex.row(entry) for entry in distinct.values()]
 
 
 def fan_made(dex: Pokedex) -> list[list[object]]:
     """Smogon's Create-A-Pokémon designs, which are in neither data set."""
-    entries = [e for e in dex.entries.values() if -1000 < e["num"] < 0 and dex.level_up_moves(e)]
+    entries = [e for e in dex.entries.values() if -1000 < e["num"] < 0 and dex.learned(e, "L")]
     return [dex.row({**entry, "num": 2000 - entry["num"]}) for entry in entries]
 
 
 def moves(entries: Entries) -> list[list[object]]:
     official = [move for move in entries.values() if move["num"] > 0]
-    return sorted([m["name"], m["type"], m["category"], m["basePower"]] for m in official)
+    return sorted(
+        [m["name"], m["type"], m["category"], m["basePower"], "|".join(move_traits(m))]
+        for m in official
+    )
+
+
+def move_traits(move: Entry) -> list[str]:
+    traits = {trait: trait in move["flags"] for trait in MOVE_TRAITS} | {
+        "varying type": "onModifyType" in move or "struggleRecoil" in move,
+        "varying power": "basePowerCallback" in move or not move["basePower"],
+        "set damage": bool({"damage", "damageCallback", "ohko"} & set(move)),
+    }
+    return [trait for trait in traits if traits[trait] and move["category"] != "Status"]
 
 
 def type_chart(chart: Entries) -> list[list[str]]:
@@ -162,7 +191,11 @@ def main() -> None:
     abilities = {name for entry in current.official() for name in entry["abilities"].values()}
     write(folder / "classic.csv", header, classic(Pokedex(files, 6)))
     write(folder / "national.csv", header, national(current))
-    write(folder / "moves.csv", ["Move", "Type", "Category", "Power"], moves(files["gen9moves"]))
+    write(
+        folder / "moves.csv",
+        ["Move", "Type", "Category", "Power", "Traits"],
+        moves(files["gen9moves"]),
+    )
     write(folder / "abilities.csv", ["Ability"], [[name] for name in sorted(abilities)])
     write(folder / "type-chart.csv", ["Attack", *TYPES.split()], type_chart(files["gen9typechart"]))
 

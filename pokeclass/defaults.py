@@ -14,5 +14,6 @@ FEATURE_SETS = {
     "all": ("total", *STATS),
     "traits": TRAITS,
     "profile": (*STATS, *TRAITS, "moves"),
+    "full": (*STATS, *TRAITS, "moves", "taught_moves"),
 }
 LECTURE_FEATURES = ("defense,sp_def", "attack,defense", "stats", "all")

@@ -35,6 +35,7 @@ FIELDS = {
     "egg_groups": Field("list", "egg group"),
     "abilities": Field("list", "ability"),
     "moves": Field("moves", "moves"),
+    "taught_moves": Field("moves", "taught moves"),
 }
 
 

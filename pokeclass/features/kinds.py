@@ -10,7 +10,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.dex.table import Dex
-from pokeclass.game.abilities import abilities
+from pokeclass.game.abilities import abilities, find_ability
 from pokeclass.messages import quote, some_of
 from pokeclass.names import key, nearest, spellings
 from pokeclass.reporting import note
@@ -75,9 +75,12 @@ class List(Feature):
 
     def note_slips(self, rows: Dex) -> None:
         known, fault = list(self.vocabulary or ()), f"No training row has this {self.title}"
-        if self.name == "abilities":
+        keys = set(map(key, known))
+        unknown = [name for name in vocabulary_of(rows[self.name]) if key(name) not in keys]
+        if unknown and self.name == "abilities":
+            unknown = [name for name in unknown if not find_ability(name)]
             known, fault = known + abilities(), "No such ability is known"
-        note_unknown(rows[self.name], known, fault)
+        note_unknown(unknown, known, fault)
 
 
 class Category(List):
@@ -100,9 +103,8 @@ def tally(lists: Lists, vocabulary: Sequence[str]) -> Floats:
     return counts
 
 
-def note_unknown(lists: Lists, known: Collection[str], fault: str) -> None:
-    keys = {key(name) for name in known}
-    if unknown := [name for name in vocabulary_of(lists) if key(name) not in keys]:
+def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
+    if unknown:
         described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
         note(f"{fault}, so it is ignored: {described}.")
 

@@ -4,10 +4,9 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import Feature, Lists, note_unknown
-from pokeclass.game.moves import known_moves, moves
+from pokeclass.features.kinds import Feature, Lists, note_unknown, vocabulary_of
+from pokeclass.game.moves import find_move, known_moves, moves
 from pokeclass.game.types import standard_types
-from pokeclass.names import key
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
 _STATUS_WEIGHT, _STRONGEST_WEIGHT = 0.5, 1.5
@@ -21,8 +20,11 @@ class Moves(Feature):
         return [f"share of {name} {self.title}" for name in standard_types()]
 
     def is_known(self, rows: Dex) -> Mask:
-        known = moves()
-        return np.array([any(key(n) in known for n in names) for names in rows[self.name]], bool)
+        # Some Pokémon can be taught nothing, but every one has a move of its own.
+        may_be_none = self.name == "taught_moves" and self.name in rows.columns
+        return np.array(
+            [any(map(find_move, m)) if m else may_be_none for m in rows[self.name]], bool
+        )
 
     def encode(self, rows: Dex) -> Floats:
         counts = move_counts(rows[self.name], _STATUS_WEIGHT, _STRONGEST_WEIGHT)
@@ -34,8 +36,8 @@ class Moves(Feature):
         return encoded**2
 
     def note_slips(self, rows: Dex) -> None:
-        names = [move.name for move in moves().values()]
-        note_unknown(rows[self.name], names, "No such move is known")
+        unknown = [name for name in vocabulary_of(rows[self.name]) if not find_move(name)]
+        note_unknown(unknown, moves(), "No such move is known")
 
 
 def move_counts(lists: Lists, status_weight: float = 1.0, strongest_weight: float = 1.0) -> Floats:

@@ -3,6 +3,7 @@
 from functools import cache
 
 from pokeclass.game.files import data_rows
+from pokeclass.names import key
 
 # The abilities that make their holder immune to a type of attack.
 IMMUNITIES = {
@@ -23,3 +24,12 @@ IMMUNITIES = {
 @cache
 def abilities() -> list[str]:
     return [name for (name,) in data_rows("abilities.csv")[1:]]
+
+
+@cache
+def _by_key() -> dict[str, str]:
+    return {key(name): name for name in abilities()}
+
+
+def find_ability(name: str) -> str | None:
+    return _by_key().get(key(name))

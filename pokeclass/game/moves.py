@@ -11,18 +11,32 @@ from pokeclass.names import key
 class Move(NamedTuple):
     name: str
     type: str
-    is_attack: bool
+    category: str
     power: int
+    traits: str  # joined with |, as data/README.md lists them
+
+    @property
+    def is_attack(self) -> bool:
+        return self.category != "Status"
 
 
 @cache
 def moves() -> dict[str, Move]:
-    """By the key of the move's name."""
+    """By the move's name."""
     return {
-        key(name): Move(name, its_type, category != "Status", int(power))
-        for name, its_type, category, power in data_rows("moves.csv")[1:]
+        name: Move(name, its_type, category, int(power), traits)
+        for name, its_type, category, power, traits in data_rows("moves.csv")[1:]
     }
 
 
+@cache
+def _by_key() -> dict[str, Move]:
+    return {key(name): move for name, move in moves().items()}
+
+
+def find_move(name: str) -> Move | None:
+    return moves().get(name) or _by_key().get(key(name))
+
+
 def known_moves(names: Iterable[str]) -> list[Move]:
-    return [move for name in names if (move := moves().get(key(name)))]
+    return [move for name in names if (move := find_move(name))]

@@ -43,6 +43,7 @@ _ALIASES = {
         "abilities ability abilityi abilityii abilityhidden abilitieshidden hiddenability",
     ),
     "moves": ("moves move movesseen levelupmoves",),
+    "taught_moves": ("taughtmoves tutormoves tmmoves machinemoves",),
 }
 _RANKS = {
     column: {alias: rank for rank, group in enumerate(groups) for alias in group.split()}
