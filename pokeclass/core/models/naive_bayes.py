@@ -91,7 +91,13 @@ class NaiveBayes(Generative):
         return replace(self, means=means, variances=variances, kinds=self.kinds[seen])
 
     def covariance_of(self, k: int) -> Floats:
-        return np.diag(self.variances[k])
+        # A yes/no has variance p(1 − p), and two values of one category have covariance −pq.
+        p = np.where(self.kinds >= FLAG, self.means[k], 0.0)
+        covariance = np.diag(self.variances[k] + p - p**2 * (self.kinds == FLAG))
+        for category in set(self.kinds[self.kinds >= CATEGORY].tolist()):
+            values = self.kinds == category
+            covariance[np.ix_(values, values)] -= np.outer(p[values], p[values])
+        return covariance
 
     def count_parameters(self) -> int:
         # A number has a mean and a variance; a category's probabilities sum to 1.
