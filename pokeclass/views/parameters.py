@@ -13,8 +13,9 @@ from pokeclass.views.report import heading
 from pokeclass.views.text import figure, percent
 from pokeclass.views.widgets import plain, table
 
-_MOST_COLUMNS_IN_FULL = 7
-_MOST_TYPES_IN_FULL = 4
+_FEW_TYPES = 4
+# How many of a model's columns are shown, when it has few types and when it has many.
+_COLUMNS_OF_FEW, _COLUMNS_OF_MANY = 12, 6
 
 
 def parameters_view(found: Parameters) -> View:
@@ -69,42 +70,57 @@ def _tables(found: Parameters) -> Iterator[RenderableType]:
     if (likelihood := classifier.training.log_likelihood) is not None:
         event = "x | type" if found.covariances else "type | x"
         yield f"Training log-likelihood, the sum of ln P({event}): {likelihood:,.2f}"
-    yield ""
-    is_narrow = len(found.columns) <= _MOST_COLUMNS_IN_FULL
-    if is_narrow and len(classifier.types) <= _MOST_TYPES_IN_FULL:
-        yield from _in_full(found)
-        return
-    rows = (
-        [name, percent(prior), ", ".join(found.strongest[name])]
-        for name, prior in zip(classifier.types, found.priors, strict=True)
-    )
-    yield table(["Type", "Prior", "Strongest features"], rows, left=(0, 2))
-    yield from ("", "--json prints every parameter.")
+    types, total = classifier.types, len(found.columns)
+    has_few = len(types) <= _FEW_TYPES
+    columns = found.columns[: _COLUMNS_OF_FEW if has_few else _COLUMNS_OF_MANY]
+    left_out = [f"{total - len(columns):,} of the {total:,} columns"] * (len(columns) < total)
+    if left_out or not has_few:
+        rows = (
+            [name, percent(prior), ", ".join(found.strongest[name])]
+            for name, prior in zip(types, found.priors, strict=True)
+        )
+        yield from ("", table(["Type", "Prior", "Strongest features"], rows, left=(0, 2)))
+
+    means = found.means[:, : len(columns)]
+    if has_few:
+        labels = ["Prior", *(f"Mean {column}" for column in columns)]
+        yield from ("", _matrix(labels, types, np.vstack([found.priors, means.T])))
+    else:
+        yield from ("", "Means", _matrix(types, columns, means))
+
+    covariances = dict(zip(types, found.covariances or (), strict=False))
+    if covariances and all(np.array_equal(covariances[types[0]], c) for c in covariances.values()):
+        covariances = {"all types": covariances[types[0]]}
+    if len(covariances) > _FEW_TYPES:
+        covariances = {types[0]: covariances[types[0]]}
+        left_out.append("the other types' covariances")
+    for name, covariance in covariances.items():
+        corner = covariance[: len(columns), : len(columns)]
+        yield from ("", plain(f"Covariance of {name}"), _matrix(columns, columns, corner))
+
+    yield from _weights(found, columns)
+    if left_out:
+        yield from ("", f"Not shown: {' and '.join(left_out)}.")
+        yield "--json or --format csv prints every parameter."
 
 
-def _in_full(found: Parameters) -> Iterator[RenderableType]:
-    types, columns = found.classifier.types, found.columns
-    labels = ["Prior", *(f"Mean {column}" for column in columns)]
-    yield _matrix(labels, types, np.vstack([found.priors, found.means.T]))
-    if covariances := found.covariances:
-        is_shared = all(np.array_equal(covariances[0], other) for other in covariances)
-        for name, covariance in zip(
-            ["all types"] if is_shared else types, covariances, strict=False
-        ):
-            yield from ("", plain(f"Covariance of {name}"), _matrix(columns, columns, covariance))
-
+def _weights(found: Parameters, columns: list[str]) -> Iterator[RenderableType]:
+    types = found.classifier.types
     has_probabilities = found.classifier.model.GIVES_PROBABILITIES
     terms = [*(f"w: {column}" for column in columns), "b"]
     if boundary := found.boundary:
+        w, b = boundary
         formula = f"P({types[0]} | x) = sigmoid(w.x + b)"
         yield from ("", plain(formula if has_probabilities else f"{types[0]} if w.x + b > 0"))
-        yield _matrix(terms, ["Value"], np.append(*boundary)[:, None])
+        yield _matrix(terms, ["Value"], np.append(w[: len(columns)], b)[:, None])
     elif found.weights is not None and found.biases is not None:
-        yield from (
-            "",
-            "P(type | x) = softmax(w.x + b)" if has_probabilities else "Score = w.x + b",
-        )
-        yield _matrix(terms, types, np.vstack([found.weights.T, found.biases]))
+        yield ""
+        yield "P(type | x) = softmax(w.x + b)" if has_probabilities else "Score = w.x + b"
+        values = np.column_stack([found.weights[:, : len(columns)], found.biases])
+        if len(types) <= _FEW_TYPES:
+            yield _matrix(terms, types, values.T)
+        else:
+            yield _matrix(types, terms, values)
 
 
 def _matrix(rows: list[str], columns: list[str], values: Floats) -> RenderableType:

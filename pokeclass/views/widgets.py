@@ -23,22 +23,74 @@ def table(
     rows: Iterable[Sequence[RenderableType]],
     left: Sequence[int] = (0,),
     tight: bool = False,
-) -> Table:
-    """Columns are right-aligned, but for those in `left`. Long cells fold; none is cut."""
-    grid = Table(
-        box=None if tight else box.SIMPLE_HEAD,
-        show_header=any(headers),
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, 1),
-    )
-    for place, header in enumerate(headers):
-        grid.add_column(
-            plain(header), justify="left" if place in left else "right", overflow="fold"
+) -> RenderableType:
+    """Columns hold numbers, which are right-aligned and never broken, but for those in `left`.
+
+    Text folds; none is cut. Columns that still do not fit go on below, beside the first again.
+    """
+    cells = [[plain(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    return _Table([plain(header) for header in headers], cells, left, tight)
+
+
+@dataclass(frozen=True)
+class _Table:
+    headers: list[Text]
+    rows: list[list[RenderableType]]
+    left: Sequence[int]
+    tight: bool
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        sizes = [self._measure(place, console, options) for place in range(len(self.headers))]
+        gap = 1 if self.tight else 2
+        room = options.max_width + gap
+        parts = [[0]]
+        for place in range(1, len(sizes)):
+            if (
+                len(parts[-1]) > 1
+                and sum(sizes[p].minimum + gap for p in [*parts[-1], place]) > room
+            ):
+                parts.append([0])
+            parts[-1].append(place)
+        for part in parts:
+            widths = {place: sizes[place].maximum for place in part}
+            for _ in range(sum(widths.values()) + gap * len(part) - room):
+                widths[max(part, key=lambda place: widths[place] - sizes[place].minimum)] -= 1
+            if part is not parts[0]:
+                yield ""
+            yield self._part(widths, sizes)
+
+    def _measure(self, place: int, console: Console, options: ConsoleOptions) -> Measurement:
+        """The width that a column needs, and the width at which nothing in it folds."""
+        column = [self.headers[place], *(row[place] for row in self.rows)]
+        header, *cells = (Measurement.get(console, options, cell) for cell in column)
+        full = max(size.maximum for size in (header, *cells))
+        word = max(size.minimum for size in (header, *cells))
+        # The first column names the rows, so it is the last to fold.
+        least = min(word if place else full, options.max_width // 4)
+        if place not in self.left:
+            least = max([least, *(size.maximum for size in cells)])
+        return Measurement(least, full)
+
+    def _part(self, widths: dict[int, int], sizes: list[Measurement]) -> Table:
+        grid = Table(
+            box=None if self.tight else box.SIMPLE_HEAD,
+            show_header=any(self.headers),
+            show_edge=False,
+            pad_edge=False,
+            padding=(0, 0, 0, 1),
         )
-    for row in rows:
-        grid.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
-    return grid
+        for place, width in widths.items():
+            folds = width < sizes[place].maximum
+            grid.add_column(
+                self.headers[place],
+                justify="left" if place in self.left else "right",
+                overflow="fold",
+                max_width=width if folds else None,
+                no_wrap=not folds,
+            )
+        for row in self.rows:
+            grid.add_row(*(row[place] for place in widths))
+        return grid
 
 
 @dataclass(frozen=True)
