@@ -4,10 +4,11 @@ An argument means what the option of the same name does.
 """
 
 from pokeclass.answers.draws import Draws
+from pokeclass.answers.likelihood import Likelihood
 from pokeclass.answers.parameters import Parameters
 from pokeclass.answers.ranking import Attack, Prediction
 from pokeclass.answers.reasons import Reasons
-from pokeclass.api.asking import Answers, explain, parameters, predict, sample
+from pokeclass.api.asking import Answers, explain, likelihood, parameters, predict, sample
 from pokeclass.api.battles import scout
 from pokeclass.api.classifiers import Classifier, Report, evaluate, load, save
 from pokeclass.api.training import Comparison, compare, dataset, train
@@ -23,6 +24,7 @@ __all__ = [
     "Descent",
     "Draws",
     "Evaluation",
+    "Likelihood",
     "Parameters",
     "PokeclassError",
     "Prediction",
@@ -33,6 +35,7 @@ __all__ = [
     "dataset",
     "evaluate",
     "explain",
+    "likelihood",
     "load",
     "parameters",
     "predict",

@@ -8,6 +8,8 @@ from inspect import signature
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
+import numpy as np
+
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.settings import Names
 from pokeclass.core.knobs import Descent
@@ -55,6 +57,12 @@ def _number(value: Any) -> float:
     return float(_a(Real)(value))
 
 
+def _numbers(value: Any) -> list[float]:
+    """A comma list, a sequence or a matrix, row by row."""
+    cells = value.split(",") if isinstance(value, str) else value
+    return [float(number) for number in np.asarray_chkfinite(cells, dtype=float).ravel()]
+
+
 def _whole(value: Any) -> int:
     if _a(Real)(value) != int(value):
         raise ValueError
@@ -90,6 +98,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("model type name encoding color", _a(str), "a name"),
     ("features types moves ability egg_groups", _names, "a name or a list of names"),
     ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
+    ("mean covariance", _numbers, "a comma list of numbers"),
     ("height weight", _a(str, Real), "a number"),
     ("shrinkage l2", _number, "a number"),
     ("cv seed n", _whole, "a whole number"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pokeclass.answers.draws import Draws, draw
+from pokeclass.answers.likelihood import Likelihood, likelihood_of
 from pokeclass.answers.parameters import Parameters, parameters_of
 from pokeclass.answers.predictions import Stats, answer, gather
 from pokeclass.answers.ranking import Prediction
@@ -73,6 +74,23 @@ def explain(
 def parameters(classifier: Fitted | None) -> Parameters:
     """What a classifier has learned, in the data's own units."""
     return parameters_of(classifier or builtin())
+
+
+@public()
+def likelihood(
+    classifier: Fitted | None,
+    type: str,
+    *,
+    mean: Any = None,
+    covariance: Any = None,
+    data: "Data | None" = None,
+    columns: ColumnMap | None = None,
+    encoding: str | None = None,
+) -> Likelihood:
+    """How likely a type's training rows are under a Gaussian of your choice, and under the best."""
+    fitted = classifier or builtin()
+    source = source_for(fitted, data, columns, encoding)
+    return likelihood_of(fitted, source, type, mean, covariance)
 
 
 @public()

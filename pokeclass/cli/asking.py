@@ -7,7 +7,7 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.messages import some
+from pokeclass.messages import PokeclassError, some
 from pokeclass.names import choose
 
 Pokemon = Annotated[
@@ -114,6 +114,13 @@ def scout(
 def explain(
     pokemon: Annotated[str | None, Argument(help="A number or a name.", show_default=False)] = None,
     stats: o.Stats = None,
+    type: Annotated[
+        str | None, Option("--type", metavar="TYPE", help="Score a Gaussian on this type's rows.")
+    ] = None,
+    mean: Annotated[str | None, Option(metavar="LIST", help="Its mean.")] = None,
+    covariance: Annotated[
+        str | None, Option(metavar="LIST", help="Its covariance, row by row.")
+    ] = None,
     model_file: o.ModelFile = None,
     data: o.OwnData = None,
     column: o.Column = None,
@@ -126,11 +133,26 @@ def explain(
     \b
     pokeclass explain 503
     """
+    from pokeclass.views.likelihood import likelihood_view
     from pokeclass.views.parameters import parameters_view
     from pokeclass.views.reasons import reasons_view
 
     output = o.output_format(format, json)
     classifier = o.saved_model_if_any(model_file)
+    if (type, mean, covariance) != (None, None, None):
+        if type is None or pokemon is not None or stats:
+            raise PokeclassError("To score a Gaussian, give --type, and no Pokémon or --stats.")
+        found = pokeclass.likelihood(
+            classifier,
+            type,
+            mean=mean,
+            covariance=covariance,
+            data=data,
+            columns=o.column_map(column),
+            encoding=encoding,
+        )
+        terminal.show(likelihood_view(found), output)
+        return
     if pokemon is None and not stats:
         terminal.show(parameters_view(pokeclass.parameters(classifier)), output)
         return

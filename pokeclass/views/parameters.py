@@ -14,8 +14,8 @@ from pokeclass.views.text import figure, percent
 from pokeclass.views.widgets import plain, table
 
 _FEW_TYPES = 4
-# How many of a model's columns are shown, when it has few types and when it has many.
-_COLUMNS_OF_FEW, _COLUMNS_OF_MANY = 12, 6
+_MOST_COLUMNS_IN_FULL = 12
+_COLUMNS_IN_PART = 6
 
 
 def parameters_view(found: Parameters) -> View:
@@ -72,9 +72,10 @@ def _tables(found: Parameters) -> Iterator[RenderableType]:
         yield f"Training log-likelihood, the sum of ln P({event}): {likelihood:,.2f}"
     types, total = classifier.types, len(found.columns)
     has_few = len(types) <= _FEW_TYPES
-    columns = found.columns[: _COLUMNS_OF_FEW if has_few else _COLUMNS_OF_MANY]
+    is_small = has_few and total <= _MOST_COLUMNS_IN_FULL
+    columns = found.columns if is_small else found.columns[:_COLUMNS_IN_PART]
     left_out = [f"{total - len(columns):,} of the {total:,} columns"] * (len(columns) < total)
-    if left_out or not has_few:
+    if not is_small:
         rows = (
             [name, percent(prior), ", ".join(found.strongest[name])]
             for name, prior in zip(types, found.priors, strict=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from decimal import Decimal, Overflow, localcontext
 from math import log
 
 from rich.console import RenderableType
@@ -10,7 +9,7 @@ from rich.console import RenderableType
 from pokeclass.answers.reasons import Bayes, Contribution, Reasons
 from pokeclass.views.output import Row, View
 from pokeclass.views.predictions import prediction_json, verdict
-from pokeclass.views.text import chance, figure
+from pokeclass.views.text import chance, exponential, figure
 from pokeclass.views.widgets import plain, table
 
 _TYPES_SHOWN = 5
@@ -54,11 +53,11 @@ def _bayes(reasons: Reasons, bayes: Bayes) -> Iterator[RenderableType]:
     rows = []
     for name, posterior in posteriors[:_TYPES_SHOWN]:
         prior, likelihood = bayes.priors[name], bayes.log_likelihoods[name]
-        product = _exp(likelihood + log(prior))
-        rows.append([name, f"{prior:.4f}", _exp(likelihood), product, chance(posterior)])
+        product = exponential(likelihood + log(prior))
+        rows.append([name, f"{prior:.4f}", exponential(likelihood), product, chance(posterior)])
     yield ""
     yield table(["Type", "Prior", "x Likelihood", "= Product", "Posterior"], rows)
-    yield f"P(x) = {_exp(bayes.log_evidence)}, the sum of the products over all types."
+    yield f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all types."
     if reasons.temperature == 1:
         yield "Posterior = product / P(x)."
     else:
@@ -78,11 +77,3 @@ def _contributions(
     yield from ("", plain(f"{prediction.predicted} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
     yield table(["Feature", "Value", measure], rows)
-
-
-def _exp(logarithm: float) -> str:
-    """Written from its logarithm, since it may be far beyond a float's range."""
-    with localcontext() as context:
-        context.traps[Overflow] = False
-        value = Decimal(logarithm).exp()
-    return f"{value:.4e}" if value.is_normal() else f"exp({logarithm:.5g})"

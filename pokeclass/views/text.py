@@ -1,6 +1,7 @@
 """Users' text made safe to show, and numbers written one way."""
 
 import re
+from decimal import Decimal, Overflow, localcontext
 
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -23,3 +24,11 @@ def chance(probability: float) -> str:
 
 def figure(value: float) -> str:
     return f"{value:.6g}"
+
+
+def exponential(logarithm: float) -> str:
+    """Written from its logarithm, since it may be far beyond a float's range."""
+    with localcontext() as context:
+        context.traps[Overflow] = False
+        value = Decimal(logarithm).exp()
+    return f"{value:.4e}" if value.is_normal() else f"exp({logarithm:.5g})"

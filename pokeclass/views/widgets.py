@@ -35,7 +35,7 @@ def table(
 @dataclass(frozen=True)
 class _Table:
     headers: list[Text]
-    rows: list[list[RenderableType]]
+    rows: Sequence[Sequence[RenderableType]]
     left: Sequence[int]
     tight: bool
 
@@ -45,10 +45,8 @@ class _Table:
         room = options.max_width + gap
         parts = [[0]]
         for place in range(1, len(sizes)):
-            if (
-                len(parts[-1]) > 1
-                and sum(sizes[p].minimum + gap for p in [*parts[-1], place]) > room
-            ):
+            needed = sum(sizes[each].minimum + gap for each in [*parts[-1], place])
+            if needed > room and len(parts[-1]) > 1:
                 parts.append([0])
             parts[-1].append(place)
         for part in parts:
