@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import sources
+import spellings
 
 Entry = dict[str, Any]
 Entries = dict[str, Entry]
@@ -198,6 +199,8 @@ def main() -> None:
     )
     write(folder / "abilities.csv", ["Ability"], [[name] for name in sorted(abilities)])
     write(folder / "type-chart.csv", ["Attack", *TYPES.split()], type_chart(files["gen9typechart"]))
+    for name, table in spellings.tables(current, national(current)).items():
+        write(folder / name, *table)
 
 
 if __name__ == "__main__":

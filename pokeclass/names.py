@@ -1,9 +1,8 @@
-"""Names match whatever their case, accents, spaces and punctuation."""
+"""Names match whatever their case, accents, spaces and punctuation. Labels keep the last."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -12,15 +11,27 @@ from pokeclass.messages import PokeclassError, quote, some
 T = TypeVar("T")
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
-_SPELLED_OUT = str.maketrans({"♀": "f", "♂": "m"})
+_NOT_ALPHANUMERIC = re.compile("[^a-z0-9]+")
+_SPELLED_OUT = str.maketrans({"♀": "f", "♂": "m", "−": "-", "–": "-"})
+
+
+def _folded(name: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", name.translate(_SPELLED_OUT))
+    return _LATIN_ACCENTS.sub("", decomposed).casefold()
 
 
 @lru_cache(maxsize=2**14)
 def key(name: str) -> str:
-    plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", name.translate(_SPELLED_OUT)))
+    """Model files hold hashes of these, so a name's key must never change."""
+    if name.isascii():
+        return _NOT_ALPHANUMERIC.sub("", name.lower()) or name.strip()
     # Other marks stay, since in kana and Indic scripts they tell words apart.
-    kept = "".join(c for c in plain.casefold() if unicodedata.category(c)[0] in "LMN")
-    return kept or name.strip()
+    return "".join(c for c in _folded(name) if unicodedata.category(c)[0] in "LMN") or name.strip()
+
+
+def label_key(label: str) -> str:
+    """Unlike a name's key, it tells A+ from A-, and 1.5 from 15."""
+    return "".join(c for c in _folded(label) if unicodedata.category(c) not in ("Zs", "Cc", "Cf"))
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
@@ -29,6 +40,8 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    from difflib import get_close_matches
+
     by_key = spellings(known)
     matches = get_close_matches(key(name), by_key, n=1, cutoff=likeness)
     return by_key[matches[0]] if matches else None
@@ -43,7 +56,11 @@ def choose(name: str, choices: Mapping[str, T], noun: str) -> T:
     for choice, value in choices.items():
         if key(choice) == key(name):
             return value
-    raise PokeclassError(
+    raise unknown(name, choices, noun)
+
+
+def unknown(name: str, choices: Collection[str], noun: str) -> PokeclassError:
+    return PokeclassError(
         f"Unknown {noun} {quote(name)}.{suggestion(name, choices)} "
         f"Choose from: {some(list(choices), most=20)}."
     )

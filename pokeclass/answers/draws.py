@@ -7,8 +7,8 @@ import numpy as np
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.core.model import Generative
 from pokeclass.dex.schema import HIGHEST_STAT, STATS
+from pokeclass.game.types import choose_type
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import choose
 from pokeclass.reporting import note
 
 MOST_DRAWS = 1_000_000
@@ -32,7 +32,7 @@ def draw(classifier: Fitted, type_name: str, count: int, seed: int) -> Draws:
             "types, not P(x | type), so there is nothing to draw from. "
             "Train tied, separate or naive-bayes."
         )
-    k = choose(type_name, {name: k for k, name in enumerate(classifier.types)}, "type")
+    k = classifier.types.index(choose_type(type_name, classifier.types))
     if not 1 <= count <= MOST_DRAWS or seed < 0:
         raise PokeclassError(
             f"Give {option('n')} from 1 to {MOST_DRAWS:,}, and a {option('seed')} of 0 or more."

@@ -11,7 +11,7 @@ from pokeclass.dex.loading import load
 from pokeclass.dex.lookup import look_up
 from pokeclass.dex.reading.cells import typed_stats
 from pokeclass.dex.schema import MEASURES, Source, stored_columns
-from pokeclass.dex.table import Dex, join
+from pokeclass.dex.table import Dex, join, respelled
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import collecting_notes, note
 
@@ -45,7 +45,7 @@ def gather(
             "No Pokémon was given. Give a number or a name (503, pikachu), "
             f"{option('stats')} or {option('file')}."
         )
-    return join(parts)
+    return respelled(join(parts), classifier.types)
 
 
 def answer(classifier: Fitted, rows: Dex) -> list[Prediction]:

@@ -10,9 +10,8 @@ from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Columns, Source, stored_columns
 from pokeclass.dex.table import Dex
 from pokeclass.features.gaps import Gaps
-from pokeclass.game.types import standard_types
+from pokeclass.game.types import choose_type, standard_type, standard_types
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import choose
 from pokeclass.reporting import collecting_notes, note
 
 
@@ -50,9 +49,8 @@ def with_types(rows: Dex, types: Iterable[str]) -> Dex:
 
 def in_order(types: Iterable[str]) -> list[str]:
     """Standard types in the chart's order, then any others by name."""
-    present = set(types) - {""}
-    standard = [name for name in standard_types() if name in present]
-    return standard + sorted(present - set(standard))
+    places: dict[str | None, int] = {name: n for n, name in enumerate(standard_types())}
+    return sorted(set(types) - {""}, key=lambda t: (places.get(standard_type(t), len(places)), t))
 
 
 def select(dex: Dex, settings: Settings) -> Selection:
@@ -87,7 +85,8 @@ def select(dex: Dex, settings: Settings) -> Selection:
 
 def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
     present = in_order([*dex["type1"], *dex["type2"]]) if names else []
-    # A translated file has no use for the standard names, so its own are the ones to offer.
-    is_standard = 2 * len(set(present) & set(standard_types())) >= len(present)
-    choices = {name: name for name in in_order(present + standard_types() * is_standard)}
-    return [choose(name, choices, "type") for name in names]
+    # A file with labels of its own has no use for the standard names, so they are not offered.
+    standard = set(map(standard_type, present)) - {None}
+    absent = [name for name in standard_types() if name not in standard]
+    choices = in_order(present + absent * (2 * len(standard) >= len(present)))
+    return list(dict.fromkeys(choose_type(name, choices) for name in names))

@@ -1,5 +1,6 @@
 """What to fit on what: the options of a training run, checked before any work starts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
@@ -9,8 +10,9 @@ from pokeclass.core.knobs import Descent, Loss
 from pokeclass.core.models import MODELS, model_class
 from pokeclass.defaults import FEATURE_SETS
 from pokeclass.dex.schema import FEATURES, Source
+from pokeclass.game.types import type_key
 from pokeclass.messages import PokeclassError, option, wrong_value
-from pokeclass.names import choose, key
+from pokeclass.names import choose
 
 Names = str | Iterable[str]
 
@@ -95,7 +97,8 @@ def check_descent(descent: Descent) -> None:
 
 def split_names(names: Names) -> list[str]:
     groups = [names] if isinstance(names, str) else names
-    return [name.strip() for group in groups for name in group.split(",") if name.strip()]
+    parts = (name.strip() for group in groups for name in re.split("[,\uff0c\u3001]", group))
+    return [name for name in parts if name]
 
 
 def parse_model(name: str) -> str:
@@ -125,7 +128,7 @@ def describe_features(features: tuple[str, ...]) -> str:
 
 
 def parse_types(names: Names) -> tuple[str, ...] | None:
-    types = {key(name): name for name in split_names(names)}
+    types = {type_key(name): name for name in split_names(names)}
     if list(types) == ["all"]:
         return None
     if len(types) < 2:

@@ -7,8 +7,8 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
+from pokeclass.game.types import choose_type
 from pokeclass.messages import PokeclassError, some
-from pokeclass.names import choose
 
 Pokemon = Annotated[
     list[str] | None,
@@ -62,8 +62,8 @@ def predict(
         encoding=encoding,
     )
     first = answers.predictions[0]
-    types = {name: name for name in sorted(first.probabilities or first.scores or ())}
-    expected = None if expect is None else choose(expect, types, "type for this model:")
+    types = sorted(first.probabilities or first.scores or ())
+    expected = None if expect is None else choose_type(expect, types, "type for this model:")
     terminal.show(answers_view(answers.predictions, answers.notes), output)
     if expected and (others := [p for p in answers.predictions if p.predicted != expected]):
         listed = some([f"{p.predicted} for {p.name or 'an unnamed row'}" for p in others])

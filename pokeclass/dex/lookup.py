@@ -1,31 +1,51 @@
-"""Find Pokémon by number or name."""
+"""Find Pokémon by number, or by a name in any language or tool's spelling."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex
+from pokeclass.dex.table import Dex, as_column
+from pokeclass.game.aliases import meant_by
+from pokeclass.game.species import Form, find_form, translations
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
 
 _ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
 _MOST_SUGGESTED = 4
 _NUMBER = re.compile(r"#?(-?\d{1,15})")
+_WORD_FOR_FORM = re.compile(r"\W+(forme?|mode|style|cloak|size)\W*$", re.IGNORECASE)
 
 
-class _Index:
+class Match(NamedTuple):
+    row: int
+    form: Form | None = None  # what differs from that row
+
+
+class Index:
     def __init__(self, dex: Dex) -> None:
         self.dex = dex
         self.names: list[str] = dex["name"].tolist()
 
-    def find(self, query: str) -> int | None:
+    def find(self, query: str) -> Match | None:
+        """The table's own names come first, so that no alias can hide one of them."""
         if number := _NUMBER.fullmatch(query):
-            return self.by_number.get(int(number[1]))
-        return self.by_name.get(key(query))
+            row = self.by_number.get(int(number[1]))
+            return None if row is None else Match(row)
+        for name in _readings(query):
+            if (row := self._row_of(name)) is not None:
+                return Match(row)
+            if (form := find_form(name)) and (like := self.find(form.like)):
+                return Match(like.row, form)
+        return None
+
+    def _row_of(self, name: str) -> int | None:
+        row = self.by_name.get(key(name))
+        return self.by_spoken_name.get(key(name)) if row is None else row
 
     @cached_property
     def by_number(self) -> dict[int | None, int]:
@@ -39,9 +59,12 @@ class _Index:
 
     @cached_property
     def by_name(self) -> dict[str, int]:
-        named = [(name, row) for row, name in enumerate(self.names) if name]
-        spoken = [(form, row) for name, row in named for form in _spoken(name)]
-        return {key(name): row for name, row in reversed(named + spoken)}
+        return {key(name): row for row, name in reversed(list(enumerate(self.names))) if name}
+
+    @cached_property
+    def by_spoken_name(self) -> dict[str, int]:
+        named = reversed(list(enumerate(self.names)))
+        return {key(spoken): row for row, name in named for spoken in _spoken(name)}
 
 
 def _spoken(name: str) -> Iterator[str]:
@@ -52,25 +75,54 @@ def _spoken(name: str) -> Iterator[str]:
             yield " ".join([prefix, species, *rest])
 
 
+def _readings(query: str) -> Iterator[str]:
+    """What a name may stand for, the cheapest first. Each step may load a file."""
+    yield query
+    name = _WORD_FOR_FORM.sub("", query)
+    yield name
+    yield from (meant := meant_by("pokemon", query) or meant_by("pokemon", name))
+    for spelling in (name, *meant):
+        yield from translations(spelling)
+    # A form of a species in another language, such as Glurak-Mega-X
+    species, _, form = name.partition("-")
+    for english in translations(species)[:1]:
+        if form and key(english) != key(species):
+            yield from _readings(f"{english}-{form}")
+
+
 def look_up(dex: Dex, queries: Sequence[str]) -> Dex:
-    index = _Index(dex)
-    rows = []
+    """A form with no row, such as Arceus-Fire, gets its own name, types and abilities."""
+    index = Index(dex)
+    matches = []
     for query in map(str.strip, queries):
-        if (row := index.find(query)) is None:
+        if (match := index.find(query)) is None:
             raise _not_found(query, index)
-        rows.append(row)
-    return dex.take(np.array(rows))
+        matches.append(match)
+    return matched_rows(dex, matches)
 
 
-def _not_found(query: str, index: _Index) -> PokeclassError:
+def matched_rows(dex: Dex, matches: Sequence[Match]) -> Dex:
+    rows = dex.take(np.array([match.row for match in matches], dtype=np.intp))
+    if not (forms := {row: form for row, (_, form) in enumerate(matches) if form}):
+        return rows
+    columns = {c: rows[c].tolist() for c in ("name", "type1", "type2", "abilities")}
+    for row, form in forms.items():
+        values = form.name, form.type1, form.type2, tuple(form.abilities.split("|"))
+        for column, value in zip(columns.values(), values, strict=True):
+            column[row] = value
+    return rows.with_columns(**{c: as_column(c, columns[c]) for c in columns if c in dex.columns})
+
+
+def _not_found(query: str, index: Index) -> PokeclassError:
     message = f"No Pokémon {quote(query)} in {index.dex.source}."
-    if _Index(load(Source("national"))).find(query) is not None:
+    if Index(load(Source("national"))).find(query) is not None:
         fix = option("data", "national")
         return PokeclassError(f"{message} The national data set has it: add {fix}.")
     numbers = [number for number in index.by_number if number is not None]
     if numbers and _NUMBER.fullmatch(query):
         return PokeclassError(f"{message} Its numbers run from {min(numbers)} to {max(numbers)}.")
-    starts = {row for spelling, row in index.by_name.items() if spelling.startswith(key(query))}
+    spellings = index.by_spoken_name | index.by_name
+    starts = {row for spelling, row in spellings.items() if spelling.startswith(key(query))}
     if 0 < len(starts) <= _MOST_SUGGESTED:
         hint = f" Did you mean {' or '.join(index.names[row] for row in sorted(starts))}?"
     else:

@@ -21,6 +21,7 @@ FIELDS = {
     "type1": Field("text", "Type 1"),
     "type2": Field("text", "Type 2"),
     "family": Field("text", "Family"),
+    "hits": Field("text", "Hits"),
     "total": Field("number", "Total"),
     "hp": Field("number", "HP"),
     "attack": Field("number", "Attack"),
@@ -46,13 +47,24 @@ def _of_kind(*kinds: Kind) -> tuple[str, ...]:
 TEXTS = _of_kind("text")
 MEASURES = _of_kind("number")
 LISTS = _of_kind("category", "list", "moves")
+POOLED = _of_kind("list", "moves")  # may be joined from several columns
 FEATURES = _of_kind("number", "flag", "category", "list", "moves")
 STATS = ("hp", "attack", "defense", "sp_atk", "sp_def", "speed")
 TRAITS = ("height", "weight", "color", "egg_groups", "abilities")
+FEATURE_SETS = {
+    "stats": STATS,
+    "all": ("total", *STATS),
+    "traits": TRAITS,
+    "profile": (*STATS, *TRAITS, "moves"),
+    "full": (*STATS, *TRAITS, "moves", "taught_moves"),
+}
+# Read whenever they are there, since they identify a row or show a fault in it.
+CONTEXT = ("id", "name", "type1", "type2", "family", "total", *STATS)
 
 BUNDLED = ("classic", "national")
 FRAME = "the DataFrame"
 HIGHEST_STAT = 255
+_OWN = "own:"
 
 MOST_BYTES = 200_000_000
 MOST_CELLS = 100_000_000
@@ -68,6 +80,20 @@ class Source:
     columns: Columns = ()  # (key, header), as given to --column
     encoding: str | None = None
     frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
+
+
+def own(header: str) -> str:
+    """The key of any column of the user's table. It holds the cells' text."""
+    return _OWN + header
+
+
+def own_header(key: str) -> str | None:
+    """The header that `own` made this key from, if it did."""
+    return key.removeprefix(_OWN) if key.startswith(_OWN) else None
+
+
+def is_text(key: str) -> bool:
+    return key in TEXTS or key.startswith(_OWN)
 
 
 def stored_columns(features: Iterable[str]) -> list[str]:

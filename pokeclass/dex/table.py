@@ -1,31 +1,55 @@
 """Rows in the clean schema. Free of pandas, so that typed-in stats need not load it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import isnan
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, TEXTS
+from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, is_text
+from pokeclass.game.types import type_key
 from pokeclass.messages import some_of
 
 Column = NDArray[Any]
 
 
 def as_column(key: str, values: Sequence[object]) -> Column:
-    is_object = key in TEXTS or key in LISTS
+    is_object = is_text(key) or key in LISTS
     return np.fromiter(values, dtype=object if is_object else float, count=len(values))
 
 
 def blank(key: str) -> object:
     """What an empty cell holds."""
-    return "" if key in TEXTS else () if key in LISTS else np.nan
+    return "" if is_text(key) else () if key in LISTS else np.nan
 
 
 def place(source: str, line: int) -> str:
     return f"row {line - 1}" if source == FRAME else f"line {line}"
+
+
+@dataclass(frozen=True)
+class LazyColumns(Mapping[str, Column]):
+    """Each column is parsed when first used, and then only for the rows that are still there."""
+
+    texts: Mapping[str, Column]
+    parse: Callable[[str, Column], Column]
+    parsed: dict[str, Column] = field(default_factory=dict)
+
+    def __getitem__(self, key: str) -> Column:
+        if key not in self.parsed:
+            self.parsed[key] = self.parse(key, self.texts[key])
+        return self.parsed[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __len__(self) -> int:
+        return len(self.texts)
 
 
 @dataclass(frozen=True)
@@ -47,7 +71,7 @@ class Dex:
             return np.asarray(np.sum([self[stat] for stat in STATS], axis=0))
         if key in self.columns:
             return self.columns[key]
-        if key not in FIELDS:
+        if key not in FIELDS and not is_text(key):
             raise KeyError(key)
         return as_column(key, [blank(key)]).repeat(len(self))
 
@@ -56,8 +80,13 @@ class Dex:
         return column.astype(bool) if column.dtype == object else ~np.isnan(column)
 
     def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Dex":
-        columns = {key: column[rows] for key, column in self.columns.items()}
-        return Dex(self.source, self.lines[rows], columns)
+        def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
+            return {key: column[rows] for key, column in columns.items()}
+
+        if isinstance(lazy := self.columns, LazyColumns):
+            lazy = LazyColumns(taken(lazy.texts), lazy.parse, taken(lazy.parsed))
+            return Dex(self.source, self.lines[rows], lazy)
+        return Dex(self.source, self.lines[rows], taken(self.columns))
 
     def with_columns(self, **columns: Column) -> "Dex":
         return replace(self, columns={**self.columns, **columns})
@@ -79,3 +108,14 @@ def join(parts: Sequence[Dex]) -> Dex:
     keys: Iterable[str] = dict.fromkeys(key for part in parts for key in part.columns)
     columns = {key: np.concatenate([part[key] for part in parts]) for key in keys}
     return Dex(parts[-1].source, np.concatenate([part.lines for part in parts]), columns)
+
+
+def respelled(dex: Dex, types: Iterable[str]) -> Dex:
+    """With its types written as in `types`, whose language or letter case may be another."""
+    spelling = {type_key(name): name for name in types}
+    changed = {}
+    for key in ("type1", "type2"):
+        labels = {label: spelling.get(type_key(label), label) for label in set(dex[key]) - {""}}
+        if any(label != wanted for label, wanted in labels.items()):
+            changed[key] = as_column(key, [labels.get(label, "") for label in dex[key]])
+    return dex.with_columns(**changed) if changed else dex

@@ -20,7 +20,7 @@ from pokeclass.classifier.selection import (
 from pokeclass.classifier.settings import Settings
 from pokeclass.core.arrays import Mask
 from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex
+from pokeclass.dex.table import Dex, respelled
 from pokeclass.experiments.scores import Evaluation, Score, assess
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, note, tracked
@@ -82,7 +82,7 @@ def run(selection: Selection, settings: Settings, folds: int | None = None) -> O
 def score_saved(classifier: Fitted, source: Source, split: int | None) -> Outcome:
     settings = classifier.settings
     dex = read_labelled(source, settings.features, split, settings.source.columns)
-    dex = complete(dex, placing_columns(split), "everything")
+    dex = complete(respelled(dex, classifier.types), placing_columns(split), "everything")
     if settings.types:
         dex = with_types(dex, classifier.types)
     if not len(dex):

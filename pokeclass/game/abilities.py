@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from pokeclass.game.aliases import meant_by
 from pokeclass.game.files import data_rows
 from pokeclass.names import key
 
@@ -31,5 +32,10 @@ def _by_key() -> dict[str, str]:
     return {key(name): name for name in abilities()}
 
 
+def find_abilities(name: str) -> list[str]:
+    """By any spelling. As One is two abilities, which only their holder tells apart."""
+    return [found] if (found := _by_key().get(key(name))) else meant_by("ability", name)
+
+
 def find_ability(name: str) -> str | None:
-    return _by_key().get(key(name))
+    return next(iter(find_abilities(name)), None)

@@ -15,3 +15,8 @@ def data_rows(name: str) -> list[list[str]]:
     """A CSV file's rows, header first."""
     with data_file(name).open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file))
+
+
+def translated_terms(name: str) -> dict[str, list[str]]:
+    """From a file with a row for each term and a column for each language: its spellings."""
+    return {term: "|".join(cells).split("|") for term, *cells in data_rows(name)[1:]}

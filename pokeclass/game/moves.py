@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from pokeclass.game.aliases import meant_by
 from pokeclass.game.files import data_rows
 from pokeclass.names import key
 
@@ -35,7 +36,11 @@ def _by_key() -> dict[str, Move]:
 
 
 def find_move(name: str) -> Move | None:
-    return moves().get(name) or _by_key().get(key(name))
+    """By any of its spellings. Simulators append the power to some ids, as in return102."""
+    if move := moves().get(name) or _by_key().get(key(name)):
+        return move
+    bare = key(name).rstrip("0123456789")
+    return _by_key().get(bare) or next((moves()[m] for m in meant_by("move", bare)), None)
 
 
 def known_moves(names: Iterable[str]) -> list[Move]:

@@ -1,8 +1,15 @@
-"""The standard types and their chart."""
+"""The standard types, their chart, and their names in other languages."""
 
-from functools import cache
+import re
+from collections.abc import Collection
+from functools import cache, lru_cache
 
-from pokeclass.game.files import data_rows
+from pokeclass.game.files import data_rows, translated_terms
+from pokeclass.names import label_key, unknown
+
+# Quotes, footnote marks and invisible characters around a standard type do not make it another.
+_DRESSING = "'\"[]().*"
+_JOINER = re.compile(r"(?<=[^\W\d])[-_.'](?=[^\W\d])")
 
 
 @cache
@@ -14,3 +21,33 @@ def type_chart() -> dict[str, dict[str, float]]:
 
 def standard_types() -> list[str]:
     return list(type_chart())
+
+
+@cache
+def _translations() -> dict[str, str]:
+    terms = translated_terms("type-names.csv")
+    return {label_key(word): name for name, words in terms.items() for word in words}
+
+
+@lru_cache(maxsize=2**10)
+def standard_type(label: str) -> str | None:
+    """The English name of the standard type that a label names, in any language or case."""
+    if not (plain := label_key(label).strip(_DRESSING)):
+        return None
+    if plain.title() in type_chart():
+        return plain.title()
+    # Chinese and Japanese often add the word for "type".
+    return _translations().get(re.sub("(?<=.)(系|属性|屬性|タイフ\u309a)$", "", plain))
+
+
+def type_key(label: str) -> str:
+    """The same for two labels just when they name one type."""
+    return standard_type(label) or label_key(label)
+
+
+def choose_type(name: str, labels: Collection[str], noun: str = "type") -> str:
+    """The label that a typed name means. `iris setosa` finds Iris-setosa; `A-` never finds A+."""
+    for spell in (str, type_key, lambda label: _JOINER.sub("", label_key(label))):
+        if len(found := [label for label in labels if spell(label) == spell(name)]) == 1:
+            return found[0]
+    raise unknown(name, labels, noun)

@@ -2,56 +2,84 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
+from itertools import chain
 from math import nan
 
-from pokeclass.dex.schema import LISTS, MEASURES, STATS
+from pokeclass.dex.schema import FIELDS, LISTS, MEASURES, STATS, own_header
+from pokeclass.game.abilities import find_abilities
+from pokeclass.game.moves import find_move
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key
 
-# How R, spreadsheets and people write an empty cell.
-_BLANKS = {"", "na", "n/a", "none", "null", "-", "–", "—"}
+# How R, pandas, spreadsheets and people write an empty cell, dashes aside.
+_BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "none", "(none)", "null", "\\n", "?"}
+_DASHES = "-–—−\u2015\u30fc\uff0d"
+# These say "no second type" or "no ability". Elsewhere they may be a label or an answer.
+_NOTHING = {"nan", "无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
 _UNITS = {"height": "m", "weight": "kg"}
 # Within these, squares and ratios of values stay far from overflow.
 _SMALLEST, _LARGEST = 1e-15, 1e15
 _ANSWERS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "vrai", "wahr"), 1.0)
+_ANSWERS |= dict.fromkeys(("verdadero", "vero", "oui", "ja", "sí", "sì", "是", "はい", "예"), 1.0)
 _ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "faux", "falsch"), 0.0)
+_ANSWERS |= dict.fromkeys(("falso", "non", "nein", "否", "いいえ", "아니요"), 0.0)
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-# Forms are numbered 003-1 or 003.1.
-_ID = re.compile(r"(?:#|no\.?)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|-[a-z][\w -]*)?", re.IGNORECASE)
+# Forms are numbered 003-1, 003.1 or 003a.
+_ID = re.compile(
+    r"(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?", re.IGNORECASE
+)
+# The slash of N/A parts nothing.
+_BETWEEN_ITEMS = re.compile(r"[,;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)")
 _LIST_DRESSING = re.compile(r"^\s*\d\.\s|\(hidden[^)]*\)", re.IGNORECASE)
 
 
 def is_blank(text: str) -> bool:
-    return text.strip().lower() in _BLANKS
+    return text.strip().lower() in _BLANKS or not text.strip().strip(_DASHES)
+
+
+def is_nothing(text: str) -> bool:
+    return is_blank(text) or text.strip().lower() in _NOTHING
 
 
 def parser(column: str, texts: Iterable[str]) -> Callable[[str], object]:
     """The parser for a column's cells. All of them together decide what a comma means."""
     if column in MEASURES:
         bare = (_without_unit(text, column) for text in texts if "," in text)
-        commas = any(_NUMBER.fullmatch(t) and not _MAYBE_THOUSANDS.fullmatch(t) for t in bare)
-        return partial(measure, column=column, decimal_commas=commas)
+        return partial(measure, column=column, decimal_commas=has_decimal_commas(bare))
     if column in LISTS:
-        return names
-    return {"id": _number, "legendary": _answer, "name": _name}.get(column, _label)
+        return lambda text: current_names(column, _parts(text))
+    if own_header(column) is not None:
+        return lambda text: "" if is_blank(text) or text.strip() in ("nan", "NaN") else text.strip()
+    return {"id": _number, "legendary": yes_or_no, "name": _name}.get(column, _label)
 
 
-def measure(text: str, column: str, decimal_commas: bool = False) -> float:
+def has_decimal_commas(texts: Iterable[str]) -> bool:
+    """Whether a cell such as 6,9 shows that the column's commas are decimal marks."""
+    with_comma = (text for text in texts if "," in text)
+    return any(_NUMBER.fullmatch(t) and not _MAYBE_THOUSANDS.fullmatch(t) for t in with_comma)
+
+
+def signed_number(text: str, decimal_commas: bool = False, unit: str | None = None) -> float:
     if is_blank(text):
         return nan
-    text = _without_unit(text, column)
+    text = text.strip().replace("−", "-")
     if not _NUMBER.fullmatch(text):
-        raise ValueError("is not a number" + (f" in {_UNITS[column]}" if column in _UNITS else ""))
+        raise ValueError("is not a number" + (f" in {unit}" if unit else ""))
     if ("." if decimal_commas else ",") in text and _MAYBE_THOUSANDS.fullmatch(text):
         raise ValueError("could hold a decimal mark or a thousands separator")
     value = float(text.replace(",", "."))
+    if value and not _SMALLEST <= abs(value) <= _LARGEST:
+        raise ValueError(f"is outside the range from {_SMALLEST:g} to {_LARGEST:g}")
+    return value
+
+
+def measure(text: str, column: str, decimal_commas: bool = False) -> float:
+    value = signed_number(_without_unit(text, column), decimal_commas, _UNITS.get(column))
     if value < 0:
         raise ValueError("is negative")
-    if value and not _SMALLEST <= value <= _LARGEST:
-        raise ValueError(f"is outside the range from {_SMALLEST:g} to {_LARGEST:g}")
     return value
 
 
@@ -68,7 +96,7 @@ def typed_measure(value: str | float, column: str) -> float:
 
 
 def typed_stats(stats: str | Sequence[float]) -> dict[str, float]:
-    values = re.split(r"\s*[,/;]\s*|\s+", stats.strip()) if isinstance(stats, str) else stats
+    values = re.split(r"\s*[,/;\uff0c]\s*|\s+", stats.strip()) if isinstance(stats, str) else stats
     if len(values) != len(STATS):
         raise PokeclassError(
             f"{option('stats')} needs 6 values and got {len(values)}. Give HP,ATK,DEF,SPA,SPD,SPE "
@@ -79,22 +107,47 @@ def typed_stats(stats: str | Sequence[float]) -> dict[str, float]:
 
 def names(text: str) -> tuple[str, ...]:
     """A list written a|b, or a, b or ['a', 'b'] or 1. a, b (hidden ability)."""
-    if "|" in text:
-        parts = text.split("|")
-    else:
-        parts = [_LIST_DRESSING.sub("", part) for part in re.split("[,;]|(?<!^[Nn])/", text)]
-    return distinct(part.strip().strip("[]'\" ") for part in parts)
+    return distinct(map(_bare, _parts(text)))
+
+
+def _parts(text: str) -> list[str]:
+    return text.split("|") if "|" in text else _BETWEEN_ITEMS.split(text)
+
+
+def _bare(part: str) -> str:
+    return _LIST_DRESSING.sub("", part).strip().strip("[]'\" ")
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:
-    return tuple({key(item): item for item in items if not is_blank(item)}.values())
+    return tuple({key(item): item for item in items if not is_nothing(item)}.values())
+
+
+def current_names(column: str, items: Iterable[str]) -> tuple[str, ...]:
+    """A list without repeats or blanks, its known moves or abilities spelled as they are today."""
+    return tuple(dict(chain.from_iterable(map(_speller(column), items))).values())
+
+
+@cache
+def _speller(column: str) -> Callable[[str], tuple[tuple[str, str], ...]]:
+    """From an item to its names, with their keys. The cache makes all rows share one string."""
+
+    @lru_cache(maxsize=2**14)
+    def spell(part: str) -> tuple[tuple[str, str], ...]:
+        if is_nothing(item := _bare(part)):
+            return ()
+        known = find_abilities(item) if column == "abilities" else []
+        if FIELDS[column].kind == "moves" and (move := find_move(item)):
+            known = [move.name]
+        return tuple((key(name), name) for name in known or [item])
+
+    return spell
 
 
 def _without_unit(text: str, column: str) -> str:
     """2.2 m (7 ft 3 in) becomes 2.2. Any other unit stays, and is refused."""
     if column not in _UNITS:
         return text.strip()
-    return re.sub(rf"{_UNITS[column]}\s*(\(.*\))?$", "", text.strip()).strip()
+    return re.sub(rf"(?<=[\d\s]){_UNITS[column]}\s*(\(.*\))?$", "", text.strip()).strip()
 
 
 def _number(text: str) -> float:
@@ -102,10 +155,13 @@ def _number(text: str) -> float:
         return nan
     if match := _ID.fullmatch(text.strip()):
         return float(match[1])
+    # A spreadsheet's scientific format
+    if re.search(r"\d[eE]", text) and (value := signed_number(text)) >= 0 and value.is_integer():
+        return value
     raise ValueError("is not a Pokédex number")
 
 
-def _answer(text: str) -> float:
+def yes_or_no(text: str) -> float:
     if is_blank(text):
         return nan
     if (answer := _ANSWERS.get(text.strip().lower())) is None:

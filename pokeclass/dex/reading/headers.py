@@ -3,10 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
-from pokeclass.dex.schema import LISTS, Columns
+from pokeclass.dex.schema import FEATURE_SETS, FEATURES, POOLED, STATS, Columns, own_header
+from pokeclass.game.files import translated_terms
+from pokeclass.game.types import standard_type
 from pokeclass.messages import PokeclassError, option, quote, some
-from pokeclass.names import key, suggestion
+from pokeclass.names import key, label_key, suggestion
 
 # Spellings after `_spelling`. Those in an earlier group win over those in a later one.
 _ALIASES = {
@@ -35,35 +38,68 @@ _ALIASES = {
     ),
     "speed": ("speed spe", "spd"),
     "legendary": ("legendary islegendary",),
-    "height": ("height heightm heightmeters heightmetres",),
-    "weight": ("weight weightkg weightkilograms",),
+    "height": ("height heightmeters heightmetres",),
+    "weight": ("weight weightkilograms",),
     "color": ("color colour primarycolor pokedexcolor",),
-    "egg_groups": ("egggroups egggroup eggtype",),
+    "egg_groups": ("egggroups egggroup eggtype egg",),
     "abilities": (
-        "abilities ability abilityi abilityii abilityhidden abilitieshidden hiddenability",
+        "abilities ability abilityi abilityii abilityhidden abilitieshidden hiddenability "
+        "hiddenabilities",
     ),
     "moves": ("moves move movesseen levelupmoves",),
     "taught_moves": ("taughtmoves tutormoves tmmoves machinemoves",),
+    "hits": ("hits",),
 }
-_RANKS = {
-    column: {alias: rank for rank, group in enumerate(groups) for alias in group.split()}
-    for column, groups in _ALIASES.items()
-}
-_NUMBERED_LIST = re.compile(r"^((?:egg|abilit|move)\D*?)(?:number)?\d+$")
-_KNOWN = {alias for ranks in _RANKS.values() for alias in ranks}
+_ENDINGS = {r"(number)?\d+$": POOLED, "m$": ("height",), "kg$": ("weight",)}
+# Japanese players' letters for the six stats, which mean them only all together.
+_LETTERS = dict(zip("habcds", STATS, strict=True))
+# Nested JSON, and tables made from it, have headers such as baseStats.hp.
+_PARENT = re.compile(r"^(?:base)?[ _]?(?:stats?|profile)?\.", re.IGNORECASE)
+_TYPE_PREFIX = re.compile(r"^(is|type ?\d?|type_\d)[ _.:=-]*|[ _-]type$", re.IGNORECASE)
 
 
+@cache
+def _ranks() -> dict[str, dict[str, int]]:
+    """Translations come last, so that a table in two languages is read in English."""
+    translated = translated_terms("header-names.csv")
+    ranks = {}
+    for column, groups in _ALIASES.items():
+        english = {alias: rank for rank, group in enumerate(groups) for alias in group.split()}
+        ranks[column] = dict.fromkeys(map(key, translated.get(column, ())), len(groups)) | english
+    return ranks
+
+
+@cache
+def _known() -> set[str]:
+    return {alias for ranks in _ranks().values() for alias in ranks}
+
+
+@lru_cache(maxsize=2**12)
 def _spelling(header: str) -> str:
-    spelling = re.sub("^base|base$", "", key(header.replace("#", "number")))
-    return _NUMBERED_LIST.sub(r"\1", spelling)
+    plain = key(re.sub(r"#(?!\s*\d)", "number", _PARENT.sub("", header.strip())))
+    spelling = re.sub("^base|base$", "", plain)
+    # Lists may take several numbered columns, and a measure may name its unit.
+    for ending, columns in _ENDINGS.items():
+        if any((stem := re.sub(ending, "", spelling)) in _ranks()[c] for c in columns):
+            return stem
+    return spelling
 
 
-def likeness(row: Sequence[str], given: Columns) -> tuple[int, int]:
-    """How many known headers a row holds, then how many cells it fills."""
-    spellings = {_spelling(cell) for cell in row if cell.strip()}
-    known = len(spellings & (_KNOWN | {_spelling(header) for _, header in given}))
+def _spellings(headers: Sequence[str]) -> list[str]:
+    spellings = list(map(_spelling, headers))
+    if set(_LETTERS) <= set(spellings):
+        return [key(_LETTERS.get(spelling, spelling)) for spelling in spellings]
+    return spellings
+
+
+def likeness(row: Sequence[str], given: Collection[str] = ()) -> tuple[int, int]:
+    """How many known or `given` headers a row holds, then how many cells it fills."""
+    filled = [cell for cell in row if cell.strip()]
+    known = len(set(_spellings(filled)) & (_known() | set(map(_spelling, given))))
+    # An index has no header, yet the rows below fill its column.
+    index = next(p for p, cell in enumerate(row) if cell.strip()) if len(filled) > 1 else 0
     # One known word may be a title, such as "Pokemon".
-    return known if known > 1 else 0, sum(bool(cell.strip()) for cell in row)
+    return known if known > 1 else 0, len(filled) + index
 
 
 @dataclass(frozen=True)
@@ -72,9 +108,8 @@ class Headers:
     found: Sequence[str]
 
     def advice(self, column: str) -> str:
-        found = some([quote(header) for header in self.found if header], most=60)
         mapping = option("columns", {column: "HEADER"})
-        return f"Headers found: {found}. Name the right one with {mapping}."
+        return f"Headers found: {self._listed()}. Name the right one with {mapping}."
 
     def match(
         self, given: Columns, remembered: Columns, used: Collection[str]
@@ -82,14 +117,19 @@ class Headers:
         """The positions of each column. Only a list, such as abilities, has more than one."""
         positions = self._mapped(remembered) | self._mapped(given)
         for column, header in given:
+            if column not in POOLED and len({h for c, h in given if c == column}) > 1:
+                raise PokeclassError(
+                    f"{option('columns')} gives {column} more than one header. Keep one: only "
+                    f"{', '.join(POOLED)} can be joined from several."
+                )
             if not self._named(header):
                 raise PokeclassError(
                     f"{self.source} has no header {quote(header)}."
                     f"{suggestion(header, self.found)} {self.advice(column)}"
                 )
         taken = {position for found in positions.values() for position in found}
-        free = {p: _spelling(header) for p, header in enumerate(self.found) if p not in taken}
-        for column, ranks in _RANKS.items():
+        free = {p: spelling for p, spelling in enumerate(_spellings(self.found)) if p not in taken}
+        for column, ranks in _ranks().items():
             ranked = {p: ranks[spelling] for p, spelling in free.items() if spelling in ranks}
             if ranked and column not in positions:
                 positions[column] = [p for p in ranked if ranked[p] == min(ranked.values())]
@@ -98,11 +138,43 @@ class Headers:
         clear = {}
         for column, found in positions.items():
             is_shared = any(claims.count(p) > 1 and p not in taken for p in found)
-            if not is_shared and (len(found) == 1 or column in LISTS):
+            if not is_shared and (len(found) == 1 or column in POOLED):
                 clear[column] = found
             elif column in used:
                 raise self._ambiguous(column, found)
+        for column in used:
+            if found := self._named(own_header(column)):
+                if len(found) > 1:
+                    raise PokeclassError(
+                        f"{self.source} is ambiguous: {len(found)} headers read "
+                        f"{quote(self.found[found[0]])}. Rename all but one."
+                    )
+                clear[column] = found
         return clear
+
+    def lacking(self, columns: Sequence[str]) -> str:
+        """Why these columns were not found, and what to do."""
+        if header := next(filter(None, map(own_header, columns)), None):
+            hint = suggestion(header, [*filter(None, self.found), *FEATURES, *FEATURE_SETS])
+            return (
+                f"Unknown feature {quote(header)}.{hint} Choose from: "
+                f"{', '.join([*FEATURE_SETS, *FEATURES])}, or a header of {self.source}: "
+                f"{self._listed()}."
+            )
+        per_type = [h for h in self.found if standard_type(_TYPE_PREFIX.sub("", h))]
+        if "type1" in columns and len(per_type) > 1:
+            return (
+                f"{self.source} has one column per type ({some(list(map(quote, per_type)))}), "
+                "which does not say which type is first. Add the columns Type 1 and Type 2."
+            )
+        no_split = f" With no Pokédex number to split on, use {option('split', None)}."
+        return (
+            f"{self.source} has no column for {', '.join(columns)}. "
+            f"{self.advice(columns[0])}{no_split * ('id' in columns)}"
+        )
+
+    def _listed(self) -> str:
+        return some([quote(header) for header in self.found if header], most=60)
 
     def _ambiguous(self, column: str, positions: list[int]) -> PokeclassError:
         headers = " and ".join(quote(self.found[position]) for position in positions)
@@ -111,13 +183,15 @@ class Headers:
             f"{self.source} is ambiguous: {headers} {doubt} {column}. {self.advice(column)}"
         )
 
-    def _named(self, header: str) -> list[int]:
-        exact = [p for p, found in enumerate(self.found) if found == header.strip()]
-        return exact or [p for p, found in enumerate(self.found) if key(found) == key(header)]
+    def _named(self, header: str | None) -> list[int]:
+        for spell in (str.strip, label_key, key) if header else ():
+            if named := [p for p, h in enumerate(self.found) if spell(h) == spell(header or "")]:
+                return named
+        return []
 
     def _mapped(self, mapping: Columns) -> dict[str, list[int]]:
         positions: dict[str, list[int]] = {}
-        for column, header in mapping:
+        for column, header in dict.fromkeys(mapping):
             if found := self._named(header):
                 positions.setdefault(column, []).extend(found)
         return positions

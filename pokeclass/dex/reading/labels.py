@@ -2,66 +2,97 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
 
-from pokeclass.dex.reading.cells import is_blank, names
+from pokeclass.dex.reading.cells import is_nothing, names
 from pokeclass.dex.schema import MOST_TYPES, STATS
 from pokeclass.dex.table import Column, Dex, as_column
-from pokeclass.game.types import standard_types
+from pokeclass.game.types import standard_type, standard_types, type_key
 from pokeclass.messages import PokeclassError, count, option, quote, some
-from pokeclass.names import key, nearest, spellings
+from pokeclass.names import key, label_key, nearest
 from pokeclass.reporting import note
 
 _NEAR_MISS = 0.8
+# A table of cars may have an hp and a speed, and one of patients a label Normal.
+_TELLING = 3
+_BETWEEN_TYPES = re.compile(r"(?<=\w) *[/,;|+&\uff0c\uff0f\u3001\u30fb] *(?=\w|-+$)")
+
+
+def is_pokemon(dex: Dex) -> bool:
+    """Whether the stats or the labels show a table of Pokémon, and not of flowers or loans."""
+    if len(set(STATS) & set(dex.columns)) >= _TELLING:
+        return True
+    words = {word for cell in {*dex["type1"], *dex["type2"]} for word in re.findall(r"\w+", cell)}
+    standard = set(map(standard_type, words)) - {None}
+    return len(standard) >= _TELLING or 2 * len(standard) > len(set(map(type_key, words)))
 
 
 def tidy_types(dex: Dex) -> Dex:
     if "type1" not in dex.columns:
         return dex
-    has_one_column = "type2" not in dex.columns
-    dex = _split_cells(dex)
-    if has_one_column and not dex.has("type2").any():
+    has_one_column, has_types = "type2" not in dex.columns, is_pokemon(dex)
+    dex = _split_cells(dex, has_types)
+    if has_types and has_one_column and not dex.has("type2").any():
         dex = _merge_rows(dex)
     labels = {*dex["type1"], *dex["type2"]} - {""}
-    spelling = spellings(labels) | spellings(standard_types())
-    if (total := len({key(label) for label in labels})) > MOST_TYPES:
+    spelling = _one_spelling(labels, has_types) | {"": ""}
+    if (total := len(set(spelling.values())) - 1) > MOST_TYPES:
         raise PokeclassError(
             f"{dex.source} has {total:,} types, over the limit of {MOST_TYPES}. "
             f"Check the type column, or name the right one with "
             f"{option('columns', {'type1': 'HEADER'})}."
         )
-    respelled = {label: spelling[key(label)] for label in labels} | {"": ""}
-    first, second = (_mapped(dex[column], respelled) for column in ("type1", "type2"))
+    first, second = (_mapped(dex[column], spelling) for column in ("type1", "type2"))
     dex = dex.with_columns(type1=first, type2=np.where(second == first, "", second))
-    note(*_doubtful_types(dex))
+    if has_types:
+        note(*_doubtful_types(dex))
     return dex
+
+
+def _one_spelling(labels: Collection[str], has_types: bool) -> dict[str, str]:
+    """English as the games write it, or else the first in alphabetical order."""
+    groups: dict[str, list[str]] = {}
+    for label in sorted(labels):
+        groups.setdefault(type_key(label) if has_types else label_key(label), []).append(label)
+    spelling: dict[str, str] = {}
+    for group in groups.values():
+        words, english = {key(label): label for label in group}, standard_type(group[0]) or ""
+        chosen = english if key(english) in words else group[0]
+        if len(words) > 1:
+            note(f"{some(list(map(quote, words.values())))} are read as one type, {chosen}.")
+        spelling |= dict.fromkeys(group, chosen)
+    return spelling
 
 
 def _mapped(labels: Iterable[str], mapping: dict[str, str]) -> Column:
     return as_column("type1", [mapping[label] for label in labels])
 
 
-def _listed(cell: str) -> list[str]:
+def _listed(cell: str, has_types: bool) -> list[str]:
     if cell.startswith(("['", '["')):
         return list(names(cell)) or [""]
-    return re.split(r"(?<=\w) *[/,;|+&] *(?=\w)", cell)
+    return _BETWEEN_TYPES.split(cell) if has_types else [cell]
 
 
-def _split_cells(dex: Dex) -> Dex:
+def _split_cells(dex: Dex, has_types: bool) -> Dex:
     """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
-    parts = {cell: _listed(cell) for cell in set(dex["type1"])}
-    whole = {key(label) for label in [*standard_types(), *parts]}
+    parts = {cell: _listed(cell, has_types) for cell in set(dex["type1"])}
+    whole = {*standard_types(), *map(type_key, parts)}
     pairs = {cell: words for cell in parts if len(words := re.split("[ -]", cell)) == 2}
-    pairs = {cell: words for cell, words in pairs.items() if len(parts[cell]) == 1}
+    pairs = {cell: words for cell, words in pairs.items() if len(parts[cell]) == 1 and all(words)}
     # A space parts two types only if the words are mostly types, unlike those of "Dark Matter".
-    if 2 * sum({key(word) for word in words} <= whole for words in pairs.values()) > len(pairs):
+    of_types = sum(set(map(type_key, words)) <= whole for words in pairs.values())
+    if has_types and 2 * of_types > len(pairs):
         parts |= pairs
+    if crowded := [quote(cell) for cell in sorted(parts) if len(parts[cell]) > 2]:
+        note(f"Only the first two types are read of {some(crowded)}.")
     first = {cell: found[0] for cell, found in parts.items()}
-    second = {c: "" if len(p) == 1 or is_blank(p[1]) else p[1] for c, p in parts.items()}
-    type2 = np.where(dex.has("type2"), dex["type2"], _mapped(dex["type1"], second))
+    second = {c: "" if len(p) == 1 or is_nothing(p[1]) else p[1] for c, p in parts.items()}
+    given = _mapped(dex["type2"], {c: "" if is_nothing(c) else c for c in set(dex["type2"])})
+    type2 = np.where(given != "", given, _mapped(dex["type1"], second))
     return dex.with_columns(type1=_mapped(dex["type1"], first), type2=type2)
 
 
@@ -89,7 +120,7 @@ def _merge_rows(dex: Dex) -> Dex:
 def _doubtful_types(dex: Dex) -> list[str]:
     uses = Counter([*dex["type1"], *dex["type2"]])
     doubts = []
-    for label in sorted(set(uses) - {"", *standard_types()}):
+    for label in sorted(label for label in uses if label and not standard_type(label)):
         near = nearest(label, standard_types(), _NEAR_MISS)
         if near or uses[label] == 1:
             row = int(((dex["type1"] == label) | (dex["type2"] == label)).argmax())

@@ -10,30 +10,27 @@ import pandas as pd
 from pokeclass.dex.reading import cells, checks
 from pokeclass.dex.reading.frames import frame_sheet
 from pokeclass.dex.reading.headers import Headers, likeness
-from pokeclass.dex.reading.labels import tidy_types
+from pokeclass.dex.reading.labels import is_pokemon, tidy_types
 from pokeclass.dex.reading.sheet import Sheet, read_sheet
-from pokeclass.dex.schema import BUNDLED, FRAME, STATS, Columns, Source
+from pokeclass.dex.schema import BUNDLED, CONTEXT, FRAME, STATS, Columns, Source, own_header
 from pokeclass.dex.table import Column, Dex, as_column, blank, place
 from pokeclass.game.files import data_file
-from pokeclass.messages import PokeclassError, option, quote
+from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
-
-# Read whenever they are there, since they identify a row or show a fault in it.
-_CONTEXT = ("id", "name", "type1", "type2", "family", "total", *STATS)
 
 
 def read(
     source: Source, required: Collection[str], wanted: Collection[str], remembered: Columns
 ) -> Dex:
-    is_bundled = source.data in BUNDLED
+    is_bundled, used = source.data in BUNDLED, [*required, *wanted]
     if source.data == FRAME:
         sheet = frame_sheet(source.frame)
     else:
         path = data_file(f"{source.data}.csv") if is_bundled else Path(source.data)
         encoding = "utf-8" if is_bundled else source.encoding
-        sheet = read_sheet(path, encoding, partial(likeness, given=source.columns + remembered))
+        named = [*(h for _, h in source.columns + remembered), *filter(None, map(own_header, used))]
+        sheet = read_sheet(path, encoding, partial(likeness, given=named))
     headers = Headers(source.data, sheet.headers)
-    used = [*required, *wanted]
     positions = headers.match(source.columns, remembered, used)
     _check_columns(headers, positions, required, wanted)
     if sheet.cells.empty:
@@ -42,10 +39,10 @@ def read(
     columns = {
         column: _parse_all(sheet, found, column, source.data, is_used=column in used)
         for column, found in positions.items()
-        if column in used or column in _CONTEXT
+        if column in used or column in CONTEXT
     }
     dex = tidy_types(Dex(source.data, sheet.cells.index.to_numpy(), columns))
-    if not is_bundled:
+    if not is_bundled and is_pokemon(dex):
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
         note(*checks.row_numbers(dex, lambda: read(Source("national"), (), (), ())))
     return dex
@@ -60,16 +57,12 @@ def _check_columns(
     missing = [column for column in required if column not in found]
     absent = [column for column in wanted if column not in found]
     if not missing and len(absent) == len(wanted):
-        missing = absent
+        missing = [column for column in absent if not (required and own_header(column))]
     if missing:
-        no_split = f" With no Pokédex number to split on, use {option('split', None)}."
-        raise PokeclassError(
-            f"{headers.source} has no column for {', '.join(missing)}. "
-            f"{headers.advice(missing[0])}{no_split * ('id' in missing)}"
-        )
+        raise PokeclassError(headers.lacking(missing))
     # Some stats without the others suggest a spelling that is not known here.
     if (stats := [column for column in absent if column in STATS]) and set(STATS) & set(found):
-        note(f"{headers.source} has no column for {', '.join(stats)}. {headers.advice(stats[0])}")
+        note(headers.lacking(stats))
 
 
 def _parse_all(

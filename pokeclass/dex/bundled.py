@@ -1,0 +1,43 @@
+"""The bundled tables. Their layout is known and clean, so they need neither pandas nor checks."""
+
+from collections.abc import Collection
+from functools import partial
+from math import nan
+
+import numpy as np
+
+from pokeclass.dex.schema import CONTEXT, FIELDS
+from pokeclass.dex.table import Column, Dex, LazyColumns, as_column
+from pokeclass.game.files import data_file
+from pokeclass.names import key
+
+
+def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ()) -> Dex | None:
+    """None if one of the `mapped` headers occurs, which gives a column another meaning."""
+    header, *lines = data_file(f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    headers = ["id", *map(key, header.split(",")[1:])]
+    if set(map(key, mapped)) & {"#", *headers[1:]}:
+        return None
+    places = {
+        column: headers.index(key(column))
+        for column in FIELDS
+        if key(column) in headers and (column in used or column in CONTEXT)
+    }
+    # No cell holds a comma or a quote.
+    cells = np.array([line.split(",") for line in lines], dtype=object)
+    columns = LazyColumns({column: cells[:, place] for column, place in places.items()}, _parse)
+    return Dex(name, np.arange(len(lines)) + 2, columns)
+
+
+def _parse(column: str, texts: Column) -> Column:
+    return as_column(column, list(map(partial(_value, FIELDS[column].kind), texts)))
+
+
+def _value(kind: str, text: str) -> object:
+    if kind == "text":
+        return text
+    if kind == "flag":
+        return float(text == "True")
+    if kind in ("id", "number"):
+        return float(text) if text else nan
+    return tuple(text.split("|")) if text else ()
