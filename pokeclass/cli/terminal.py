@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
 
+from pokeclass.dex.reading.text import as_text
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import showing_progress
 from pokeclass.views.output import View, to_csv, to_json
@@ -99,12 +100,12 @@ def read_lines() -> list[str]:
             "Standard input is closed. Pipe the names in, or give them in place of -."
         )
     try:
-        lines = sys.stdin.read().removeprefix("\ufeff").splitlines()
-    except UnicodeDecodeError as error:
-        raise PokeclassError(f"Standard input is not {error.encoding} text. Convert it.") from error
+        text = as_text(sys.stdin.buffer.read())
     except OSError as error:
         raise PokeclassError(f"Cannot read standard input: {error.strerror}.") from error
-    return [line for line in lines if line.strip()]
+    if text is None:
+        raise PokeclassError("Standard input is not text. Pipe in one name or number on each line.")
+    return [line for line in text.open().read().splitlines() if line.strip()]
 
 
 @contextmanager

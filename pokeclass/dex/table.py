@@ -26,6 +26,8 @@ def blank(key: str) -> object:
 
 
 def place(source: str, line: int) -> str:
+    if line < 0:
+        return f"entry {-line}"
     return f"row {line - 1}" if source == FRAME else f"line {line}"
 
 
@@ -55,7 +57,8 @@ class LazyColumns(Mapping[str, Column]):
 @dataclass(frozen=True)
 class Dex:
     source: str
-    lines: NDArray[np.intp]  # each row's line in its file; 0 for a row that was typed in
+    # Each row's line in its file; -n for the nth entry of JSON; 0 for a row that was typed in.
+    lines: NDArray[np.intp]
     columns: Mapping[str, Column]
 
     @classmethod

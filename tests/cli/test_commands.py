@@ -64,7 +64,7 @@ def test_number_means_the_base_form_in_a_shuffled_file(cli):
 
 def test_standard_input_keeps_its_order(cli, monkeypatch):
     cli("train")
-    monkeypatch.setattr("sys.stdin", io.StringIO("564\r\n\n mew \n"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"564\r\n\n mew \n")))
     assert [p["id"] for p in cli("predict 1 - 2 --json").json] == [1, 564, 151, 2]
 
 

@@ -45,7 +45,8 @@ def row_numbers(dex: Dex, read_reference: Callable[[], Dex]) -> list[str]:
     rows = enumerate(zip(dex.numbers(), _stat_lines(dex), strict=True))
     known = {row: n in true_numbers[stats] for row, (n, stats) in rows if stats in true_numbers}
     wrong = [row for row, is_right in known.items() if not is_right]
-    if 2 * len(wrong) <= len(known):
+    # A fan game may borrow a few stat lines.
+    if 2 * len(wrong) <= len(known) or 2 * len(known) < len(dex):
         return []
     return [
         f"The numbers look like row numbers, not Pokédex numbers: {dex.where(wrong[0])} has "

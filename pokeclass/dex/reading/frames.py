@@ -17,11 +17,11 @@ def frame_sheet(frame: pd.DataFrame | None) -> Sheet:
         frame = frame.reset_index(allow_duplicates=True)
     headers = [str(header).strip() for header in frame.columns]
     # `map` would turn whole numbers with gaps back into floats, were they not objects by then.
-    cells = frame.astype(object).where(frame.notna(), "").map(_text).astype(object)
+    cells = frame.astype(object).where(frame.notna(), "").map(cell_text).astype(object)
     return Sheet(headers, cells.set_axis(np.arange(len(cells)) + 1))
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, list | tuple | set | np.ndarray):
         return "|".join(map(str, value))
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -155,7 +155,8 @@ class Headers:
     def lacking(self, columns: Sequence[str]) -> str:
         """Why these columns were not found, and what to do."""
         if header := next(filter(None, map(own_header, columns)), None):
-            hint = suggestion(header, [*filter(None, self.found), *FEATURES, *FEATURE_SETS])
+            choices = {key(name): name for name in [*self.found, *FEATURES, *FEATURE_SETS]}
+            hint = suggestion(header, choices.values())
             return (
                 f"Unknown feature {quote(header)}.{hint} Choose from: "
                 f"{', '.join([*FEATURE_SETS, *FEATURES])}, or a header of {self.source}: "

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from pokeclass.dex.loading import load
 from pokeclass.dex.reading import cells, checks
+from pokeclass.dex.reading.files import read_sheet
 from pokeclass.dex.reading.frames import frame_sheet
 from pokeclass.dex.reading.headers import Headers, likeness
 from pokeclass.dex.reading.labels import is_pokemon, tidy_types
-from pokeclass.dex.reading.sheet import Sheet, read_sheet
+from pokeclass.dex.reading.sheet import Sheet
+from pokeclass.dex.reading.units import in_metric
 from pokeclass.dex.schema import BUNDLED, CONTEXT, FRAME, STATS, Columns, Source, own_header
 from pokeclass.dex.table import Column, Dex, as_column, blank, place
 from pokeclass.game.files import data_file
@@ -44,8 +47,12 @@ def read(
     dex = tidy_types(Dex(source.data, sheet.cells.index.to_numpy(), columns))
     if not is_bundled and is_pokemon(dex):
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
-        note(*checks.row_numbers(dex, lambda: read(Source("national"), (), (), ())))
-    return dex
+        note(*checks.row_numbers(dex, _national))
+    return dex if is_bundled else in_metric(dex, _national)
+
+
+def _national() -> Dex:
+    return load(Source("national"), ("height", "weight"))
 
 
 def _check_columns(
