@@ -26,6 +26,7 @@ __all__ = [
     "likelihood",
     "load",
     "parameters",
+    "plot",
     "predict",
     "sample",
     "save",

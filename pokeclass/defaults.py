@@ -10,3 +10,4 @@ SPLIT = 400
 MODEL_FILE = "pokeclass-model.json"
 
 LECTURE_FEATURES = ("defense,sp_def", "attack,defense", "stats", "all")
+LEARNING_MODELS = "separate,tied,logistic"

@@ -11,6 +11,7 @@ from pokeclass.answers.reasons import Reasons
 from pokeclass.api.asking import Answers, explain, likelihood, parameters, predict, sample
 from pokeclass.api.battles import scout
 from pokeclass.api.classifiers import Classifier, Report, evaluate, load, save
+from pokeclass.api.pictures import plot
 from pokeclass.api.training import Comparison, compare, dataset, train
 from pokeclass.core.knobs import Descent
 from pokeclass.experiments.scores import Evaluation, Score
@@ -38,6 +39,7 @@ __all__ = [
     "likelihood",
     "load",
     "parameters",
+    "plot",
     "predict",
     "sample",
     "save",

@@ -1,6 +1,7 @@
 """The door of the API: arguments are checked by their names, and notes put on the result."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
@@ -63,6 +64,10 @@ def _numbers(value: Any) -> list[float]:
     return [float(number) for number in np.asarray_chkfinite(cells, dtype=float).ravel()]
 
 
+def _size(value: Any) -> list[float]:
+    return _numbers(re.sub("[xX×]", ",", value) if isinstance(value, str) else value)
+
+
 def _whole(value: Any) -> int:
     if _a(Real)(value) != int(value):
         raise ValueError
@@ -98,6 +103,8 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("model type name encoding color", _a(str), "a name"),
     ("features types moves ability egg_groups", _names, "a name or a list of names"),
     ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
+    ("kind", _a(str), "the name of a picture"),
+    ("size", _size, "a width and a height, such as 1920x1080"),
     ("mean covariance", _numbers, "a comma list of numbers"),
     ("height weight", _a(str, Real), "a number"),
     ("shrinkage l2", _number, "a number"),

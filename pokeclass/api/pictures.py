@@ -1,37 +1,147 @@
-"""The numbers behind the plot commands."""
+"""The lecture's pictures. Each kind has a function from its keywords to its numbers."""
 
-from pokeclass.api.arguments import ColumnMap, make_source
-from pokeclass.classifier.settings import Names, check_descent, make_settings, parse_models
+from collections.abc import Callable
+from importlib.util import find_spec
+from inspect import signature
+from typing import TYPE_CHECKING, Any
+
+from pokeclass import defaults
+from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
+from pokeclass.api.classifiers import Report, evaluate
+from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.settings import (
+    Names,
+    Settings,
+    check_descent,
+    make_settings,
+    parse_models,
+)
 from pokeclass.core.knobs import Descent
-from pokeclass.experiments import lecture
+from pokeclass.experiments.boundaries import Boundaries, boundaries, log_odds
+from pokeclass.experiments.learning import LearningCurve, learning_curves
+from pokeclass.experiments.losses import Race, Surfaces, race, surfaces
+from pokeclass.messages import PokeclassError, needs_extra, option
+from pokeclass.names import choose
+from pokeclass.reporting import note
+
+if TYPE_CHECKING:
+    from pokeclass.views.figures.picture import Picture
 
 
-def boundaries(
+@public("size", "options")
+def plot(
+    kind: str,
+    classifier: Fitted | None = None,
+    *,
+    size: str | tuple[float, float] | None = None,
+    **options: Any,
+) -> "Picture":
+    """A Matplotlib figure. The keywords are the options of `pokeclass plot KIND`.
+
+    `confusion` and `calibration` draw a classifier. `boundary`, `sigmoid`, `loss`, `surface` and
+    `learning` fit their own models.
+    """
+    kind = choose(kind, {name: name for name in _KINDS}, "picture")
+    known = [name for name in signature(_KINDS[kind]).parameters if name != "rows"]
+    if "classifier" in known or classifier is not None:
+        options["classifier"] = classifier
+    known += _ROW_KEYWORDS * ("classifier" not in known)
+    if unknown := [name for name in options if name not in known]:
+        raise PokeclassError(f"The {kind} picture takes no {unknown[0]}. Give {', '.join(known)}.")
+    if not find_spec("matplotlib"):
+        raise needs_extra("Writing a picture", "plot", "matplotlib")
+    from pokeclass.views.figures import DRAWINGS
+    from pokeclass.views.figures.picture import Picture, Size
+
+    wanted = None if size is None else Size.of(checked("size", size))
+    return Picture.of(DRAWINGS[kind], _KINDS[kind](**options), wanted)
+
+
+@public("model")
+def _runs(
     model: Names,
     features: Names,
-    types: Names,
-    data: str,
-    split: int | None,
-    columns: ColumnMap,
-    encoding: str | None,
-    tune: bool | None,
-) -> lecture.Boundaries:
+    tune: bool | None = None,
+    *,
+    types: Names = defaults.TYPES,
+    data: Data = defaults.DATA,
+    split: Any = defaults.SPLIT,
+    seed: int = 0,
+    columns: ColumnMap | None = None,
+    encoding: str | None = None,
+) -> list[Settings]:
     source = make_source(data, columns, encoding)
-    return lecture.boundaries(
-        [make_settings(name, features, types, source, split, tune) for name in parse_models(model)]
-    )
+    models = parse_models(checked("model", model, like="features"))
+    return [make_settings(name, features, types, source, split, tune, seed) for name in models]
 
 
-def race(
-    features: Names,
-    types: Names,
-    data: str,
-    split: int | None,
-    columns: ColumnMap,
-    encoding: str | None,
-    descent: Descent,
-) -> lecture.Race:
-    source = make_source(data, columns, encoding)
-    settings = make_settings("logistic", features, types, source, split)
+def boundary(
+    model: Names = defaults.MODEL,
+    features: Names = defaults.LECTURE_FEATURES[0],
+    tune: bool | None = None,
+    **rows: Any,
+) -> Boundaries:
+    """The terminal's drawing starts here too, so that it needs no Matplotlib."""
+    return boundaries(_runs(model, features, tune, **rows))
+
+
+def _sigmoid(
+    model: str = defaults.MODEL,
+    features: Names = defaults.FEATURES,
+    tune: bool | None = None,
+    **rows: Any,
+) -> Boundaries:
+    settings, *others = _runs(model, features, tune, **rows)
+    if others:
+        raise PokeclassError(f"The sigmoid is of one model. Give {option('model')} one name.")
+    return log_odds(settings)
+
+
+def _learning(
+    model: Names = defaults.LEARNING_MODELS,
+    features: Names = defaults.FEATURES,
+    tune: bool | None = None,
+    **rows: Any,
+) -> list[LearningCurve]:
+    return learning_curves(_runs(model, features, tune, **rows))
+
+
+def _loss(
+    features: Names = defaults.FEATURES,
+    learning_rate: float = Descent.learning_rate,
+    steps: int = Descent.steps,
+    **rows: Any,
+) -> Race:
+    descent = Descent(checked("learning_rate", learning_rate, "l2"), checked("steps", steps, "n"))
     check_descent(descent)
-    return lecture.race(settings, descent)
+    return race(_runs("logistic", features, **rows)[0], descent)
+
+
+def _surface(features: Names = defaults.LECTURE_FEATURES[0], **rows: Any) -> Surfaces:
+    return surfaces(_runs("logistic", features, **rows)[0])
+
+
+def _tested(
+    classifier: Fitted | None,
+    data: "Data | None" = None,
+    split: Any = "own",
+    columns: ColumnMap | None = None,
+    encoding: str | None = None,
+) -> Report:
+    report = evaluate(classifier, data=data, split=split, columns=columns, encoding=encoding)
+    note(*report.notes)
+    if report.test is None:
+        raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
+    return report
+
+
+_ROW_KEYWORDS = [p.name for p in signature(_runs).parameters.values() if p.kind is p.KEYWORD_ONLY]
+_KINDS: dict[str, Callable[..., object]] = {
+    "boundary": boundary,
+    "sigmoid": _sigmoid,
+    "loss": _loss,
+    "surface": _surface,
+    "learning": _learning,
+    "confusion": _tested,
+    "calibration": _tested,
+}

@@ -1,29 +1,25 @@
 """The plot commands."""
 
 import os
-from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Option, Typer
 
+import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.cli.fitting import score_saved
-from pokeclass.messages import PokeclassError, needs_extra
+from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from pokeclass import Evaluation, Report
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Draw the lecture's pictures.")
 
 _OUT = Option("--out", metavar="PATH", help="The .png or .svg file to write.", show_default=False)
 Out = Annotated[Path, _OUT]
+Size = Annotated[
+    str | None, Option("--size", metavar="WxH", help="In pixels (1920x1080) or inches (8x6).")
+]
 
 
 @app.command()
@@ -36,89 +32,60 @@ def boundary(
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
+    seed: o.Seed = 0,
     out: Annotated[Path | None, _OUT] = None,
+    size: Size = None,
 ) -> None:
-    """Draw the decision boundary on two features.
+    """Draw the decision boundary on one or two features.
 
     Each model (tied by default) gets a panel. Without --out it is drawn in the terminal.
 
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    from pokeclass.api.pictures import boundaries
+    options = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
+    options |= {"model": model or defaults.MODEL, "tune": tune}
+    if out:
+        _save("boundary", out, size, **options)
+        return
+    if size is not None:
+        raise PokeclassError("--size is the size of a file. Add --out.")
+    from pokeclass.api import pictures
     from pokeclass.views.boundary_text import boundary_drawing
 
-    if out:
-        _check(out)
     with collecting_notes() as notes:
-        found = boundaries(
-            model or defaults.MODEL,
-            features,
-            types,
-            data,
-            o.split_number(split),
-            o.column_map(column),
-            encoding,
-            tune,
-        )
+        found = pictures.boundary(**options)
     terminal.tell_notes(notes)
-    if out is None:
-        terminal.draw(boundary_drawing(found))
-        return
-    from pokeclass.views.boundary_figure import boundary_figure
-
-    _save(lambda: boundary_figure(found), out)
+    terminal.draw(boundary_drawing(found))
 
 
 @app.command()
-def confusion(
+def sigmoid(
     out: Out,
-    model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    split: o.OwnSplit = None,
+    size: Size = None,
+    model: o.Model = defaults.MODEL,
+    features: o.Features = o.SEVEN_STATS,
+    types: o.Types = o.TWO_TYPES,
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
+    tune: o.Tune = None,
+    seed: o.Seed = 0,
 ) -> None:
-    """Draw a saved model's confusion matrix.
+    """Draw two types' rows along z, under sigmoid(z).
 
     \b
-    pokeclass plot confusion --out confusion.png
+    pokeclass plot sigmoid --model logistic --out sigmoid.png
     """
-    _check(out)
-    from pokeclass.views.figures import confusion_figure
-
-    report = score_saved(model_file, data, split, column, encoding)
-    test = _test_of(report)
-    _save(lambda: confusion_figure(test, report.classifier.settings), out)
-
-
-@app.command()
-def calibration(
-    out: Out,
-    model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    split: o.OwnSplit = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-) -> None:
-    """Draw a saved model's confidence against its accuracy.
-
-    \b
-    pokeclass plot calibration --out calibration.svg
-    """
-    _check(out)
-    from pokeclass.views.figures import calibration_figure
-
-    report = score_saved(model_file, data, split, column, encoding)
-    test, settings = _test_of(report), report.classifier.settings
-    if not test.reliability:
-        raise PokeclassError(f"{settings.model} gives no probabilities. Train another model.")
-    _save(lambda: calibration_figure(test, settings), out)
+    rows = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
+    _save("sigmoid", out, size, model=model, tune=tune, **rows)
 
 
 @app.command()
 def loss(
     out: Out,
+    size: Size = None,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = o.TWO_TYPES,
     data: o.Data = defaults.DATA,
@@ -135,42 +102,111 @@ def loss(
     \b
     pokeclass plot loss --steps 500 --out loss.png
     """
-    _check(out)
-    from pokeclass.api.pictures import race
-    from pokeclass.views.figures import loss_figure
-
+    rows = _rows(data, split, column, encoding, features=features, types=types)
     descent = o.descent(learning_rate, steps)
-    with collecting_notes() as notes:
-        result = race(
-            features, types, data, o.split_number(split), o.column_map(column), encoding, descent
-        )
-    terminal.tell_notes(notes)
-    _save(lambda: loss_figure(result), out)
+    _save("loss", out, size, learning_rate=descent.learning_rate, steps=descent.steps, **rows)
 
 
-def _check(out: Path) -> None:
-    if out.suffix.lower() not in (".png", ".svg"):
+@app.command()
+def surface(
+    out: Out,
+    size: Size = None,
+    features: o.Features = o.TWO_STATS,
+    types: o.Types = o.TWO_TYPES,
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Draw both losses over the weights of two features.
+
+    \b
+    pokeclass plot surface --features attack,defense --out surface.png
+    """
+    rows = _rows(data, split, column, encoding, features=features, types=types)
+    _save("surface", out, size, **rows)
+
+
+@app.command()
+def learning(
+    out: Out,
+    size: Size = None,
+    model: o.Models = None,
+    features: o.Features = o.SEVEN_STATS,
+    types: o.Types = o.TWO_TYPES,
+    data: o.Data = defaults.DATA,
+    split: o.Split = str(defaults.SPLIT),
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    tune: o.Tune = None,
+    seed: o.Seed = 0,
+) -> None:
+    """Draw accuracy by the number of training rows.
+
+    Each model (separate, tied and logistic by default) is fitted on the same random draws.
+
+    \b
+    pokeclass plot learning --model tied,nb --out learning.png
+    """
+    rows = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
+    _save("learning", out, size, model=model or defaults.LEARNING_MODELS, tune=tune, **rows)
+
+
+@app.command()
+def confusion(
+    out: Out,
+    size: Size = None,
+    model_file: o.ModelFile = None,
+    data: o.OwnData = None,
+    split: o.OwnSplit = None,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Draw a saved model's confusion matrix.
+
+    \b
+    pokeclass plot confusion --out confusion.png
+    """
+    rows = _rows(data, split, column, encoding)
+    _save("confusion", out, size, classifier=o.saved_model_if_any(model_file), **rows)
+
+
+@app.command()
+def calibration(
+    out: Out,
+    size: Size = None,
+    model_file: o.ModelFile = None,
+    data: o.OwnData = None,
+    split: o.OwnSplit = None,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Draw a saved model's confidence against its accuracy.
+
+    \b
+    pokeclass plot calibration --out calibration.svg
+    """
+    rows = _rows(data, split, column, encoding)
+    _save("calibration", out, size, classifier=o.saved_model_if_any(model_file), **rows)
+
+
+def _rows(
+    data: str | None, split: str | None, column: list[str] | None, encoding: str | None, **more: Any
+) -> dict[str, Any]:
+    at = "own" if split is None else o.split_number(split)
+    return {"data": data, "split": at, "columns": o.column_map(column), "encoding": encoding} | more
+
+
+def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:
+    if (ending := out.suffix.lower()) not in (".png", ".svg"):
         raise PokeclassError(f"--out is {out}. Give a name that ends in .png or .svg.")
-    if not find_spec("matplotlib"):
-        raise needs_extra("Writing a picture", "plot", "matplotlib")
     # Files need no backend, and Matplotlib will not even load if this names a wrong one.
     os.environ.pop("MPLBACKEND", None)
-
-
-def _test_of(report: "Report") -> "Evaluation":
-    terminal.tell_notes(report.notes)
-    if report.test is None:
-        raise PokeclassError("There are no test rows to draw. Change --split.")
-    return report.test
-
-
-def _save(draw: Callable[[], "Figure"], out: Path) -> None:
-    from pokeclass.views.figures import render
-
-    picture, notes = render(draw, out.suffix.lower().lstrip("."))
-    terminal.tell_notes(notes)
+    with terminal.progress_bar():
+        picture = pokeclass.plot(kind, size=size, **options)
+    terminal.tell_notes(picture.notes)
     try:
-        out.write_bytes(picture)
+        out.write_bytes(picture.render(ending.lstrip(".")))
     except OSError as error:
         raise PokeclassError(f"Cannot write {out}: {error.strerror}. Change --out.") from error
     terminal.tell("Saved", str(out))

@@ -7,32 +7,38 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
+from pokeclass.classifier.fitted import Fitted
 from pokeclass.core.arrays import Floats
-from pokeclass.dex.schema import FIELDS
-from pokeclass.experiments.lecture import Boundaries
+from pokeclass.experiments.boundaries import Boundaries, Points, heights, response, score_on
 from pokeclass.experiments.runs import Outcome
-from pokeclass.views.palette import rgb
+from pokeclass.views.palette import distinct_rgbs
 from pokeclass.views.text import percent
 from pokeclass.views.widgets import plain
 
-_WIDTH, _HEIGHT, _GUTTER = 68, 22, 9
+_WIDTH, _GUTTER = 68, 9
+_PLANE_HEIGHT, _LINE_HEIGHT = 22, 13
 
 
-def caption(report: Outcome) -> str:
-    role, score = ("test", report.test) if report.test else ("training", report.train)
-    model = report.classifier.settings.model
-    return f"{model}: {role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
+def caption(report: Outcome, points: Points) -> str:
+    score, model = score_on(report, points), report.classifier.settings.model
+    return f"{model}: {points.role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
+
+
+def response_title(classifier: Fitted) -> str:
+    subject = classifier.types[0] if len(classifier.types) == 2 else "type"
+    return f"P({subject} | x)" if classifier.model.GIVES_PROBABILITIES else f"Score of {subject}"
 
 
 def boundary_drawing(boundaries: Boundaries) -> Iterator[RenderableType]:
-    letters = _letters(boundaries.reports[0].classifier.types)
+    letters = _letters(boundaries.types)
     for report in boundaries.reports:
-        yield plain(caption(report), "bold")
-        yield from _panel(boundaries, report, letters)
+        yield plain(caption(report, boundaries.points[-1]), "bold")
+        yield from _panel(boundaries, report.classifier, letters)
         yield ""
     legend = ", ".join(f"{letter} {name}" for name, letter in letters.items())
     yield plain(f"{legend}. Capitals are training rows and small letters are test rows.")
-    yield "@ is a type's mean and * is the boundary."
+    other = "@ is a type's mean" if len(boundaries.titles) == 2 else "The dots are the model"
+    yield f"{other} and * is the boundary."
 
 
 def _letters(types: list[str]) -> dict[str, str]:
@@ -43,35 +49,50 @@ def _letters(types: list[str]) -> dict[str, str]:
     return letters
 
 
-def _panel(boundaries: Boundaries, report: Outcome, letters: dict[str, str]) -> Iterator[Text]:
-    x_name, y_name = boundaries.features
-    across = np.linspace(*boundaries.limits(x_name), _WIDTH)
-    up = np.linspace(*boundaries.limits(y_name), _HEIGHT)
-    field = boundaries.field(report, across, up)
-    shades = (0.6 * 255 * field @ [rgb(name) for name in report.classifier.types]).astype(int)
+def _panel(boundaries: Boundaries, classifier: Fitted, letters: dict[str, str]) -> Iterator[Text]:
+    across, types = boundaries.axis(0, _WIDTH), classifier.types
+    if is_plane := len(boundaries.titles) == 2:
+        up = boundaries.axis(1, _PLANE_HEIGHT)
+        field = response(classifier, across, up)
+        places = [points.x for points in boundaries.points]
+    else:
+        field = np.tile(response(classifier, across), (_LINE_HEIGHT, 1, 1))
+        places = [np.column_stack([p.x, heights(classifier, p)]) for p in boundaries.points]
+        curves = field[0, :, : 1 if len(types) == 2 else None]
+        levels = np.append(curves, np.vstack(places)[:, 1])
+        up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
     winners = field.argmax(axis=2)
+    shares = field if classifier.model.GIVES_PROBABILITIES else np.eye(len(types))[winners]
+    shades = (0.6 * 255 * shares @ distinct_rgbs(types)).astype(int)
     marks = np.full(winners.shape, " ")
-    marks[:, 1:][np.diff(winners, axis=1) != 0] = "*"
-    marks[1:][np.diff(winners, axis=0) != 0] = "*"
 
     def put(x: float, y: float, mark: str) -> None:
         marks[np.abs(up - y).argmin(), np.abs(across - x).argmin()] = mark
 
-    for rows, case in ((boundaries.train, str.upper), (boundaries.test, str.lower)):
-        for x, y, name in zip(rows[x_name], rows[y_name], rows["type1"], strict=True):
-            put(x, y, case(letters.get(name, "?")))
-    for x, y in report.classifier.training.means:
-        put(x, y, "@")
+    if not is_plane:
+        for curve in curves.T:
+            for x, y in zip(across.tolist(), curve.tolist(), strict=True):
+                put(x, y, ".")
+    marks[:, 1:][np.diff(winners, axis=1) != 0] = "*"
+    marks[1:][np.diff(winners, axis=0) != 0] = "*"
+    for points, place, case in zip(boundaries.points, places, (str.upper, str.lower), strict=False):
+        for (x, y), name in zip(place, points.types, strict=True):
+            put(x, y, case(letters[name]))
+    if is_plane:
+        for x, y in classifier.training.means:
+            put(x, y, "@")
 
-    yield Text(FIELDS[y_name].title.rjust(_GUTTER))
-    for row in reversed(range(_HEIGHT)):
+    yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))
+    for row in reversed(range(len(up))):
         line = Text((_tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
         for mark, shade in zip(marks[row], shades[row], strict=True):
             line.append(str(mark), "bright_white on rgb({},{},{})".format(*shade))
         yield line
     yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
     ticks = "".join(_tick(value, across).ljust(12) for value in across[:-12:12])
-    yield Text(" " * (_GUTTER + 1) + ticks + FIELDS[x_name].title)
+    yield plain(" " * (_GUTTER + 1) + ticks + boundaries.titles[0])
+    if not is_plane and (cuts := boundaries.cuts(classifier)):
+        yield Text(f"The answer changes at {', '.join(f'{cut:.3g}' for cut in cuts)}.")
 
 
 def _tick(value: float, axis: Floats) -> str:

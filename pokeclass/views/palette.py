@@ -1,6 +1,7 @@
-"""The familiar colour of each type, and a marker shape for readers who cannot tell colours."""
+"""The familiar colour of each type."""
 
-from typing import Any
+from collections.abc import Sequence
+from math import dist
 from zlib import crc32
 
 _COLORS = {
@@ -23,8 +24,9 @@ _COLORS = {
     "Steel": "#B8B8D0",
     "Fairy": "#EE99AC",
 }
-# All can be drawn filled or hollow. The last are stars with so many points.
-_MARKERS = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))
+# Okabe and Ito's colours, which readers who are colour-blind can tell apart.
+_CONTRASTING = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
+_LEAST_DISTANCE = 0.3
 
 
 def color(type_name: str) -> str:
@@ -32,9 +34,23 @@ def color(type_name: str) -> str:
     return _COLORS.get(type_name, spare)
 
 
-def rgb(type_name: str) -> tuple[float, ...]:
-    return tuple(channel / 255 for channel in bytes.fromhex(color(type_name)[1:]))
+def distinct_rgbs(types: Sequence[str]) -> list[tuple[float, ...]]:
+    """For a picture. Among a few types, a colour that is greyish or like another is replaced."""
+    if len(types) > len(_CONTRASTING):
+        return [_rgb(color(name)) for name in types]
+    chosen: dict[str, tuple[float, ...]] = {}
+
+    def gap(rgb: tuple[float, ...]) -> float:
+        return min((dist(rgb, other) for other in chosen.values()), default=1.0)
+
+    for name in (name for name in types if name in _COLORS):
+        own = _rgb(_COLORS[name])
+        if min(gap(own), max(own) - min(own)) >= _LEAST_DISTANCE:
+            chosen[name] = own
+    for name in types:
+        chosen.setdefault(name, max(map(_rgb, _CONTRASTING), key=gap))
+    return [chosen[name] for name in types]
 
 
-def marker(place: int) -> Any:
-    return _MARKERS[place % len(_MARKERS)]
+def _rgb(code: str) -> tuple[float, ...]:
+    return tuple(channel / 255 for channel in bytes.fromhex(code[1:]))

@@ -1,7 +1,8 @@
 """A classifier and its data, in a few words."""
 
 from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.settings import describe_features
+from pokeclass.classifier.settings import Settings, describe_features
+from pokeclass.views.text import printable
 
 
 def describe(classifier: Fitted) -> str:
@@ -9,6 +10,10 @@ def describe(classifier: Fitted) -> str:
     features = describe_features(settings.features)
     data = describe_data(settings.source.data, settings.split)
     return f"{settings.model} on {features}: {describe_types(classifier)} ({data})"
+
+
+def describe_model(settings: Settings) -> str:
+    return printable(f"{settings.model} on {describe_features(settings.features)}")
 
 
 def describe_types(classifier: Fitted) -> str:

@@ -1,0 +1,63 @@
+"""A model's test results: the confusion matrix and the calibration."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from pokeclass.core.metrics import wilson_interval
+from pokeclass.experiments.runs import Outcome
+from pokeclass.messages import PokeclassError
+from pokeclass.views.figures.marks import label
+from pokeclass.views.palette import color
+from pokeclass.views.text import percent
+from pokeclass.views.titles import describe_model
+
+_MOST_TYPES_WITH_COUNTS = 30
+
+
+def draw_confusion(figure: Figure, report: Outcome) -> None:
+    test, subject = report.test, describe_model(report.classifier.settings)
+    assert test
+    counts = np.array(test.confusion)
+    size = len(counts)
+    side = float(np.clip(2.5 + 0.32 * size, 5, 30))
+    figure.set_size_inches(side + 0.8, side)
+    axes = figure.subplots()
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    figure.colorbar(image, shrink=0.7, format=PercentFormatter(1), label="Share of the actual type")
+    if size <= _MOST_TYPES_WITH_COUNTS:
+        for row, column in np.argwhere(counts):
+            ink = "white" if shares[row, column] > 0.55 else "black"
+            axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink)
+    names = [label(name) for name in test.types]
+    axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
+    axes.set_yticks(range(size), names)
+    for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
+        for tick, name in zip(ticks, test.types, strict=True):
+            tick.set_bbox({"facecolor": color(name), "alpha": 0.45, "linewidth": 0, "pad": 2})
+    score = f"{test.correct} of {test.rows} right ({percent(test.accuracy)})"
+    axes.set(xlabel="Answer", ylabel="Actual first type", title=f"{subject}\n{score}")
+
+
+def draw_calibration(figure: Figure, report: Outcome) -> None:
+    test, settings = report.test, report.classifier.settings
+    if not (test and test.reliability):
+        raise PokeclassError(f"{settings.model} gives no probabilities. Train another model.")
+    figure.set_size_inches(6, 6.5)
+    axes, below = figure.subplots(2, sharex=True, height_ratios=[4, 1])
+    rows, confidence, accuracy = np.array(test.reliability).T
+    bounds = [wilson_interval(round(b.accuracy * b.rows), b.rows) for b in test.reliability]
+    errors = np.abs(np.array(bounds).T - accuracy)
+    axes.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
+    axes.errorbar(confidence, accuracy, errors, fmt="o-", capsize=3, label="Model, 95% intervals")
+    title = f"{describe_model(settings)}\ncalibration error {test.calibration_error:.3f}"
+    axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel="Share of answers right", title=title)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    centres = np.minimum(np.floor(confidence * 10), 9) / 10 + 0.05
+    below.bar_label(below.bar(centres, rows, width=0.09))
+    below.set(
+        xlabel="Probability given to the answer", ylabel="Test rows", ylim=(0, 1.3 * rows.max())
+    )
+    for axis in (axes.yaxis, below.xaxis):
+        axis.set_major_formatter(PercentFormatter(1))
