@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 Table = tuple[list[str], list[list[str]]]
 
 LANGUAGES = ["zh-hans", "zh-hant", "ja", "ko", "fr", "de", "es", "ru", "th"]
-# Showdown picks one of two Mega forms for these.
-GUESSES = {"megacharizard", "megamewtwo"}
+# For two of these Showdown picks one of two Mega forms, and Mélo is Cleffa in French.
+GUESSES = {"megacharizard", "megamewtwo", "melo"}
 # What Showdown's list lacks: spellings of older games, of PokéAPI and of Pokémon Essentials.
 # A name that several share stands for them all.
 MORE_ALIASES = {
@@ -70,7 +70,10 @@ def _species_names(national: list[list[object]]) -> list[list[str]]:
     english = {row[0]: str(row[1]) for row in reversed(national)}
     files = (sources.npm_file(sources.SPECIES_NAMES, f"data/{code}.json") for code in LANGUAGES)
     names = zip(*map(json.loads, files), strict=True)
-    return [[english[number], *its_names] for number, its_names in enumerate(names, 1)]
+    rows = [[english[number], *its_names] for number, its_names in enumerate(names, 1)]
+    # The source gives Porygon2 the Thai name of Porygon.
+    rows[233 - 1][1 + LANGUAGES.index("th")] += "2"
+    return rows
 
 
 def _forms_left_out(

@@ -38,7 +38,7 @@ def placing_columns(split: int | None) -> list[str]:
 def complete(rows: Dex, features: Iterable[str], role: str) -> Dex:
     if not (gaps := Gaps.of(rows, stored_columns(features))):
         return rows
-    note(f"Rows with an empty cell are left out of {role}. {gaps}")
+    note(f"Rows with {gaps.cause} are left out of {role}. {gaps}")
     return rows.take(~gaps.incomplete)
 
 

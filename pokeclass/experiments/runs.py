@@ -13,13 +13,14 @@ from pokeclass.classifier.selection import (
     Selection,
     complete,
     placing_columns,
-    read_labelled,
     read_selection,
     with_types,
 )
 from pokeclass.classifier.settings import Settings
 from pokeclass.core.arrays import Mask
-from pokeclass.dex.schema import Source
+from pokeclass.core.model import Generative
+from pokeclass.dex.loading import load
+from pokeclass.dex.schema import LISTS, TRAITS, Source, stored_columns
 from pokeclass.dex.table import Dex, respelled
 from pokeclass.experiments.scores import Evaluation, Score, assess
 from pokeclass.messages import PokeclassError, option, wrong_value
@@ -81,7 +82,11 @@ def run(selection: Selection, settings: Settings, folds: int | None = None) -> O
 
 def score_saved(classifier: Fitted, source: Source, split: int | None) -> Outcome:
     settings = classifier.settings
-    dex = read_labelled(source, settings.features, split, settings.source.columns)
+    needed = wanted = stored_columns(settings.features)
+    # Few files hold all that a model of taught moves reads, so it does with what is there.
+    if "taught_moves" in wanted and isinstance(classifier.model, Generative):
+        needed = [column for column in wanted if column not in (*TRAITS, *LISTS)]
+    dex = load(source, [*placing_columns(split), *needed], wanted, settings.source.columns)
     dex = complete(respelled(dex, classifier.types), placing_columns(split), "everything")
     if settings.types:
         dex = with_types(dex, classifier.types)

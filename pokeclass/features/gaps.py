@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pokeclass.core.arrays import Mask
+from pokeclass.dex.schema import LISTS
 from pokeclass.dex.table import Dex
 from pokeclass.features.encoder import feature_named
-from pokeclass.messages import count
+from pokeclass.messages import count, quote
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Gaps:
         none = np.zeros(len(self.rows), bool)
         return np.asarray(np.logical_or.reduce([none, *self.lacking.values()]))
 
+    @property
+    def cause(self) -> str:
+        if not (unknown := self._unknown_moves()):
+            return "an empty cell"
+        cells = sum(int(mask.sum()) for mask in self.lacking.values())
+        return "no known move" if len(unknown) == cells else "an empty cell or no known move"
+
+    def _unknown_moves(self) -> list[str]:
+        """The first of each list that is filled, yet of no use."""
+        moves = (self.rows[name][mask] for name, mask in self.lacking.items() if name in LISTS)
+        return [names[0] for lists in moves for names in lists if names]
+
     def __bool__(self) -> bool:
         return bool(self.lacking)
 
@@ -41,4 +54,7 @@ class Gaps:
             where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
             names = (f"{n} (computed from the six stats)" if n == "total" else n for n in features)
             parts.append(", ".join(names) + ("" if lacking.all() else where))
-        return f"Missing: {'; '.join(parts)}."
+        text = f"Missing: {'; '.join(parts)}."
+        if unknown := self._unknown_moves():
+            text += f" A move such as {quote(unknown[0])} is unknown: moves need English names."
+        return text

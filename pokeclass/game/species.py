@@ -27,10 +27,7 @@ def find_form(name: str) -> Form | None:
 
 @cache
 def _languages() -> dict[str, list[str]]:
-    rows = data_rows("species-names.csv")[1:]
-    # Where languages disagree on whose name it is, the earlier column decides.
-    columns = range(len(rows[0]) - 1, -1, -1)
-    return {key(row[column]): row for column in columns for row in rows}
+    return {key(name): row for row in data_rows("species-names.csv")[1:] for name in row}
 
 
 def translations(name: str) -> list[str]:

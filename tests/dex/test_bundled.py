@@ -1,7 +1,17 @@
 """The data that ships with the package."""
 
+import subprocess
+import sys
+import tomllib
+
+import numpy as np
+import pytest
+
+from pokeclass.dex.loading import load
+from pokeclass.dex.schema import BUNDLED, FEATURES, Source
+from pokeclass.game.files import data_file
 from pokeclass.game.types import type_chart
-from tests.helpers import bundled
+from tests.helpers import ROOT, bundled
 
 
 def test_data_sets():
@@ -10,3 +20,39 @@ def test_data_sets():
     assert whole.set_index("Name").loc[["Pikachu", "Raichu-Alola"], "Family"].tolist() == [172, 172]
     multipliers = [m for row in type_chart().values() for m in row.values()]
     assert [multipliers.count(m) for m in (0, 0.5, 1, 2)] == [8, 61, 204, 51]
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_quick_way_gives_the_table_that_the_reader_gives(name):
+    quick, read = (load(Source(data), FEATURES) for data in (name, str(data_file(f"{name}.csv"))))
+    assert (set(quick.columns), quick.lines.tolist()) == (set(read.columns), read.lines.tolist())
+    for column in read.columns:
+        assert quick.columns[column].dtype == read.columns[column].dtype
+        np.testing.assert_array_equal(quick.columns[column], read.columns[column])
+
+
+def test_mapping_applies_to_a_bundled_table():
+    mapping = (("hp", "Speed"),)
+    remembered = load(Source("classic"), ["hp"], (), mapping)
+    given = load(Source("classic", mapping), ["hp"])
+    assert remembered["hp"].tolist() == given["hp"].tolist() == bundled()["Speed"].tolist()
+
+
+def test_look_up_loads_and_parses_no_more_than_it_needs():
+    script = """
+import sys
+opened = []
+sys.addaudithook(lambda event, arguments: event == "open" and opened.append(str(arguments[0])))
+from pokeclass.dex.lookup import Source, load, look_up
+dex = load(Source("national"), ["moves"])
+assert "Thunderbolt" in look_up(dex, ["503", "pikachu"])["moves"][1]
+assert "moves" not in dex.columns.parsed and "pandas" not in sys.modules
+assert [name[-12:] for name in opened if name.endswith(".csv")] == ["national.csv"]
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_every_data_file_ships_in_the_wheel():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    shipped = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert {f"data/{path.name}" for path in (ROOT / "data").glob("*.csv")} <= set(shipped)

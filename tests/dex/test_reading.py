@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import sys
 import zipfile
 from pathlib import Path
@@ -55,6 +56,15 @@ def one_type_column(joiner):
 SAME = {
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "markdown": each_line(lambda line: f"| {line.replace(',', ' | ')} |").replace(
+        "\n", "\n" + "|:--" * 10 + "|\n", 1
+    ),
+    "numbered types": CLEAN.replace("Type ", "Type #"),
+    "lettered and scientific numbers": CLEAN.replace("7,", "007a,").replace("450", "4.5E+02"),
+    "dashes for no second type": CLEAN.replace("Water,,", "Water,--,"),
+    "a failed formula for no second type": CLEAN.replace("Water,,", "Water,#N/A,"),
+    "long header and cell": each_line(lambda line: line + "," + "x" * 140_000),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "bom": CLEAN.encode("utf-8-sig"),
@@ -111,6 +121,16 @@ REFUSED = {
     "lone spd": (CLEAN.replace("Sp. Def,Speed", "SPD,Other"), "ambiguous"),
     "missing": (CLEAN.replace("HP", "Vie"), r'no column for hp.*"Vie".*columns=..hp.: .HEADER'),
     "index is no number": (CLEAN.replace("#", "Unnamed: 0"), "split=None"),
+    "headers after an index": (",Zzz,Yyy\n0,1,Agua", 'Headers found: "Zzz", "Yyy"'),
+    "bars in lists": ("Zzz,Yyy\nx,a|b|c|d", 'Headers found: "Zzz", "Yyy"'),
+    "column per type": (
+        CLEAN.replace("Type 1,Type 2", "type_water,type_fire"),
+        "one column per type",
+    ),
+    "lone quotes": (
+        CLEAN.replace("46", '"46').replace("None", 'None"'),
+        "line 2: the row runs past.*joins it to line 4",
+    ),
     "no rows": (HEADER, "no rows"),
     "empty": ("", "no header"),
     "binary": (bytes(range(256)) * 9, "not text"),
@@ -130,6 +150,12 @@ NOTED = {
     "too high": (CLEAN.replace("66", "486"), "above the game's 255 in 1 row: line 4"),
     "no header": (CLEAN.replace("Type 2", ""), "lack of a header: column 4"),
     "short row": (CLEAN.replace("Water,,", "Water,"), "taken as empty: line 2"),
+    "three types": (CLEAN.replace("Water,Ice", "Water/Ice/Bug,"), "first two types"),
+    "lone quotes": (CLEAN.replace("Drip", '"').replace("None", '"'), "one row of lines 2 to 4"),
+    "lone quotes and tabs": (
+        CLEAN.replace("Drip", '"Drip').replace("NA", 'NA"').replace(",", "\t"),
+        "one row of lines 2 to 3",
+    ),
     "total": (
         f"BST,{HEADER}\n261,{ROWS[0]}\n9,{ROWS[1]}",
         "1 row, so the sum is used: line 3 (NA) says 9 for 321",
@@ -146,6 +172,64 @@ def test_doubt_gets_a_note(write, doubt):
 def test_bad_cell_in_an_unused_column_does_no_harm(write):
     dex, _ = load(write(CLEAN.replace("52", "lots")), "hp")
     assert dex["hp"].tolist() == [41, 51, 61]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Nidoran♀", "Nidoran♂"], "utf-8"),
+        (["妙蛙种子", "大剑鬼"], "utf-8"),
+        (["Salamèche", "Évoli", "Mélofée"], "cp1252"),
+        (["フシギダネ", "ピカチュウ"], "cp932"),
+    ],
+)
+def test_short_file_keeps_its_names(write, names, encoding):
+    text = "Name,HP\n" + "".join(f"{name},50\n" for name in names)
+    assert load(write(text.encode(encoding)), "hp")[0]["name"].tolist() == names
+
+
+def test_signs_tell_labels_apart(cli, write):
+    rows = [f"{label},{hp}" for hp, label in enumerate(["A+", "a+", "A-", "A-", "B", "B"])]
+    line = "train --features hp --split none --json --data"
+    path = write("\n".join(["Type,HP", *rows]))
+    assert cli(line, path, "--types", "all").json["types"] == ["A+", "A-", "B"]
+    assert cli(line, path, "--types", "a-,A+").json["types"] == ["A-", "A+"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "units"),
+    [
+        ("7,69", ["decimetres", "hectograms"]),
+        ("70,15.2", ["centimetres", "pounds"]),
+        (".7,6.9", []),
+    ],
+)
+def test_known_pokemon_give_the_units_away(write, cells, units):
+    dex, notes = load(write(f"name,height,weight\nbulbasaur,{cells}"), "height", "weight")
+    assert [dex["height"][0], dex["weight"][0]] == pytest.approx([0.7, 6.9], abs=0.01)
+    assert all(unit in note for unit, note in zip(units, notes, strict=True))
+
+
+def test_only_a_list_takes_several_columns(write):
+    path = write("Name,A,B\nRat,Red,Blue")
+    with pytest.raises(PokeclassError, match="color more than one header"):
+        load(path, "color", columns=(("color", "A"), ("color", "B")))
+    dex, _ = load(path, "abilities", columns=(("abilities", "A"), ("abilities", "B")))
+    assert dex["abilities"][0] == ("Red", "Blue")
+
+
+@pytest.mark.parametrize("header", ["Hits", "Name,Hits"])
+def test_bars_in_a_cell_are_no_separator(write, header):
+    hits = "fire=super|water=resisted|ice=normal"
+    path = write(f"{header}\n{'Rat,' * header.count(',')}{hits}\n")
+    assert load(path, "hits")[0]["hits"].tolist() == [hits]
+
+
+def test_unknown_moves_are_not_called_empty(cli):
+    path = saved(water_normal().assign(Moves="Hydrocanon|Écume"))
+    result = cli("train --features moves --data", path)
+    assert result.refused("no known move", '"Hydrocanon"', "English")
+    assert "empty" not in result.err
 
 
 def test_row_for_each_type(write):
@@ -168,6 +252,8 @@ def test_fan_made_type_of_two_words_stays_whole(write):
         ("abilities", "\"['Run Away', 'Guts']\""),
         ("Abilities", '"1. Run Away, Guts (hidden ability)"'),
         ("ability_1,ability_2,ABILITY HIDDEN", "Run Away,N/A,Guts"),
+        ("Ability 1,Ability 2,Ability 3", "run-away,--,GUTS"),
+        ("特性1,特性2,夢特性", "Run Away,なし,Guts"),
         ("Ability #5,Ability 12", "Run Away,Guts"),
     ],
 )
@@ -224,6 +310,27 @@ def _workbook():
 def test_workbook():
     dex, _ = load(_workbook())
     assert (values(dex), dex.lines.tolist()) == (EXPECTED, [4, 5, 6])
+
+
+@pytest.mark.parametrize("declared", ["A1:A1", "A1:XFD1048576"])
+def test_size_that_a_sheet_declares_plays_no_part(declared):
+    with zipfile.ZipFile(_workbook()) as old, zipfile.ZipFile("new.xlsx", "w") as new:
+        for name in old.namelist():
+            size = f'<dimension ref="{declared}"'.encode()
+            new.writestr(name, re.sub(rb'<dimension ref="[^"]*"', size, old.read(name)))
+    assert values(load("new.xlsx")[0]) == EXPECTED
+
+
+def test_only_the_sheet_that_is_read_counts_for_the_limit():
+    book = openpyxl.load_workbook(_workbook())
+    book.worksheets[0]["XFD9999"] = "stray"
+    book.worksheets[1]["D4"] = "#N/A"
+    book.save("rows.xlsx")
+    assert values(load("rows.xlsx")[0]) == EXPECTED
+    book.worksheets[1]["XFD9999"] = "stray"
+    book.save("rows.xlsx")
+    with pytest.raises(PokeclassError, match="over the limit"):
+        load("rows.xlsx")
 
 
 def test_further_sheets_of_pokemon_get_a_note():

@@ -17,6 +17,7 @@ _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "none", "(none)", "null", "\
 _DASHES = "-–—−\u2015\u30fc\uff0d"
 # These say "no second type" or "no ability". Elsewhere they may be a label or an answer.
 _NOTHING = {"nan", "无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
+_PLAIN_MARKS = str.maketrans("−\uff0d\uff0e", "--.")
 _UNITS = {"height": "m", "weight": "kg"}
 # Within these, squares and ratios of values stay far from overflow.
 _SMALLEST, _LARGEST = 1e-15, 1e15
@@ -65,7 +66,7 @@ def has_decimal_commas(texts: Iterable[str]) -> bool:
 def signed_number(text: str, decimal_commas: bool = False, unit: str | None = None) -> float:
     if is_blank(text):
         return nan
-    text = text.strip().replace("−", "-")
+    text = text.strip().translate(_PLAIN_MARKS)
     if not _NUMBER.fullmatch(text):
         raise ValueError("is not a number" + (f" in {unit}" if unit else ""))
     if ("." if decimal_commas else ",") in text and _MAYBE_THOUSANDS.fullmatch(text):

@@ -60,8 +60,8 @@ def _entry(section: str, order: int, fields: dict[str, str], place: str) -> dict
         entry |= zip(("type1", "type2"), [*types, ""], strict=False)
     if "moves" in fields:
         fields["moves"] = "|".join(m for m in _items(fields["moves"]) if not m.strip("-").isdigit())
-    if "compatibility" in fields:
-        fields["egggroups"] = fields.pop("compatibility")
+    # A game without breeding leaves the key out.
+    fields.setdefault("egggroups", fields.pop("compatibility", ""))
     # This is the Pokédex's text, though its key reads like the number's.
     fields.pop("pokedex", None)
     return entry | fields

@@ -60,6 +60,8 @@ def _read_text(text: Text, path: str, likeness: Likeness) -> Sheet:
     if essentials.START.match(start):
         return essentials.read_essentials(text, path)
     separator, is_headed = delimited.separator_of(text, likeness)
+    if not is_headed and path.lower().endswith(".json"):
+        return json_dex.read_json(text, path, likeness)
     if not is_headed and team.SIGN.search(start):
         return team.read_team(text, path)
     return delimited.read_delimited(text, separator, path, likeness)

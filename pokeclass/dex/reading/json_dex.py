@@ -25,6 +25,7 @@ def read_json(text: Text, path: str, likeness: Likeness) -> Sheet:
     try:
         # Numbers stay as they are written, to meet the same checks as those of a CSV file.
         top = json.load(text.open(), object_pairs_hook=_object, parse_int=str, parse_float=str)
+        _check_depth(top)
         entries = [dict(_cells(entry)) for entry in _entries(top, likeness)]
     except json.JSONDecodeError as error:
         raise PokeclassError(
@@ -56,15 +57,24 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _check_depth(top: Any) -> None:
+    level = [top]
+    for _ in range(_DEEPEST):
+        values = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [inner for each in values for inner in each if isinstance(inner, dict | list)]
+    if level:
+        raise RecursionError
+
+
 def _are_objects(values: Any) -> bool:
     return all(isinstance(value, dict) for value in values)
 
 
 def _entries(top: Any, likeness: Likeness) -> list[dict[str, Any]]:
-    if isinstance(top, list):
-        if not _are_objects(top):
-            raise TypeError
+    if isinstance(top, list) and _are_objects(top):
         return top
+    if not isinstance(top, dict):
+        raise TypeError
     is_headed = likeness(list(top))[0] > 0
     if _are_objects(top.values()):
         if is_headed:  # pandas writes an object for each column
@@ -81,33 +91,29 @@ def _entries(top: Any, likeness: Likeness) -> list[dict[str, Any]]:
     return [top]
 
 
-def _cells(entry: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, str]]:
+def _cells(entry: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Nested keys become headers such as baseStats.hp."""
-    if depth > _DEEPEST:
-        raise RecursionError
     for name, value in entry.items():
         if isinstance(value, list) and key(name) in ("stats", "basestats") and _are_objects(value):
-            value = {_text(stat, depth): stat.get("base_stat", stat.get("value")) for stat in value}
+            value = {_text(stat): stat.get("base_stat", stat.get("value")) for stat in value}
         if isinstance(value, dict) and key(name) in _SLOTTED:
             value = list(value.values())
         if isinstance(value, dict):
-            yield from _cells(value, f"{prefix}{name}.", depth + 1)
+            yield from _cells(value, f"{prefix}{name}.")
         elif isinstance(value, list) and key(name) in ("types", "type"):
             slots = sorted(value, key=lambda t: str(t.get("slot")) if isinstance(t, dict) else "")
-            yield prefix + name, json.dumps([_text(t, depth) for t in slots], ensure_ascii=False)
+            yield prefix + name, json.dumps([_text(t) for t in slots], ensure_ascii=False)
         else:
-            yield prefix + name, _text(value, depth)
+            yield prefix + name, _text(value)
 
 
-def _text(value: Any, depth: int) -> str:
+def _text(value: Any) -> str:
     """A list's items joined with bars. An object in a list stands for its name."""
-    if depth > _DEEPEST:
-        raise RecursionError
     if isinstance(value, list):
         # In ["Overgrow", "false"], the second says only whether the ability is hidden.
-        items = (_text(item, depth + 1) for item in value)
+        items = (_text(item) for item in value)
         return "|".join(item for item in items if item.lower() not in ("true", "false"))
     if isinstance(value, dict):
         named = (value[k] for k in ("name", "type", "ability", "move", "stat") if k in value)
-        return _text(next(named, None), depth + 1)
+        return _text(next(named, None))
     return "" if value is None else str(value)

@@ -54,8 +54,8 @@ def from_grid(cells: pd.DataFrame, likeness: Likeness, path: str) -> Sheet:
     position = top.index(max(top, key=likeness))
     headers = [cell.strip() for cell in top[position]]
     body = cells.iloc[position + 1 :]
-    # Markdown and database shells draw a rule under the header.
-    is_empty = rows_where(body, lambda _, cell: not cell.strip().strip("-:+="))
+    # Markdown and database shells draw rules and fences around the rows.
+    is_empty = rows_where(body, lambda _, cell: not cell.strip().strip("-:+=`"))
     is_header = rows_where(body, lambda column, cell: cell.strip() == headers[column])
     sheet = Sheet(headers, body[~(is_empty | is_header)])
     note(*_unnamed_columns(sheet))

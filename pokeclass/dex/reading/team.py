@@ -18,7 +18,7 @@ _MOVE = re.compile(r"[-~–•]\s*(.*)")
 _ABILITY = re.compile(r"(?:ability|trait)\s*:(.*)|\[(.*?)\](?:\s*@.*)?", re.IGNORECASE)
 # Type: Null is a species, and a nickname may hold a colon too.
 _PASSED_OVER = re.compile(
-    r"===.*|@.*|\w+\s+nature\b.*|shiny|gigantamax|(?:[ei]vs|tera\s*type|level)\s*:.*|"
+    r"(?:===|```|@).*|\w+\s+nature\b.*|shiny|gigantamax|(?:[ei]vs|tera\s*type|level)\s*:.*|"
     r"(?!type\s*:\s*null)[a-z ]+:[^@()]*",
     re.IGNORECASE,
 )
