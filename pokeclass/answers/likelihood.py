@@ -12,8 +12,8 @@ from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.subspace import is_definite
 from pokeclass.dex.schema import Source
 from pokeclass.features.kinds import Number
+from pokeclass.game.types import choose_type
 from pokeclass.messages import PokeclassError, count, option, some
-from pokeclass.names import choose
 from pokeclass.reporting import note
 
 
@@ -56,7 +56,7 @@ def likelihood_of(
     covariance: Sequence[float] | None,
 ) -> Likelihood:
     """Whichever of the mean and the covariance is not chosen is the best one."""
-    name = choose(type_name, {name: name for name in classifier.types}, "type")
+    name = choose_type(type_name, classifier.types)
     numbers = [feature for feature in classifier.encoder.features if isinstance(feature, Number)]
     if not numbers:
         raise PokeclassError(

@@ -84,16 +84,18 @@ def _panel(boundaries: Boundaries, classifier: Fitted, letters: dict[str, str]) 
 
     yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))
     for row in reversed(range(len(up))):
-        line = Text((_tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
+        line = Text((tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
         for mark, shade in zip(marks[row], shades[row], strict=True):
             line.append(str(mark), "bright_white on rgb({},{},{})".format(*shade))
         yield line
     yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
-    ticks = "".join(_tick(value, across).ljust(12) for value in across[:-12:12])
+    ticks = "".join(tick(value, across).ljust(12) for value in across[:-12:12])
     yield plain(" " * (_GUTTER + 1) + ticks + boundaries.titles[0])
     if not is_plane and (cuts := boundaries.cuts(classifier)):
-        yield Text(f"The answer changes at {', '.join(f'{cut:.3g}' for cut in cuts)}.")
+        yield Text(f"The answer changes at {', '.join(tick(cut, across, 4) for cut in cuts)}.")
 
 
-def _tick(value: float, axis: Floats) -> str:
-    return f"{value:.0f}" if 20 < np.ptp(axis) < 1e6 else f"{value:.3g}"
+def tick(value: float, axis: Floats, digits: int = 3) -> str:
+    """Rounded as the axis's length is at so many digits, since the axis may lie far from zero."""
+    decimals = digits - 1 - int(np.floor(np.log10(np.ptp(axis) or 1.0)))
+    return f"{round(float(value), decimals) + 0.0:.8g}"

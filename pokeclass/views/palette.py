@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from math import dist
 from zlib import crc32
 
+from pokeclass.game.types import standard_type
+
 _COLORS = {
     "Normal": "#A8A878",
     "Fire": "#F08030",
@@ -31,7 +33,7 @@ _LEAST_DISTANCE = 0.3
 
 def color(type_name: str) -> str:
     spare = list(_COLORS.values())[crc32(ascii(type_name).encode()) % len(_COLORS)]
-    return _COLORS.get(type_name, spare)
+    return _COLORS.get(standard_type(type_name) or "", spare)
 
 
 def distinct_rgbs(types: Sequence[str]) -> list[tuple[float, ...]]:
@@ -43,8 +45,8 @@ def distinct_rgbs(types: Sequence[str]) -> list[tuple[float, ...]]:
     def gap(rgb: tuple[float, ...]) -> float:
         return min((dist(rgb, other) for other in chosen.values()), default=1.0)
 
-    for name in (name for name in types if name in _COLORS):
-        own = _rgb(_COLORS[name])
+    for name in filter(standard_type, types):
+        own = _rgb(color(name))
         if min(gap(own), max(own) - min(own)) >= _LEAST_DISTANCE:
             chosen[name] = own
     for name in types:

@@ -155,3 +155,7 @@ def test_learning_follows_its_seed():
 @pytest.mark.parametrize("types", [TYPES, ["Rock", "Ground"], ["yes", "no"], ["a", "Water"]])
 def test_two_types_get_colours_far_apart(types):
     assert np.linalg.norm(np.subtract(*distinct_rgbs(types))) > 0.6
+
+
+def test_a_translated_type_keeps_its_colour():
+    assert distinct_rgbs(["Feu", "水"]) == distinct_rgbs(["Fire", "Water"])

@@ -28,7 +28,8 @@ def renamed(water, normal):
 
 
 def svg_texts(content):
-    return {element.text for element in ElementTree.fromstring(content).findall(".//{*}text")}
+    texts = ElementTree.fromstring(content).findall(".//{*}text")
+    return {(element.text or "").strip() for element in texts}
 
 
 @pytest.mark.parametrize(

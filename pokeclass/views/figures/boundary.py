@@ -14,7 +14,7 @@ from pokeclass.classifier.fitted import Fitted
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
 from pokeclass.experiments.boundaries import Boundaries, Points, heights, response
-from pokeclass.views.boundary_text import caption, response_title
+from pokeclass.views.boundary_text import caption, response_title, tick
 from pokeclass.views.figures.marks import Marks, label
 
 _RESOLUTION = 400
@@ -24,6 +24,7 @@ _FAINTEST, _DEEPEST = 0.05, 0.7
 _FLAT_TINT = 0.25
 # Beyond this many types, lines are fewer and thinner.
 _FEW_TYPES = 4
+_MOST_ROWS_WITH_RESIDUALS = 30
 
 
 def draw(figure: Figure, boundaries: Boundaries) -> None:
@@ -103,7 +104,7 @@ def _draw_line(
     curves, y = response(classifier, along), heights(classifier, points)
     for k, name in enumerate(types[:1] if len(types) == 2 else types):
         axes.plot(along, curves[:, k], color=marks.ink(name), lw=2)
-    if len(types) == 2:
+    if len(types) == 2 and len(y) <= _MOST_ROWS_WITH_RESIDUALS:
         fitted = response(classifier, points.x[:, 0])[:, 0]
         axes.vlines(points.x[:, 0], y, fitted, color="0.4", lw=0.8, ls=":")
     for name in marks.types:
@@ -112,7 +113,7 @@ def _draw_line(
     for cut in boundaries.cuts(classifier):
         axes.axvline(cut, color="black", lw=_line_width(marks))
         if len(marks.types) <= _FEW_TYPES:
-            axes.text(cut, 0.25, f" {cut:.3g}", transform=axes.get_xaxis_transform())
+            axes.text(cut, 0.25, f" {tick(cut, along, 4)}", transform=axes.get_xaxis_transform())
     low, high = axes.get_ylim()
     image = _shades(curves[None], types, marks, graded=False)
     axes.imshow(image, extent=(along[0], along[-1], low, high), aspect="auto")

@@ -35,4 +35,5 @@ class Marks:
         return {"ls": "", "marker": shape, "ms": size, "mew": 0.8, "mfc": face, "mec": edge}
 
     def keys(self) -> list[Line2D]:
-        return [Line2D([], [], label=label(name), **self.style(name)) for name in self.types]
+        # Before 3.10, Matplotlib drops a key whose label starts with an underscore.
+        return [Line2D([], [], label=f" {label(name)}", **self.style(name)) for name in self.types]
