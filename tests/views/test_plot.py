@@ -13,6 +13,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 import pokeclass
@@ -106,6 +107,15 @@ def test_names_stay_text_when_the_user_saves_the_figure(kind):
     assert {"$x^$", "_a$b$"} <= svg_texts(content.getvalue())
     assert isinstance(figure, Figure)
     assert Image.open(io.BytesIO(figure._repr_png_())).size == (800, 600)
+
+
+@pytest.mark.parametrize("kind", ["surface", "loss", "calibration"])
+def test_ticks_made_after_a_resize_need_no_latex(kind):
+    with matplotlib.rc_context({"text.usetex": True}):
+        figure = pokeclass.plot(kind, size=(3, 3))
+        figure.set_size_inches(14, 10)
+        figure.savefig(io.BytesIO())
+    assert not any(text.get_usetex() for text in figure.findobj(Text) if text.get_text())
 
 
 def font_of(characters):

@@ -2,13 +2,11 @@
 
 import io
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from math import sqrt
 from typing import Any, NamedTuple, TypeVar
 
 from matplotlib import rcParams, style
-from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
 from pokeclass.messages import wrong_value
@@ -16,9 +14,17 @@ from pokeclass.views.figures.fonts import choose_fonts
 
 T = TypeVar("T")
 
-# A name such as $x^$ is no formula, and a matplotlibrc may ask for a LaTeX that is not installed.
-_PLAIN_TEXT: dict[str, Any] = {"text.parse_math": False, "text.usetex": False}
-_OWN_STYLE: dict[str, Any] = {"font.size": 12, "svg.hashsalt": "pokeclass", "svg.fonttype": "none"}
+# A matplotlibrc may ask for a LaTeX that is not installed, and a name such as $x^$ is no formula.
+# Each text keeps the settings that it was made with, however the figure is saved later.
+_STYLE: Any = [
+    "default",
+    {
+        "text.parse_math": False,
+        "font.size": 12,
+        "svg.hashsalt": "pokeclass",
+        "svg.fonttype": "none",
+    },
+]
 _INCHES, _PIXELS = (2, 50), (200, 8000)
 
 
@@ -37,14 +43,6 @@ class Size(NamedTuple):
         raise wrong_value("size", shown, wanted.format(*_INCHES, *_PIXELS))
 
 
-@contextmanager
-def _styled(*styles: Any) -> Iterator[None]:
-    with style.context([*styles, _PLAIN_TEXT]), warnings.catch_warnings():
-        # Matplotlib warns of every character that a font lacks. One note has said it already.
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        yield
-
-
 class Picture(Figure):
     """Made without pyplot, so it opens no window and leaves the user's settings alone."""
 
@@ -52,7 +50,7 @@ class Picture(Figure):
 
     @classmethod
     def of(cls, drawing: Callable[[Figure, T], None], subject: T, size: Size | None) -> "Picture":
-        with _styled("default", _OWN_STYLE):
+        with style.context(_STYLE):
             picture = cls(layout="constrained")
             drawing(picture, subject)
             choose_fonts(picture)
@@ -67,23 +65,17 @@ class Picture(Figure):
             picture.set_size_inches(size.width, size.height)
         return picture
 
-    # Matplotlib makes tick labels as late as these two calls.
-    def draw(self, renderer: RendererBase) -> None:
-        with _styled():
-            super().draw(renderer)
-
     def savefig(self, *arguments: Any, **keywords: Any) -> None:
         if rcParams["savefig.dpi"] == "figure":
             # Matplotlib would take the resolution that the figure began with.
             keywords.setdefault("dpi", self.dpi)
-        with _styled():
-            super().savefig(*arguments, **keywords)
+        super().savefig(*arguments, **keywords)
 
     def render(self, file_format: str) -> bytes:
         """The same bytes every time, whatever the user's settings."""
         content = io.BytesIO()
-        with _styled("default", _OWN_STYLE):
-            warnings.simplefilter("ignore")
+        # Matplotlib warns of every character that a font lacks. One note has said it already.
+        with style.context(_STYLE), warnings.catch_warnings(action="ignore"):
             metadata = {"Date": None} if file_format == "svg" else None
             self.savefig(content, format=file_format, metadata=metadata)
         return content.getvalue()
