@@ -1,6 +1,6 @@
 """The bundled tables. Their layout is known and clean, so they need neither pandas nor checks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from math import nan
 
@@ -14,8 +14,8 @@ from pokeclass.names import key
 
 def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ()) -> Dex | None:
     """None if one of the `mapped` headers occurs, which gives a column another meaning."""
-    header, *lines = data_file(f"{name}.csv").read_text(encoding="utf-8").splitlines()
-    headers = ["id", *map(key, header.split(",")[1:])]
+    header, *lines = data_file(f"{name}.csv").read_bytes().splitlines()
+    headers = ["id", *map(key, header.decode().split(",")[1:])]
     if set(map(key, mapped)) & {"#", *headers[1:]}:
         return None
     places = {
@@ -23,14 +23,15 @@ def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ())
         for column in FIELDS
         if key(column) in headers and (column in used or column in CONTEXT)
     }
+    texts = dict.fromkeys(places, np.array(lines, dtype=object))
+    return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)))
+
+
+def _parse(places: Mapping[str, int], column: str, lines: Column) -> Column:
+    kind, place = FIELDS[column].kind, places[column]
     # No cell holds a comma or a quote.
-    cells = np.array([line.split(",") for line in lines], dtype=object)
-    columns = LazyColumns({column: cells[:, place] for column, place in places.items()}, _parse)
-    return Dex(name, np.arange(len(lines)) + 2, columns)
-
-
-def _parse(column: str, texts: Column) -> Column:
-    return as_column(column, list(map(partial(_value, FIELDS[column].kind), texts)))
+    cells = [line.split(b",", place + 1)[place].decode() for line in lines.tolist()]
+    return as_column(column, [_value(kind, cell) for cell in cells])
 
 
 def _value(kind: str, text: str) -> object:

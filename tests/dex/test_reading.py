@@ -60,6 +60,8 @@ SAME = {
     "markdown": each_line(lambda line: f"| {line.replace(',', ' | ')} |").replace(
         "\n", "\n" + "|:--" * 10 + "|\n", 1
     ),
+    "full-width digits": CLEAN.replace("41", "\uff14\uff11\uff0e\uff10"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "numbered types": CLEAN.replace("Type ", "Type #"),
     "lettered and scientific numbers": CLEAN.replace("7,", "007a,").replace("450", "4.5E+02"),
     "dashes for no second type": CLEAN.replace("Water,,", "Water,--,"),
@@ -178,6 +180,8 @@ def test_bad_cell_in_an_unused_column_does_no_harm(write):
     ("names", "encoding"),
     [
         (["Nidoran♀", "Nidoran♂"], "utf-8"),
+        (["嘎啦嘎啦"], "utf-8"),
+        (["Видл"], "utf-8"),
         (["妙蛙种子", "大剑鬼"], "utf-8"),
         (["Salamèche", "Évoli", "Mélofée"], "cp1252"),
         (["フシギダネ", "ピカチュウ"], "cp932"),
