@@ -61,7 +61,6 @@ SAME = {
         "\n", "\n" + "|:--" * 10 + "|\n", 1
     ),
     "full-width digits": CLEAN.replace("41", "\uff14\uff11\uff0e\uff10"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "numbered types": CLEAN.replace("Type ", "Type #"),
     "lettered and scientific numbers": CLEAN.replace("7,", "007a,").replace("450", "4.5E+02"),
     "dashes for no second type": CLEAN.replace("Water,,", "Water,--,"),
@@ -134,6 +133,7 @@ REFUSED = {
         "line 2: the row runs past.*joins it to line 4",
     ),
     "no rows": (HEADER, "no rows"),
+    "utf-16 without a mark": (CLEAN.encode("utf-16-le"), "give encoding"),
     "empty": ("", "no header"),
     "binary": (bytes(range(256)) * 9, "not text"),
 }

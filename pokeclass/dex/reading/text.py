@@ -6,8 +6,7 @@ from typing import TextIO
 
 # Among all the encodings that there are, some rare one fits a short file better than its own.
 # ASCII has to be listed for the library to settle early on sound UTF-8.
-_LIKELY = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_LIKELY += ["cp1252", "cp932", "big5", "gb18030", "cp949"]
+_LIKELY = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932", "big5", "gb18030", "cp949"]
 
 
 @dataclass(frozen=True)
