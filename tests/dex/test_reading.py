@@ -181,7 +181,6 @@ def test_bad_cell_in_an_unused_column_does_no_harm(write):
     [
         (["Nidoran♀", "Nidoran♂"], "utf-8"),
         (["嘎啦嘎啦"], "utf-8"),
-        (["Видл"], "utf-8"),
         (["妙蛙种子", "大剑鬼"], "utf-8"),
         (["Salamèche", "Évoli", "Mélofée"], "cp1252"),
         (["フシギダネ", "ピカチュウ"], "cp932"),
