@@ -25,8 +25,9 @@ docs: $(VENV)/.with-test
 	$(BIN)/python docs/commands.py > docs/commands.md
 	$(BIN)/python docs/examples.py
 
-data: $(BIN)/python
+data: $(VENV)/.installed
 	$(BIN)/python data/build.py
+	$(BIN)/python data/fit.py
 
 accuracy: $(VENV)/.installed
 	$(BIN)/python data/build.py --fan-made $(VENV)/fan-made.csv

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -170,6 +171,17 @@ def move_traits(move: Entry) -> list[str]:
     return [trait for trait in traits if traits[trait] and move["category"] != "Status"]
 
 
+def battle_sets(names: Iterable[object]) -> list[list[str]]:
+    """Showdown's random-battle sets of these Pokémon."""
+    path = "data/random-battles/gen9/sets.json"
+    sets = json.loads(sources.npm_file(sources.SHOWDOWN, path))
+    return [
+        [name, "|".join(its_set["abilities"]), "|".join(its_set["movepool"])]
+        for name in map(str, names)
+        for its_set in sets.get(key(name), {}).get("sets", ())
+    ]
+
+
 def type_chart(chart: Entries) -> list[list[str]]:
     taken = [chart[defender.lower()]["damageTaken"] for defender in TYPES.split()]
     return [[attack, *(MULTIPLIERS[codes[attack]] for codes in taken)] for attack in TYPES.split()]
@@ -197,6 +209,8 @@ def main() -> None:
         ["Move", "Type", "Category", "Power", "Traits"],
         moves(files["gen9moves"]),
     )
+    sets = battle_sets(row[1] for row in national(current))
+    write(folder / "battle-sets.csv", ["Name", "Abilities", "Moves"], sets)
     write(folder / "abilities.csv", ["Ability"], [[name] for name in sorted(abilities)])
     write(folder / "type-chart.csv", ["Attack", *TYPES.split()], type_chart(files["gen9typechart"]))
     for name, table in spellings.tables(current, national(current)).items():

@@ -11,7 +11,9 @@ _FLAGS = {
     "columns": "--column",
     "descent": "--solver gd",
     "egg_groups": "--egg-group",
+    "hits": "--hit",
     "moves": "--move",
+    "my_moves": "--my-move",
     "n": "-n",
     "path": "--model-file",
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,8 +13,11 @@ T = TypeVar("T")
 class _Progress:
     show: Callable[[str, float], None]
     # The stretch of the whole job that the running step stands for.
-    start: float = 0.0
-    length: float = 1.0
+    span: tuple[float, float] = (0.0, 1.0)
+
+    def part(self, start: float, end: float) -> "_Progress":
+        low, high = self.span
+        return _Progress(self.show, (low + start * (high - low), low + end * (high - low)))
 
 
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
@@ -51,14 +54,23 @@ def showing_progress(show: Callable[[str, float], None]) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def portion(start: float, end: float) -> Iterator[None]:
+    """The block is this part of the running step."""
+    whole = _progress.get()
+    with holding(_progress, whole and whole.part(start, end)):
+        yield
+
+
 def tracked(task: str, steps: Sequence[T]) -> Iterator[T]:
     """The steps of a long task. A task inside one of them divides that step further."""
     if (progress := _progress.get()) is None or len(steps) < 2:
         yield from steps
         return
-    start, length = progress.start, progress.length
+    # A generator may be dropped half way, so it changes the value and sets no variable.
+    whole = replace(progress)
     for done, step in enumerate(steps):
-        progress.start, progress.length = start + length * done / len(steps), length / len(steps)
-        progress.show(task, progress.start)
+        progress.span = whole.part(done / len(steps), (done + 1) / len(steps)).span
+        progress.show(task, progress.span[0])
         yield step
-    progress.start, progress.length = start, length
+    progress.span = whole.span

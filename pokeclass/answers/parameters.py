@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.model import Generative
 
@@ -25,6 +26,7 @@ class Parameters(HoldsArrays):
     weights: Floats | None  # (k, d), with the temperature applied
     biases: Floats | None
     strongest: dict[str, list[str]]
+    shared_weights: dict[str, float] | None = None  # of `dual`, whose arrays are its tied model's
     notes: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
@@ -59,10 +61,11 @@ def parameters_of(classifier: Fitted) -> Parameters:
     else:
         strength = (means - priors @ means) / np.where(deviation > 0, deviation, np.inf)
     strongest = np.argsort(-strength, axis=1, kind="stable")[:, :_STRONGEST]
+    fits = classifier.dual.fits.values() if classifier.dual else ()
     return Parameters(
         classifier=classifier,
         columns=labels,
-        count=model.count_parameters(),
+        count=model.count_parameters() + sum(fit.count_parameters() for fit in fits),
         priors=priors,
         means=means,
         covariances=covariances,
@@ -72,4 +75,12 @@ def parameters_of(classifier: Fitted) -> Parameters:
             name: [labels[j] for j in strongest[k] if strength[k, j] > 0]
             for k, name in enumerate(classifier.types)
         },
+        shared_weights=_shared_weights(classifier.dual) if classifier.dual else None,
     )
+
+
+def _shared_weights(model: TypingModel) -> dict[str, float]:
+    """Of the fit that reads every feature."""
+    labels = [label for clue in model.clues for label in clue.shared_labels]
+    fit = model.calibrated(tuple(clue.feature.name for clue in model.clues))
+    return dict(zip(labels, fit.cooled(fit.model.shared[0]).tolist(), strict=True))

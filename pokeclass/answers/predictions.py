@@ -1,18 +1,33 @@
 """Find or describe Pokémon, and ask a classifier about them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from pokeclass.answers.ranking import Prediction, assemble, best_attacks, rank
+from pokeclass.answers.ranking import (
+    Prediction,
+    Predictions,
+    assemble,
+    attack_fields,
+    first_type_fields,
+    note_no_chart,
+    typing_fields,
+)
+from pokeclass.battle.advice import advise_on
+from pokeclass.battle.damage import type_attacks
+from pokeclass.battle.matchups import note_open_abilities
 from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.settings import feature_names
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.loading import load
 from pokeclass.dex.lookup import look_up
 from pokeclass.dex.reading.cells import typed_stats
-from pokeclass.dex.schema import MEASURES, Source, stored_columns
-from pokeclass.dex.table import Dex, join, respelled
-from pokeclass.messages import PokeclassError, option, some
+from pokeclass.dex.schema import Source, stored_columns
+from pokeclass.dex.table import Dex, respelled
+from pokeclass.features.kinds import Number
+from pokeclass.features.own import with_kinds
+from pokeclass.messages import PokeclassError, option, some, some_of
 from pokeclass.reporting import collecting_notes, note
 
 Stats = str | Sequence[float]
@@ -27,10 +42,11 @@ def gather(
     source: Source,
     stats: Stats | None,
     files: Sequence[Source],
-) -> Dex:
+) -> list[Dex]:
     """The Pokémon looked up in `source`, then the stats, then the files' rows."""
-    wanted = stored_columns(classifier.settings.features)
-    remembered = classifier.settings.source.columns
+    features, remembered = classifier.settings.features, classifier.settings.source.columns
+    # An ability can stop an attack, whether or not the model reads it.
+    wanted = stored_columns([*features, *["abilities"] * gives_attacks(classifier)])
     parts = []
     if queries:
         # Notes on the data set belong to training, not to the few rows picked from it.
@@ -38,62 +54,81 @@ def gather(
             dex = load(source, (), wanted, remembered)
         parts.append(look_up(dex, queries))
     if stats is not None:
-        parts.append(Dex.typed_in(typed_stats(stats)))
+        numbers = (f.name for f in classifier.encoder.features if isinstance(f, Number))
+        parts.append(Dex.typed_in(typed_stats(stats, stored_columns(numbers))))
     parts += [load(file, (), wanted, remembered) for file in files]
     if not parts:
         raise PokeclassError(
             "No Pokémon was given. Give a number or a name (503, pikachu), "
             f"{option('stats')} or {option('file')}."
         )
-    return respelled(join(parts), classifier.types)
+    types, kinds = classifier.typing_types or classifier.types, classifier.encoder.own_kinds
+    return [with_kinds(respelled(part, types), kinds) for part in parts]
 
 
-def answer(classifier: Fitted, rows: Dex) -> list[Prediction]:
-    scores = classifier.scores(rows)
-    if gaps := classifier.gaps(rows):
-        note(f"{gaps} The answer marginalises out what is missing.")
-    classifier.encoder.note_slips(rows)
+def gives_attacks(classifier: Fitted) -> bool:
+    return bool(classifier.typing_types) and classifier.knows_chart
+
+
+def answer(classifier: Fitted, parts: Sequence[Dex]) -> Predictions:
     spread = classifier.training.spread
-    features = [column.feature.name for column in classifier.encoder.columns]
-    ranges = zip(features, zip(spread.lowest, spread.highest, strict=True), strict=True)
-    note_extrapolation(rows, dict(ranges))
-    _note_foreign_types(classifier, rows)
+    limits = zip(classifier.encoder.columns, spread.lowest, spread.highest, strict=True)
+    ranges = {
+        c.feature.name: (low, high) for c, low, high in limits if isinstance(c.feature, Number)
+    }
+    for rows in parts:
+        classifier.check_gaps(rows)
+        if gaps := classifier.gaps(rows):
+            how = "goes by the rest" if classifier.dual else "marginalises out what is missing"
+            note(f"{gaps} The answer {how}.")
+        classifier.encoder.note_slips(rows)
+        note_extrapolation(rows, ranges)
+        _note_foreign_types(classifier, rows)
+        if gives_attacks(classifier):
+            note_open_abilities(rows, type_attacks())
+        elif classifier.typing_types:
+            note_no_chart()
+    blocks = [block for rows in parts for block in classifier.blocks(rows)]
+    return Predictions(blocks, partial(_predictions, classifier))
 
-    attacks = None
-    if are_probabilities := classifier.model.GIVES_PROBABILITIES:
-        scores = softmax(scores)
-        if classifier.settings.types is None:
-            attacks = best_attacks(scores, classifier.training.pairs, rows)
-    recognisable = rows.has("type1") & (rows.has("name") | ~gaps.incomplete)
-    seen = zip(classifier.was_trained_on(rows).tolist(), recognisable, strict=True)
-    trained_on = [was_seen if is_recognisable else None for was_seen, is_recognisable in seen]
-    ranked = rank(scores, classifier.types)
-    return assemble(rows, classifier.settings.model, ranked, trained_on, attacks, are_probabilities)
+
+def _predictions(classifier: Fitted, rows: Dex) -> list[Prediction]:
+    scores, typings = classifier.believe(rows)
+    are_probabilities = classifier.model.GIVES_PROBABILITIES
+    fields = first_type_fields(
+        softmax(scores) if are_probabilities else scores, classifier.types, are_probabilities
+    )
+    if typings and (types := classifier.typing_types):
+        fields |= typing_fields(typings, types)
+        if classifier.knows_chart:
+            fields |= attack_fields(advise_on(typings, types, rows), rows)
+    is_named = rows.has("name")
+    recognisable = rows.has("type1") & (
+        is_named if is_named.all() else is_named | ~classifier.gaps(rows).incomplete
+    )
+    seen = iter(classifier.was_trained_on(rows.take(recognisable)).tolist())
+    fields["in_training_set"] = [next(seen) if can_tell else None for can_tell in recognisable]
+    return assemble(rows, classifier.settings.model, fields)
 
 
-def note_extrapolation(rows: Dex, ranges: dict[str, tuple[float, float]]) -> None:
+def note_extrapolation(rows: Dex, ranges: Mapping[str, tuple[float, float]]) -> None:
     outside = {
         feature: np.abs(rows[feature] - (low + high) / 2) > (0.5 + _FAR) * (high - low)
         for feature, (low, high) in ranges.items()
-        if feature in MEASURES
     }
     if far := {feature: mask for feature, mask in outside.items() if mask.any()}:
+        where = rows.locate(np.any(list(far.values()), axis=0))
         note(
             f"The model is extrapolating, so do not trust its confidence. Far outside the training "
-            f"range: {', '.join(far)}, in {rows.locate(np.any(list(far.values()), axis=0))}."
+            f"range: {', '.join(feature_names(far))}, in {where}."
         )
 
 
 def _note_foreign_types(classifier: Fitted, rows: Dex) -> None:
-    known = {"", *classifier.types}
-    names = zip(rows["name"], rows["type1"], strict=True)
-    foreign = [
-        f"{name or rows.where(row)} is {first}"
-        for row, (name, first) in enumerate(names)
-        if first not in known
-    ]
-    if foreign:
+    known, names, types = {"", *classifier.types}, rows["name"], rows["type1"]
+    if foreign := [row for row, first in enumerate(types) if first not in known]:
+        each = (f"{names[row] or rows.where(row)} is {types[row]}" for row in foreign)
         note(
-            f"{some(foreign)}, but the model knows only {some(classifier.types)}, "
+            f"{some_of(each, len(foreign))}, but the model knows only {some(classifier.types)}, "
             "so its answer cannot be right."
         )

@@ -1,21 +1,57 @@
-"""What `predict` and `scout` give back."""
+"""What `predict` and `scout` say of one Pokémon, and how it is put together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain, starmap
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from pokeclass.battle.advice import Pairs, chart_covers, expected_multipliers
+from pokeclass.battle.advice import Advice
+from pokeclass.battle.attacks import RankedMove
+from pokeclass.battle.matchups import exact_matchups
 from pokeclass.core.arrays import Floats
+from pokeclass.core.typings import Typings
 from pokeclass.dex.table import Dex
 from pokeclass.game.types import standard_types
 from pokeclass.reporting import note
 
+# So many answers or fewer are each shown in full.
+FEW = 5
+_TYPINGS_KEPT = 10
+# The chance of doing nothing at which an attack deserves a warning.
+_RISKY = 0.1
 
-class Attack(NamedTuple):
+
+class _AttackPair(NamedTuple):
     type: str
     expected_multiplier: float
+
+
+class Attack(_AttackPair):
+    """It unpacks as a pair. The two chances are attributes only."""
+
+    super_effective: float = float("nan")
+    no_effect: float = float("nan")
+
+    @classmethod
+    def of(cls, type: str, multiplier: float, super_effective: float, no_effect: float) -> Self:
+        attack = tuple.__new__(cls, (type, multiplier))
+        attack.super_effective, attack.no_effect = super_effective, no_effect
+        return attack
+
+
+@dataclass(frozen=True)
+class Typing:
+    types: list[str]
+    probability: float
+
+
+@dataclass(frozen=True)
+class Probe:
+    type: str
+    move: str | None
+    bits: float
 
 
 @dataclass(frozen=True)
@@ -28,48 +64,107 @@ class Prediction:
     actual: list[str] | None
     in_training_set: bool | None
     model: str
-    attacks: list[Attack] | None  # best first
+    attacks: list[Attack] | None = None  # best first
+    typing: list[str] | None = None
+    typings: list[Typing] | None = None  # likeliest first
+    matchups: dict[str, float] | None = None
+    next_probe: Probe | None = None
+    my_moves: list[RankedMove] | None = None
+
+    @property
+    def best_attack(self) -> str | None:
+        """By the exact matchups if they are known, and otherwise by the model's belief."""
+        ranked = [attack.type for attack in self.attacks or ()]
+        return (
+            max(ranked, key=self.matchups.__getitem__)
+            if self.matchups
+            else next(iter(ranked), None)
+        )
 
     def __repr__(self) -> str:
         return f"Prediction(id={self.id}, name={self.name!r}, predicted={self.predicted!r})"
 
 
-def best_attacks(probabilities: Floats, pairs: Pairs, rows: Dex) -> list[list[Attack]] | None:
-    if not chart_covers(pairs):
-        note("The type chart does not know these types, so no attacks are suggested.")
-        return None
-    ranked = rank(expected_multipliers(probabilities, pairs, rows), standard_types())
-    return [list(map(Attack._make, row.items())) for row in ranked]
+class Predictions:
+    """Made a block of rows at a time, so that a long table need not be held whole."""
+
+    def __init__(self, blocks: Sequence[Dex], predict: Callable[[Dex], list[Prediction]]) -> None:
+        self._blocks, self._predict = blocks, predict
+        # A short table is answered at once, so that its errors and notes come before any output.
+        self._made = [predict(block) for block in (blocks if len(self) <= FEW else blocks[:1])]
+        if len(self) <= FEW:
+            for prediction in self:
+                _warn_of_no_effect(prediction)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._blocks))
+
+    def __iter__(self) -> Iterator[Prediction]:
+        later = map(self._predict, self._blocks[len(self._made) :])
+        return chain.from_iterable(chain(self._made, later))
 
 
-def rank(values: Floats, names: Sequence[str]) -> list[dict[str, float]]:
-    """Each row as a mapping, largest first."""
-    order = np.argsort(-values, axis=1, kind="stable")
-    labels = np.array(names, dtype=object)[order].tolist()
-    ranked = np.take_along_axis(values, order, axis=1).tolist()
-    return [dict(zip(*row, strict=True)) for row in zip(labels, ranked, strict=True)]
+# Some of a prediction's fields, each with its value for every row.
+Fields = dict[str, list[Any]]
 
 
-def assemble(
-    rows: Dex,
-    model: str,
-    ranked: Sequence[dict[str, float]],
-    in_training_set: Sequence[bool | None],
-    attacks: Sequence[list[Attack]] | None,
-    are_probabilities: bool = True,
-) -> list[Prediction]:
-    identities = zip(rows.numbers(), rows["name"], rows["type1"], rows["type2"], strict=True)
-    return [
-        Prediction(
-            id=number,
-            name=name or None,
-            predicted=next(iter(ranked[row])),
-            probabilities=ranked[row] if are_probabilities else None,
-            scores=None if are_probabilities else ranked[row],
-            actual=[label for label in (first, second) if label] if first else None,
-            in_training_set=in_training_set[row],
-            model=model,
-            attacks=attacks[row] if attacks else None,
-        )
-        for row, (number, name, first, second) in enumerate(identities)
-    ]
+def assemble(rows: Dex, model: str, fields: Fields) -> list[Prediction]:
+    fields = {
+        "id": rows.numbers(),
+        "name": [name or None for name in rows["name"]],
+        "actual": [list(typing) or None for typing in rows.typings()],
+        "model": [model] * len(rows),
+        **fields,
+    }
+    each = zip(*fields.values(), strict=True)
+    return [Prediction(**dict(zip(fields, values, strict=True))) for values in each]
+
+
+def first_type_fields(values: Floats, types: Sequence[str], are_probabilities: bool) -> Fields:
+    names, (ranked,) = _ranked(types, values)
+    mappings = [dict(zip(*row, strict=True)) for row in zip(names, ranked, strict=True)]
+    nothing = [None] * len(values)
+    return {
+        "predicted": [row[0] for row in names],
+        "probabilities": mappings if are_probabilities else nothing,
+        "scores": nothing if are_probabilities else mappings,
+    }
+
+
+def typing_fields(typings: Typings, types: Sequence[str]) -> Fields:
+    listed = [list(starmap(Typing, row)) for row in typings.named(types, _TYPINGS_KEPT)]
+    return {"typing": [list(row[0].types) for row in listed], "typings": listed}
+
+
+def attack_fields(advice: Advice, rows: Dex) -> Fields:
+    """The advice is on an attack of each type, and perhaps on more after those."""
+    types = standard_types()
+    measures = advice.multiplier, advice.super_effective, advice.no_effect
+    names, ranked = _ranked(types, *(measure[:, : len(types)] for measure in measures))
+    known = zip(rows.typings(), rows["abilities"], strict=True)
+    return {
+        "attacks": [list(map(Attack.of, *row)) for row in zip(names, *ranked, strict=True)],
+        "matchups": [exact_matchups(typing, held) if typing else None for typing, held in known],
+    }
+
+
+def note_no_chart() -> None:
+    note("The type chart does not know these types, so no attacks are suggested.")
+
+
+def _warn_of_no_effect(prediction: Prediction) -> None:
+    if prediction.matchups or not prediction.attacks:
+        return
+    name, risk = prediction.attacks[0].type, prediction.attacks[0].no_effect
+    if mine := prediction.my_moves:
+        name, risk = mine[0].move, mine[0].no_effect or 0
+    if risk >= _RISKY:
+        against = f" against {prediction.name}" if prediction.name else ""
+        note(f"{name} is best on average{against}, but has a {risk:.0%} chance of no effect.")
+
+
+def _ranked(names: Sequence[str], *arrays: Floats) -> tuple[list[list[str]], list[Any]]:
+    """The names and the arrays, with each row in falling order of the first array."""
+    order = np.argsort(-arrays[0], axis=1, kind="stable")
+    ranked = [np.take_along_axis(array, order, axis=1).tolist() for array in arrays]
+    return np.array(names, dtype=object)[order].tolist(), ranked

@@ -1,124 +1,107 @@
-"""Name an unknown Pokémon's likely types from the little that was seen of it.
+"""What the scout makes of the little that was seen, and of the hits so far."""
 
-ln P(type | seen) = t₀ ln P(type) + Σ t_m ln P(seen_m | type), over the witnesses m. They overlap,
-so each gets a trust t_m, fitted on simulated sightings of training Pokémon held out in turn.
-"""
-
-import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from pokeclass.answers.predictions import note_extrapolation
-from pokeclass.answers.ranking import Prediction, assemble, best_attacks, rank
-from pokeclass.battle.sightings import glimpse
-from pokeclass.battle.witnesses import BODY, Witness, witnesses
+from pokeclass.answers.ranking import (
+    Fields,
+    Prediction,
+    Predictions,
+    Probe,
+    assemble,
+    attack_fields,
+    first_type_fields,
+    note_no_chart,
+    typing_fields,
+)
+from pokeclass.battle.advice import Advice, Adviser, Opponent
+from pokeclass.battle.attacks import MyMoves
+from pokeclass.battle.damage import type_attacks
+from pokeclass.battle.hits import parse_hits
+from pokeclass.battle.matchups import note_open_abilities
+from pokeclass.battle.scout import OBSERVABLE, Scout
 from pokeclass.classifier.hashes import name_hashes
-from pokeclass.classifier.labelled import Labelled, count_pairs, families, held_out
-from pokeclass.classifier.selection import placing_columns, select
-from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.tuning import FOLDS
-from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.calibration import fit_trust
-from pokeclass.core.model import Generative
-from pokeclass.core.posterior import softmax
-from pokeclass.dex.loading import load
-from pokeclass.dex.schema import LISTS, Columns, Source
-from pokeclass.dex.table import Dex
-from pokeclass.features.encoder import feature_named
-from pokeclass.messages import PokeclassError, option
+from pokeclass.dex.table import Dex, respelled
+from pokeclass.game.abilities import find_ability
+from pokeclass.messages import PokeclassError
 from pokeclass.reporting import note
 
-OBSERVABLE = (*BODY, *LISTS)
-_SECOND_TYPE_WEIGHT = 0.3
-_SEED = 0
+_ROWS_PER_BLOCK = 1000
+# Below this, what a probe would tell is lost in rounding.
+_FEWEST_BITS = 1e-6
 
 
-@dataclass(frozen=True)
-class Panel:
-    """The witnesses, fitted."""
+def scouted(scout: Scout, seen: Dex, mine: MyMoves | None) -> Predictions:
+    seen = respelled(seen, scout.model.types)
+    features = [clue.feature for clue in scout.model.clues]
+    given = [name for name in OBSERVABLE if seen.has(name).any()]
+    if unusable := [name for name in given if name not in (f.name for f in features)]:
+        note(f"Ignored, since the scout's data lacks them: {', '.join(unusable)}.")
+    is_used = seen.has("hits")
+    for feature in features:
+        feature.note_slips(seen)
+        is_used = is_used | feature.is_known(seen)
+    note_extrapolation(seen, scout.ranges)
+    if not is_used.all():
+        note(f"Nothing usable in {seen.locate(~is_used)}, so priors alone answer.")
+    if scout.knows_chart:
+        note_open_abilities(seen, type_attacks())
+    elif mine or seen.has("hits").any():
+        raise PokeclassError("The type chart does not know these types, so attacks tell nothing.")
+    else:
+        note_no_chart()
+    # A wrong hit is an error, which must come before any output.
+    blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
+    return Predictions(blocks, partial(_predictions, scout, mine))
 
-    witnesses: Sequence[Witness]
-    models: Sequence[Generative]
-    present: Ints  # the types that the models' classes stand for
 
-    @classmethod
-    def fit(cls, witnesses: Sequence[Witness], examples: Sequence[Labelled]) -> "Panel":
-        models = []
-        for witness, its_examples in zip(witnesses, examples, strict=True):
-            samples, present = its_examples.weighted(_SECOND_TYPE_WEIGHT)
-            models.append(witness.model.fit(samples, witness.knobs)[0])
-        return cls(witnesses, models, present)
-
-    def testimony(self, seen: Sequence[Floats], classes: int) -> Floats:
-        """(1 + witnesses, n, classes): the log priors, then each witness's evidence."""
-        sources = np.zeros((1 + len(seen), len(seen[0]), classes))
-        sources[0][:, self.present] = np.log(self.models[0].priors)
-        for m, (witness, model) in enumerate(zip(self.witnesses, self.models, strict=True)):
-            sources[1 + m][:, self.present] = witness.evidence(model, seen[m])
-        return sources
-
-
-@dataclass(frozen=True)
-class Scout:
-    rows: Dex
-    types: list[str]
-    panel: Panel
-    trust: Floats
-
-    @classmethod
-    def train(cls, source: Source, split: int | None, shared: Columns = ()) -> "Scout":
-        """`shared` is the --column mapping of another file, used here where its headers occur."""
-        dex = load(source, placing_columns(split), OBSERVABLE, shared)
-        body = tuple(name for name in BODY if name in dex.columns)
-        types, rows, _ = select(dex, Settings("tied", body, None, source, split, True))
-        if not (called := witnesses(rows)):
-            raise PokeclassError(
-                f"{source.data} has nothing to scout by. Give other {option('data')}."
-            )
-        examples = [Labelled.of(rows, types, w.encode(rows), w.kinds) for w in called]
-        trust = _fit_trust(rows, called, examples, len(types))
-        return cls(rows, types, Panel.fit(called, examples), trust)
-
-    def answer(self, seen: Dex) -> list[Prediction]:
-        given = [name for name in OBSERVABLE if seen.has(name).any()]
-        usable = [name for name in given if name in self.rows.columns]
-        if unusable := [name for name in given if name not in usable]:
-            note(f"Ignored, since {self.rows.source} lacks them: {', '.join(unusable)}.")
-        for name in usable:
-            feature_named(name).learn(self.rows).note_slips(seen)
-        ranges = {n: (self.rows[n].min(), self.rows[n].max()) for n in usable if n in BODY}
-        note_extrapolation(seen, ranges)
-
-        sources = self.panel.testimony(
-            [w.encode(seen) for w in self.panel.witnesses], len(self.types)
+def _predictions(scout: Scout, mine: MyMoves | None, seen: Dex) -> list[Prediction]:
+    types, typings = scout.model.types, scout.typings(seen)
+    fields: Fields = {}
+    if scout.knows_chart:
+        adviser = Adviser(
+            types, type_attacks() + (mine.attacks if mine else ()), scout.ability_rates
         )
-        if (unseen := np.isclose(np.abs(sources[1:]).sum(axis=(0, 2)), 0)).any():
-            note(f"Nothing usable in {seen.locate(unseen)}, so priors alone answer.")
-        probabilities = softmax(np.tensordot(self.trust, sources, axes=1))
-        attacks = best_attacks(probabilities, count_pairs(self.rows, self.types), seen)
-        trained = set(name_hashes(self.rows)) if seen.has("name").any() else set()
-        marks = zip(name_hashes(seen), seen.has("type1"), strict=True)
-        trained_on = [mark in trained if mark and has_type else None for mark, has_type in marks]
-        ranked = rank(probabilities, self.types)
-        return assemble(seen, "scout", ranked, trained_on, attacks)
+        advice = adviser.advise(typings, [_opponent(seen, row) for row in range(len(seen))])
+        typings, fields = (
+            advice.typings,
+            attack_fields(advice, seen) | _choices(advice, adviser, mine),
+        )
+    hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
+    fields["in_training_set"] = [
+        h in scout.row_hashes if h and typed else None for h, typed in hashes
+    ]
+    fields |= first_type_fields(typings.first, types, True) | typing_fields(typings, types)
+    return assemble(seen, "scout", fields)
 
 
-def _fit_trust(
-    rows: Dex, called: Sequence[Witness], examples: Sequence[Labelled], classes: int
-) -> Floats:
-    first = examples[0].first
-    sightings = glimpse(rows, random.Random(_SEED))
-    seen = [witness.encode(sightings) for witness in called]
-    sources = np.zeros((1 + len(called), len(rows), classes))
-    possible: Mask = np.zeros((len(rows), classes), dtype=bool)
-    for held in held_out(families(rows), first, FOLDS, _SEED):
-        panel = Panel.fit(called, [its_examples.take(~held) for its_examples in examples])
-        sources[:, held] = panel.testimony([x[held] for x in seen], classes)
-        possible[np.ix_(held, panel.present)] = True
-    judged = possible[np.arange(len(rows)), first]
-    if not judged.any():
-        raise PokeclassError(f"{rows.source} has too few rows to scout from. Give more.")
-    # Evidence may be worthless, but it never counts against the type that it points to.
-    return np.maximum(fit_trust(sources[:, judged], first[judged], possible[judged])[0], 0)
+def _opponent(seen: Dex, row: int) -> Opponent:
+    place = f"{seen.source}, {seen.where(row)}: " if seen.lines[row] else ""
+    try:
+        hits = parse_hits(seen["hits"][row]) if "hits" in seen.columns else ()
+    except PokeclassError as error:
+        raise PokeclassError(f"{place}{error}") from error
+    # A misspelt ability says nothing of which one the Pokémon has.
+    abilities = seen["abilities"][row] if "abilities" in seen.columns else ()
+    return Opponent(tuple(filter(find_ability, abilities)), hits, place)
+
+
+def _choices(advice: Advice, adviser: Adviser, mine: MyMoves | None) -> Fields:
+    """The next probe, and the player's moves in rank."""
+    start = len(type_attacks()) if mine else 0
+    probes: list[Probe | None] = []
+    for bits, multipliers in zip(advice.bits[:, start:], advice.multiplier[:, start:], strict=True):
+        if bits.max(initial=0) < _FEWEST_BITS:
+            probes.append(None)
+            continue
+        # Of probes that tell as much, the one that also hurts more.
+        best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
+        attack = adviser.attacks[start + best]
+        probes.append(Probe(attack.type, attack.name if mine else None, float(bits[best])))
+    each = zip(
+        advice.multiplier[:, start:].tolist(), advice.no_effect[:, start:].tolist(), strict=True
+    )
+    ranked = [mine and mine.ranked(*row) for row in each]
+    return {"next_probe": probes, "my_moves": ranked}

@@ -6,13 +6,14 @@ An argument means what the option of the same name does.
 from pokeclass.answers.draws import Draws
 from pokeclass.answers.likelihood import Likelihood
 from pokeclass.answers.parameters import Parameters
-from pokeclass.answers.ranking import Attack, Prediction
+from pokeclass.answers.ranking import Attack, Prediction, Typing
 from pokeclass.answers.reasons import Reasons
 from pokeclass.api.asking import Answers, explain, likelihood, parameters, predict, sample
-from pokeclass.api.battles import scout
+from pokeclass.api.battles import Matchups, matchup, scout
 from pokeclass.api.classifiers import Classifier, Report, evaluate, load, save
 from pokeclass.api.pictures import plot
 from pokeclass.api.training import Comparison, compare, dataset, train
+from pokeclass.battle.matchups import Matchup
 from pokeclass.core.knobs import Descent
 from pokeclass.experiments.scores import Evaluation, Score
 from pokeclass.messages import PokeclassError
@@ -26,18 +27,22 @@ __all__ = [
     "Draws",
     "Evaluation",
     "Likelihood",
+    "Matchup",
+    "Matchups",
     "Parameters",
     "PokeclassError",
     "Prediction",
     "Reasons",
     "Report",
     "Score",
+    "Typing",
     "compare",
     "dataset",
     "evaluate",
     "explain",
     "likelihood",
     "load",
+    "matchup",
     "parameters",
     "plot",
     "predict",

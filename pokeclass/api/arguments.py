@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 import numpy as np
 
 from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.settings import Names
+from pokeclass.classifier.priors import parse_priors
+from pokeclass.classifier.settings import Names, split_names
+from pokeclass.classifier.splits import parse_split
 from pokeclass.core.knobs import Descent
 from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source
 from pokeclass.messages import PokeclassError, option
@@ -74,6 +76,24 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
+def _count(value: Any) -> int:
+    if _whole(value) < 0:
+        raise ValueError
+    return int(value)
+
+
+def _hits(value: Any) -> str:
+    """As a table's cell holds them."""
+    hits = (
+        value.items()
+        if isinstance(value, Mapping)
+        else [value]
+        if isinstance(value, str)
+        else value
+    )
+    return "|".join(hit if isinstance(hit, str) else "=".join(map(str, hit)) for hit in hits)
+
+
 def _path(value: Any) -> str:
     return str(_a(str)(os.fspath(value)))
 
@@ -100,16 +120,23 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
     ("path", _path, "a path"),
-    ("model type name encoding color", _a(str), "a name"),
-    ("features types moves ability egg_groups", _names, "a name or a list of names"),
+    ("model type name encoding color against", _a(str), "a name"),
+    ("features types moves ability egg_groups my_moves", _names, "a name or a list of names"),
     ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
     ("kind", _a(str), "the name of a picture"),
     ("size", _size, "a width and a height, such as 1920x1080"),
     ("mean covariance", _numbers, "a comma list of numbers"),
     ("height weight", _a(str, Real), "a number"),
-    ("shrinkage l2", _number, "a number"),
+    ("shrinkage l2 smoothing", _number, "a number"),
+    ("hits", _hits, "a mapping such as {'fire': 'super'}"),
+    (
+        "priors",
+        lambda v: parse_priors(v, split_names(v)),
+        "'equal' or a mapping of types to shares",
+    ),
+    ("mistakes", _count, "a whole number, 0 or more"),
     ("cv seed n", _whole, "a whole number"),
-    ("split", _whole, "a Pokédex number or None"),
+    ("split", lambda v: parse_split(_a(str, Real)(v)), "a Pokédex number, a share or None"),
     ("tune", lambda v: bool(_number(v + 0)), "True, False or None"),
     ("descent", _descent, "a Descent of a rate, a number of steps and a loss"),
     (
@@ -120,7 +147,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
 ]
 _CHECKS = {name: (check, wanted) for names, check, wanted in _EXPECTED for name in names.split()}
 # None means nothing seen, no split or the built-in model, though it is not their default.
-_TAKE_NONE = ("classifier", "split", "moves", "ability", "egg_groups")
+_TAKE_NONE = ("classifier", "split", "moves", "ability", "egg_groups", "hits", "my_moves")
 
 
 def checked(keyword: str, value: Any, like: str | None = None) -> Any:

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from pokeclass.answers.draws import Draws, draw
 from pokeclass.answers.likelihood import Likelihood, likelihood_of
 from pokeclass.answers.parameters import Parameters, parameters_of
 from pokeclass.answers.predictions import Stats, answer, gather
-from pokeclass.answers.ranking import Prediction
+from pokeclass.answers.ranking import Prediction, Predictions
 from pokeclass.answers.reasons import Reasons, reasons
 from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public
 from pokeclass.api.tabular import Tabular
@@ -18,14 +20,28 @@ from pokeclass.classifier.fitted import Fitted
 from pokeclass.dex.schema import FRAME, Source
 from pokeclass.dex.table import Dex
 from pokeclass.messages import PokeclassError, option, some_of
+from pokeclass.reporting import holding
 from pokeclass.views.output import Row
 from pokeclass.views.predictions import prediction_row
+
+_is_streaming = ContextVar("is_streaming", default=False)
+
+
+def streaming() -> AbstractContextManager[None]:
+    """For a command: inside it, `predictions` are made as they are iterated over, and not kept."""
+    return holding(_is_streaming, True)
 
 
 @dataclass(frozen=True)
 class Answers(Tabular):
     predictions: list[Prediction]
     notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, predictions: Predictions) -> "Answers":
+        return cls(
+            cast(list[Prediction], predictions) if _is_streaming.get() else list(predictions)
+        )
 
     def _rows(self) -> list[Row]:
         return [prediction_row(prediction) for prediction in self.predictions]
@@ -47,7 +63,9 @@ def predict(
 ) -> Answers:
     """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
     fitted = classifier or builtin()
-    return Answers(answer(fitted, subjects(fitted, pokemon, stats, file, data, columns, encoding)))
+    return Answers.of(
+        answer(fitted, subjects(fitted, pokemon, stats, file, data, columns, encoding))
+    )
 
 
 @public()
@@ -56,18 +74,19 @@ def explain(
     pokemon: int | str | None = None,
     *,
     stats: Stats | None = None,
+    against: str | None = None,
     data: "Data | None" = None,
     columns: ColumnMap | None = None,
     encoding: str | None = None,
 ) -> Reasons:
-    """Why one Pokémon, or one stat line, gets its answer."""
+    """Why one Pokémon, or one stat line, gets its answer and not the runner-up, or `against`."""
     fitted = classifier or builtin()
-    rows = subjects(fitted, pokemon or (), stats, None, data, columns, encoding)
-    if len(rows) > 1:
+    row, *others = subjects(fitted, pokemon or (), stats, None, data, columns, encoding)
+    if others or len(row) > 1:
         raise PokeclassError(
             f"One Pokémon is explained at a time. Give a name or {option('stats')}."
         )
-    return reasons(fitted, rows)
+    return reasons(fitted, row, against)
 
 
 @public()
@@ -119,7 +138,7 @@ def subjects(
     data: "Data | None",
     columns: ColumnMap | None,
     encoding: str | None,
-) -> Dex:
+) -> list[Dex]:
     tables = [table for table in (*filter(is_frame, pokemon), file) if table is not None]
     # The layout options describe the file if there is one, and otherwise the data.
     files = [source_for(fitted, table, columns, encoding) for table in tables]

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from pokeclass.api.arguments import ColumnMap, Data, checked, public
 from pokeclass.api.asking import explain, predict, source_for
@@ -10,6 +9,7 @@ from pokeclass.api.tabular import Tabular
 from pokeclass.classifier import storage
 from pokeclass.classifier.builtin import builtin
 from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.splits import Split
 from pokeclass.experiments.runs import Outcome, score_saved
 from pokeclass.views.output import Row
 from pokeclass.views.report_data import report_row
@@ -24,14 +24,21 @@ def evaluate(
     classifier: Fitted | None,
     *,
     data: "Data | None" = None,
-    split: int | Literal["own"] | None = "own",
+    split: Split = "own",
+    mistakes: int | None = None,
     columns: ColumnMap | None = None,
     encoding: str | None = None,
 ) -> "Report":
     """Score a classifier without refitting. `split=None` scores every row."""
     fitted = classifier or builtin()
-    at = fitted.settings.split if split == "own" else split and checked("split", split)
-    return Report.of(score_saved(fitted, source_for(fitted, data, columns, encoding), at))
+    at = (
+        fitted.settings.split
+        if split == "own"
+        else None
+        if split is None
+        else checked("split", split)
+    )
+    return Report.of(score_saved(fitted, source_for(fitted, data, columns, encoding), at, mistakes))
 
 
 @public()

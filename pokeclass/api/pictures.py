@@ -63,7 +63,7 @@ def _runs(
     features: Names,
     tune: bool | None = None,
     *,
-    types: Names = defaults.TYPES,
+    types: Names | None = None,
     data: Data = defaults.DATA,
     split: Any = defaults.SPLIT,
     seed: int = 0,

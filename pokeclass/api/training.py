@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pokeclass import defaults
 from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
 from pokeclass.api.classifiers import Report
 from pokeclass.api.tabular import Tabular
-from pokeclass.classifier.settings import Names, make_settings, parse_models, with_strengths
+from pokeclass.classifier.settings import Names, make_settings, parse_models, varied
+from pokeclass.classifier.splits import Split
 from pokeclass.core.knobs import Descent
-from pokeclass.core.models import MODELS
+from pokeclass.core.models import DUAL, MODELS
 from pokeclass.dex.schema import BUNDLED
-from pokeclass.experiments.runs import run_all
+from pokeclass.experiments.runs import against_best, run_all
 from pokeclass.game.files import data_file
 from pokeclass.messages import count
 from pokeclass.names import choose
@@ -21,6 +22,9 @@ from pokeclass.views.report_data import report_row
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+Numbers = float | str | Iterable[float] | None
 
 
 class Comparison(Tabular, list[Report]):
@@ -38,36 +42,47 @@ def train(
     *,
     model: str = defaults.MODEL,
     features: Names = defaults.FEATURES,
-    types: Names = defaults.TYPES,
+    types: Names | None = None,
     data: Data = defaults.DATA,
-    split: int | None = defaults.SPLIT,
+    split: Split = defaults.SPLIT,
     tune: bool | None = None,
     shrinkage: float | None = None,
     l2: float | None = None,
+    smoothing: float | None = None,
+    priors: Any = None,
     descent: Descent | None = None,
     cv: int | None = None,
+    mistakes: int | None = None,
     seed: int = 0,
     columns: ColumnMap | None = None,
     encoding: str | None = None,
 ) -> Report:
-    """Fit one model and test it. The report's `classifier` is the model; nothing is saved."""
+    """Fit one model and test it. The report's `classifier` is the model; nothing is saved.
+
+    With no `types` it is Water against Normal; for `dual`, or a table of other things, it is all.
+    """
     source = make_source(data, columns, encoding)
     settings = make_settings(model, features, types, source, split, tune, seed)
-    runs = with_strengths([replace(settings, descent=descent)], shrinkage=shrinkage, l2=l2)
-    return Report.of(run_all(runs, cv)[0])
+    given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "priors": priors}
+    runs = varied(
+        [replace(settings, descent=descent)], **{k: [v] for k, v in given.items() if v is not None}
+    )
+    return Report.of(run_all(runs, cv, mistakes)[0])
 
 
-@public("model", "features")
+@public("model", "features", "shrinkage", "l2", "smoothing")
 def compare(
     *,
     model: Names | None = None,
     features: str | Iterable[Names] | None = None,
-    types: Names = defaults.TYPES,
+    types: Names | None = None,
     data: Data = defaults.DATA,
-    split: int | None = defaults.SPLIT,
+    split: Split = defaults.SPLIT,
     tune: bool | None = None,
-    shrinkage: float | None = None,
-    l2: float | None = None,
+    shrinkage: Numbers = None,
+    l2: Numbers = None,
+    smoothing: Numbers = None,
+    priors: Any = None,
     cv: int | None = None,
     seed: int = 0,
     columns: ColumnMap | None = None,
@@ -76,12 +91,17 @@ def compare(
     """A report for each model on each set of features; by default, the lecture's table."""
     source = make_source(data, columns, encoding)
     models = parse_models(MODELS if model is None else checked("model", model, like="features"))
+    if types is None and DUAL in models:
+        types = "all"
     runs = [
         make_settings(name, checked("features", chosen), types, source, split, tune, seed)
         for chosen in _each(features) or defaults.LECTURE_FEATURES
         for name in models
     ]
-    return Comparison(map(Report.of, run_all(with_strengths(runs, shrinkage=shrinkage, l2=l2), cv)))
+    knobs = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing}
+    lists = {k: checked(k, v, like="mean") for k, v in knobs.items() if v is not None}
+    runs = varied(runs, **lists, priors=[] if priors is None else [priors])
+    return Comparison(map(Report.of, against_best(run_all(runs, cv))))
 
 
 @public()

@@ -1,57 +1,119 @@
-"""From type probabilities to the attack that is expected to do the most damage."""
+"""From a distribution over typings to what each attack will do, and what it would tell."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from pokeclass.battle.damage import NONE, RESULTS, SUPER, damage, type_attacks
+from pokeclass.battle.hits import Hit
 from pokeclass.core.arrays import Floats
+from pokeclass.core.typings import Typings, members
 from pokeclass.dex.table import Dex
-from pokeclass.game.abilities import IMMUNITIES
-from pokeclass.game.types import standard_types, type_chart
-from pokeclass.names import key
-
-# Training rows by first type and then by second type, which is "" for a single type.
-Pairs = Mapping[str, Mapping[str, int]]
-
-# Leaves room for a pairing that training never saw.
-_UNSEEN_PAIR = 0.25
-_EVIDENCE_POWER = 0.25
+from pokeclass.game.abilities import with_effects
+from pokeclass.game.moves import Move
+from pokeclass.messages import PokeclassError
 
 
-def chart_covers(pairs: Pairs) -> bool:
-    """Whether most training rows have a standard type. Any other type takes normal damage."""
-    rows = {name: sum(seconds.values()) for name, seconds in pairs.items()}
-    return 2 * sum(rows.get(name, 0) for name in standard_types()) > sum(rows.values())
+class Opponent(NamedTuple):
+    """What is known beside the typing. Each of the abilities is as likely as the next."""
+
+    abilities: tuple[str, ...]
+    hits: tuple[Hit, ...] = ()
+    place: str = ""  # where an error should say that the hits are
 
 
-def expected_multipliers(probabilities: Floats, pairs: Pairs, rows: Dex) -> Floats:
-    """(n, 18): each attacking type's multiplier, averaged over the first and the second type.
+class Advice(NamedTuple):
+    """The typings once the hits are counted, then arrays (n, attacks)."""
 
-    Given first type i, the odds of second type j against none are their odds in training, times
-    a root of how far the evidence has raised j above its prior.
-    """
-    types = list(pairs)
-    chart = np.array([[row.get(t, 1.0) for row in type_chart().values()] for t in types])
-    single = np.array([pairs[first].get("", 0) for first in types]) + 1.0
-    dual = np.array([[pairs[first].get(second, 0) for second in types] for first in types])
-    first_counts = single + dual.sum(axis=1)
-    dual = (dual + _UNSEEN_PAIR) * (1 - np.eye(len(types)))
-    evidence = (probabilities * first_counts.sum() / first_counts) ** _EVIDENCE_POWER
-
-    expected = np.zeros((len(probabilities), chart.shape[1]))
-    for first in range(len(types)):
-        odds = evidence * dual[first] / single[first]
-        from_second = (1 + odds @ chart) / (1 + odds.sum(axis=1, keepdims=True))
-        expected += probabilities[:, [first]] * chart[first] * from_second
-    return expected * _past_abilities(rows)
+    typings: Typings
+    multiplier: Floats
+    super_effective: Floats
+    no_effect: Floats
+    bits: Floats  # what the attack's result is expected to tell about the typing
 
 
-def _past_abilities(rows: Dex) -> Floats:
-    """(n, 18): the chance that no ability stops the attack, if each one listed is as likely."""
-    places = {key(name): standard_types().index(t) for name, t in IMMUNITIES.items()}
-    chances = np.ones((len(rows), len(standard_types())))
-    for row, abilities in enumerate(rows["abilities"]):
-        for ability in abilities:
-            if (place := places.get(key(ability))) is not None:
-                chances[row, place] -= 1 / len(abilities)
-    return chances
+@dataclass(frozen=True)
+class Adviser:
+    types: tuple[str, ...]
+    attacks: tuple[Move, ...]
+    # How often each type (k,) has an ability, for opponents whose own is not known.
+    unseen: Mapping[str, Floats] | None = None
+
+    def advise(self, typings: Typings, opponents: Sequence[Opponent]) -> Advice:
+        # Most abilities change nothing, so most opponents are alike.
+        alike: dict[tuple[tuple[str | None, ...], tuple[Hit, ...]], list[int]] = {}
+        for row, (abilities, hits, _) in enumerate(opponents):
+            alike.setdefault((with_effects(abilities), hits), []).append(row)
+        likelihoods = np.empty(typings.chances.shape)
+        measures = np.empty((4, len(opponents), len(self.attacks)))
+        for evidence, rows in alike.items():
+            weights = self._weights(*evidence)
+            if not (likelihood := np.sum(list(weights.values()), axis=0)).any():
+                raise self._contradiction(opponents[rows[0]])
+            likelihoods[rows] = likelihood
+            chances = typings.chances[rows] * likelihood
+            measures[:, rows] = self._measures(
+                chances / chances.sum(axis=1, keepdims=True),
+                {a: w / np.where(likelihood, likelihood, 1) for a, w in weights.items() if w.any()},
+            )
+        has_hits = any(hits for _, hits in alike)
+        return Advice(typings.given(likelihoods) if has_hits else typings, *measures)
+
+    def _weights(
+        self, abilities: Sequence[str | None], hits: Sequence[Hit]
+    ) -> dict[str | None, Floats]:
+        """P(ability, hits | typing), with None for all the abilities that change nothing."""
+        low, high = members(len(self.types))
+        weights: dict[str | None, Floats]
+        if abilities:
+            weights = {a: np.full(len(low), abilities.count(a) / len(abilities)) for a in abilities}
+        else:
+            weights = {
+                a: (rates[low] + rates[high]) / 2 for a, rates in (self.unseen or {}).items()
+            }
+            weights[None] = np.ones(len(low)) - np.sum(list(weights.values()), axis=0)
+        for hit in hits:
+            weights = {a: w * hit.fits(self.types, a) for a, w in weights.items() if w.any()}
+        return weights
+
+    def _measures(self, chances: Floats, abilities: Mapping[str | None, Floats]) -> list[Floats]:
+        """From P(typing) (n, t) and each P(ability | typing) (t,)."""
+        multipliers = np.zeros((chances.shape[1], len(self.attacks)))
+        results = np.zeros((len(RESULTS), *multipliers.shape))
+        for ability, share in abilities.items():
+            done = damage(self.attacks, self.types, ability)
+            multipliers += share[:, None] * done.dealt
+            results += share[:, None] * (done.results == np.arange(len(RESULTS))[:, None, None])
+        expected = np.minimum(chances @ results, 1)
+        # I(result; typing) = H(result) − H(result | typing). The last is the ability's part.
+        bits = _entropy(expected) - chances @ _entropy(results)
+        return [chances @ multipliers, expected[SUPER], expected[NONE], bits]
+
+    def _contradiction(self, opponent: Opponent) -> PokeclassError:
+        abilities, needed = with_effects(opponent.abilities), list(opponent.hits)
+
+        def is_possible(abilities: Sequence[str | None], hits: Sequence[Hit]) -> bool:
+            return any(weight.any() for weight in self._weights(abilities, hits).values())
+
+        for hit in opponent.hits:
+            if not is_possible(abilities, rest := [other for other in needed if other != hit]):
+                needed = rest
+        ability = f" with {' or '.join(opponent.abilities)}" * is_possible((), needed)
+        together = "" if len(needed) == 1 else "all of "
+        return PokeclassError(
+            f"{opponent.place}No typing{ability} gives {together}{', '.join(map(str, needed))}. "
+            "Check the hits. An item or a change of type during the battle could also explain it."
+        )
+
+
+def advise_on(typings: Typings, types: tuple[str, ...], rows: Dex) -> Advice:
+    """For whole rows, which have had no hits and list every ability that they may have."""
+    return Adviser(types, type_attacks()).advise(typings, list(map(Opponent, rows["abilities"])))
+
+
+def _entropy(probabilities: Floats) -> Floats:
+    """In bits, over the first axis."""
+    logs = np.log2(np.where(probabilities > 0, probabilities, 1))
+    return np.asarray(-(probabilities * logs).sum(axis=0))

@@ -1,24 +1,16 @@
-"""The model that answers when there is no model file."""
+"""The model that answers when there is no model file. `make data` fits it."""
 
 from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.selection import read_selection
 from pokeclass.classifier.settings import Settings
-from pokeclass.defaults import FEATURE_SETS
-from pokeclass.dex.schema import Source
-from pokeclass.reporting import collecting_notes, note
+from pokeclass.classifier.storage import load
+from pokeclass.dex.schema import FEATURE_SETS, Source
+from pokeclass.game.files import data_file
+from pokeclass.reporting import note
 
-SETTINGS = Settings("tied", FEATURE_SETS["profile"], None, Source("national"), 400, tune=True)
-# What tuning chooses for these settings, kept to spare every start the search. A test repeats it.
-TUNED = {"shrinkage": 0.6, "second_type_weight": 0.5, "temperature": 5.05}
-NOTE = (
-    "No model file, so this is the built-in model: tied on profile, all types, national, "
-    "split 400. Run pokeclass train to make your own."
-)
+FILE = "builtin.json"
+SETTINGS = Settings("dual", FEATURE_SETS["full"], None, Source("national"), 400, tune=True)
 
 
 def builtin() -> Fitted:
-    note(NOTE)
-    with collecting_notes():
-        types, rows, _ = read_selection(SETTINGS)
-        return fit(rows, types, SETTINGS, tuned=TUNED)
+    note("No model file, so the built-in model answers: dual on full, national.")
+    return load(str(data_file(FILE)))

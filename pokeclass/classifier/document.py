@@ -3,18 +3,20 @@
 Every key is written out here, so that renaming a field in the code changes no file.
 """
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pokeclass.classifier.arrays import packed, unpacked
 from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
-from pokeclass.classifier.json_shapes import checked
+from pokeclass.classifier.json_shapes import checked, keyed, require
 from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.splits import parse_split
+from pokeclass.classifier.typing_document import from_typing_document, to_typing_document
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
-from pokeclass.core.models import model_class
+from pokeclass.core.models import DUAL, model_class
 from pokeclass.dex.schema import BUNDLED, FEATURES, FIELDS, FRAME, MOST_TYPES, Source
 from pokeclass.features.encoder import Encoder, feature_named
 from pokeclass.features.kinds import List
@@ -22,12 +24,22 @@ from pokeclass.features.kinds import List
 Document = dict[str, Any]
 
 FORMAT = "pokeclass-model"
-VERSION = 1
+VERSION = 2
 
 # In these four, the keys come in the order of the fields that they fill.
 _DESCENT = {"learning_rate": float, "steps": int, "loss": str}
 _KNOBS = dict.fromkeys(
-    ("shrinkage", "pooling", "smoothing", "l2", "second_type_weight", "temperature"), float
+    (
+        "shrinkage",
+        "pooling",
+        "smoothing",
+        "l2",
+        "second_type_weight",
+        "temperature",
+        "shared_l2",
+        "typing_temperature",
+    ),
+    float,
 )
 _SPREAD = {name: [float] for name in ("lowest", "highest", "mean", "deviation")}
 ARRAYS = {
@@ -43,17 +55,21 @@ _SCHEMA = {
         "features": [str],
         "types": ([str], None),
         "source": {"data": str, "columns": [[str]], "encoding": (str, None)},
-        "split": (int, None),
+        "split": (int, str, None),
         "tune": bool,
         "shrinkage": (float, None),
         "l2": (float, None),
         "descent": (_DESCENT, None),
         "seed": int,
+        "smoothing": (float, None),
+        "priors": (str, {str: float}, None),
     },
     "vocabulary": {str: [str]},
+    "kinds": {str: str},
     "knobs": _KNOBS,
     "tuned": [str],
     "parameters": dict,
+    "dual": (dict, None),
     "training": {
         "pairs": {str: {str: int}},
         "correct": int,
@@ -70,7 +86,7 @@ def to_document(fitted: Fitted) -> Document:
     settings, source, training = fitted.settings, fitted.settings.source, fitted.training
     # The model may be used from another folder.
     data = source.data if source.data in (*BUNDLED, FRAME) else str(Path(source.data).absolute())
-    arrays = _keyed(ARRAYS[settings.model], fitted.model)
+    arrays = keyed(ARRAYS[settings.first_type_model], fitted.model)
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -83,20 +99,26 @@ def to_document(fitted: Fitted) -> Document:
             "tune": settings.tune,
             "shrinkage": settings.shrinkage,
             "l2": settings.l2,
-            "descent": settings.descent and _keyed(_DESCENT, settings.descent),
+            "descent": settings.descent and keyed(_DESCENT, settings.descent),
             "seed": settings.seed,
+            "smoothing": settings.smoothing,
+            "priors": dict(settings.priors)
+            if isinstance(settings.priors, tuple)
+            else settings.priors,
         },
         "vocabulary": {
             f.name: f.vocabulary for f in fitted.encoder.features if f.vocabulary is not None
         },
-        "knobs": _keyed(_KNOBS, fitted.knobs),
+        "kinds": fitted.encoder.own_kinds,
+        "knobs": keyed(_KNOBS, fitted.knobs),
         "tuned": fitted.tuned,
-        "parameters": {name: array.tolist() for name, array in arrays.items()},
+        "parameters": {name: packed(array) for name, array in arrays.items()},
+        "dual": fitted.dual and to_typing_document(fitted.dual),
         "training": {
             "pairs": training.pairs,
             "correct": training.correct,
             "log_likelihood": training.log_likelihood,
-            "spread": _keyed(_SPREAD, training.spread),
+            "spread": keyed(_SPREAD, training.spread),
             "means": training.means,
             "fingerprint": training.fingerprint,
             "marks": training.row_hashes,
@@ -106,45 +128,67 @@ def to_document(fitted: Fitted) -> Document:
 
 def from_document(document: Document) -> Fitted:
     """Raises ValueError if any part is missing or malformed."""
-    _require(document["version"] == VERSION, "version has a wrong value")
-    document = checked(_SCHEMA, document)
-    settings, vocabulary = _settings(document["settings"]), document["vocabulary"]
-    encoder = Encoder(tuple(feature_named(f, vocabulary.get(f)) for f in settings.features))
+    require(1 <= document["version"] <= VERSION, "version has a wrong value")
+    document = checked(_SCHEMA, _from_format_1(document) if document["version"] == 1 else document)
+    settings, vocabulary, kinds = (
+        _settings(document["settings"]),
+        document["vocabulary"],
+        document["kinds"],
+    )
+    require(set(kinds.values()) <= {"number", "flag", "category"}, "a kind is unknown")
+    require(
+        settings.features and set(settings.features) <= {*FEATURES, *kinds}, "a feature is unknown"
+    )
+    encoder = Encoder(
+        tuple(feature_named(f, vocabulary.get(f), kinds.get(f, "")) for f in settings.features)
+    )
     lists = {feature.name for feature in encoder.features if isinstance(feature, List)}
-    _require(set(vocabulary) == lists, "the vocabulary does not fit")
+    require(set(vocabulary) == lists and kinds == encoder.own_kinds, "the vocabulary does not fit")
     knobs, tuned = Knobs(*document["knobs"].values()), document["tuned"]
-    _require(knobs.temperature > 0 and set(tuned) <= set(_KNOBS), "a knob is wrong")
+    is_warm = min(knobs.temperature, knobs.typing_temperature) > 0
+    require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
     training = _training(document["training"], len(encoder.columns))
     sizes = {"k": len(training.pairs), "d": len(encoder.columns)}
-    model = _model(settings.model, document["parameters"], sizes)
-    return Fitted(settings, encoder, knobs, tuned, training, model)
+    model = _model(settings.first_type_model, document["parameters"], sizes)
+    dual = None
+    if settings.model == DUAL:
+        dual = from_typing_document(document["dual"], knobs.typing_temperature, kinds)
+        require(dual.types[: sizes["k"]] == tuple(training.pairs), "dual's types do not fit")
+        require(
+            tuple(clue.feature.name for clue in dual.clues) == settings.features,
+            "dual's features do not fit",
+        )
+    return Fitted(settings, encoder, knobs, tuned, training, model, dual)
 
 
-def _keyed(keys: Document, value: Any) -> Document:
-    return dict(zip(keys, (getattr(value, field.name) for field in fields(value)), strict=True))
-
-
-def _require(condition: object, fault: str) -> None:
-    if not condition:
-        raise ValueError(fault)
+def _from_format_1(document: Document) -> Document:
+    """Format 2 only adds keys."""
+    checked({"settings": dict, "knobs": dict}, document)
+    return document | {
+        "settings": document["settings"] | {"smoothing": None, "priors": None},
+        "kinds": {},
+        "knobs": document["knobs"] | {"shared_l2": 0, "typing_temperature": 1},
+        "dual": None,
+    }
 
 
 def _settings(part: Document) -> Settings:
-    source, features = part["source"], part["features"]
-    _require(part["model"] in ARRAYS, "the model is unknown")
-    _require(features and set(features) <= set(FEATURES), "a feature is unknown")
-    _require(all(key in FIELDS for key, _ in source["columns"]), "a column is unknown")
+    source, split, priors = part["source"], part["split"], part["priors"]
+    require(part["model"] in (*ARRAYS, DUAL), "the model is unknown")
+    require(all(key in FIELDS for key, _ in source["columns"]), "a column is unknown")
     return Settings(
         model=part["model"],
-        features=features,
+        features=part["features"],
         types=part["types"],
         source=Source(source["data"], source["columns"], source["encoding"]),
-        split=part["split"],
+        split=parse_split(split),
         tune=part["tune"],
         shrinkage=part["shrinkage"],
         l2=part["l2"],
         descent=part["descent"] and Descent(*part["descent"].values()),
         seed=part["seed"],
+        smoothing=part["smoothing"],
+        priors=tuple(priors.items()) if isinstance(priors, dict) else priors,
     )
 
 
@@ -158,24 +202,17 @@ def _training(part: Document, width: int) -> TrainingSummary:
         fingerprint=part["fingerprint"],
         row_hashes=part["marks"],
     )
-    _require(2 <= len(training.pairs) <= MOST_TYPES, "the number of types is wrong")
+    require(2 <= len(training.pairs) <= MOST_TYPES, "the number of types is wrong")
     counts = [count for seconds in training.pairs.values() for count in seconds.values()]
-    _require(
-        counts and min(counts) > 0 and 0 <= training.correct <= sum(counts), "a count is wrong"
-    )
+    require(counts and min(counts) > 0 and 0 <= training.correct <= sum(counts), "a count is wrong")
     widths = {len(row) for row in (*part["spread"].values(), *training.means)}
-    _require(widths == {width} and len(training.means) == len(training.pairs), "a shape is wrong")
+    require(widths == {width} and len(training.means) == len(training.pairs), "a shape is wrong")
     return training
 
 
 def _model(name: str, parameters: Document, sizes: dict[str, int]) -> Model:
-    arrays = []
-    for key, axes in ARRAYS[name].items():
-        array = np.array(parameters.get(key))
-        _require(array.dtype.kind in "if", f"{key} is missing or holds more than numbers")
-        _require(array.shape == tuple(sizes[axis] for axis in axes), f"{key} has a wrong shape")
-        _require(np.isfinite(array).all(), f"{key} holds a number that is not finite")
-        arrays.append(array.astype(float))
+    shapes = {key: tuple(sizes[axis] for axis in axes) for key, axes in ARRAYS[name].items()}
+    arrays = [unpacked(parameters, *item) for item in shapes.items()]
     model = model_class(name)(*arrays)
     with np.errstate(all="raise", under="ignore"):
         model.check()

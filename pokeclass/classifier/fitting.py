@@ -1,29 +1,37 @@
 """Fit a classifier on training rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pokeclass.classifier.document import ARRAYS
 from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
 from pokeclass.classifier.hashes import fingerprint, name_hashes, value_hashes
-from pokeclass.classifier.labelled import Labelled, count_pairs, families, held_out
+from pokeclass.classifier.labelled import Labelled, class_numbers, count_pairs
+from pokeclass.classifier.priors import priors_for
+from pokeclass.classifier.selection import in_order
 from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.tuning import FOLDS, tune
-from pokeclass.core.arrays import Floats, Ints
+from pokeclass.classifier.splits import families, held_out
+from pokeclass.classifier.tuning import FOLDS, middle, tune
+from pokeclass.classifier.typing_model import Lesson, readings
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Caveat, Knobs, Remark
 from pokeclass.core.metrics import log_loss
 from pokeclass.core.model import Generative, Model
-from pokeclass.core.models import model_class
+from pokeclass.core.models import DUAL, dual, model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.table import Dex
+from pokeclass.features.clues import RECIPES
 from pokeclass.features.encoder import Encoder
 from pokeclass.messages import PokeclassError, option, some
-from pokeclass.reporting import note
+from pokeclass.reporting import note, portion
 
 # Keeps a model file within the size that can be read back.
 MOST_PARAMETERS = 8_000_000
+# So that the tied model knows every type, even one that never comes first.
+_INSIDE_DUAL = {"second_type_weight": 0.5}
 
 _CAVEATS = {
     Caveat.FLAT_CLASS: (
@@ -46,28 +54,37 @@ _CAVEATS = {
 }
 
 
-def fit(
-    rows: Dex,
-    types: Sequence[str],
-    settings: Settings,
-    tuned: Mapping[str, float] | None = None,
-) -> Fitted:
-    """`tuned` stands in for tuning whose outcome is already known."""
-    model_type = model_class(settings.model)
+def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Fitted:
     encoder = Encoder.learn(rows, settings.features)
-    _check_size(settings.model, len(types), len(encoder.columns))
+    _check_size(settings, len(rows), len(types), len(encoder.columns))
     encoder.note_slips(rows)
-    labelled = Labelled.of(rows, types, encoder.encode(rows), encoder.kinds)
+    groups = families(rows) if settings.tune or settings.model == DUAL else np.arange(0)
+    first = class_numbers(rows["type1"], types)
+    folds = list(held_out(groups, first, FOLDS, settings.seed)) if settings.tune else []
+    if settings.tune and not folds:
+        note("There are too few rows to cross-validate, so nothing was tuned.")
+    if settings.model != DUAL:
+        return _fit_first_type(rows, types, settings, encoder, folds)
+    with portion(0, 0.2):
+        inner = _fit_first_type(rows, types, settings, encoder, folds)
+    return _with_typings(inner, rows, groups, folds)
 
-    if tuned is None and settings.tune:
-        if folds := list(held_out(families(rows), labelled.first, FOLDS, settings.seed)):
-            tuned = tune(model_type, labelled, folds, settings.fixed_knobs)
-        else:
-            note("There are too few rows to cross-validate, so nothing was tuned.")
-    knobs = Knobs(**settings.fixed_knobs, **(tuned or {}))
+
+def _fit_first_type(
+    rows: Dex, types: Sequence[str], settings: Settings, encoder: Encoder, folds: Sequence[Mask]
+) -> Fitted:
+    model_type = model_class(settings.first_type_model)
+    labelled = Labelled.of(rows, types, encoder.encode(rows), encoder.kinds)
+    fixed = settings.fixed_knobs
+    if settings.model == DUAL:
+        fixed = (_INSIDE_DUAL if folds else middle(model_type.CANDIDATES) | _INSIDE_DUAL) | fixed
+    tuned = tune(model_type, labelled, folds, fixed) if folds else {}
+    knobs = Knobs(**fixed, **tuned)
     data, present = labelled.weighted(knobs.second_type_weight)
-    model, remarks = model_type.fit(data, knobs, settings.descent)
     learned = [types[number] for number in present]
+    if settings.priors:
+        data = replace(data, priors=priors_for(settings.priors, types, learned))
+    model, remarks = model_type.fit(data, knobs, settings.descent)
     note(*(_explain(remark, learned) for remark in remarks))
 
     summary = _summary(rows, learned, settings, data, Calibrated(model, knobs.temperature))
@@ -76,10 +93,28 @@ def fit(
             f"No training row has {some(second_only)} as first type. "
             "The model learned that from second types alone."
         )
-    return Fitted(settings, encoder, knobs, tuple(tuned or ()), summary, model)
+    return Fitted(settings, encoder, knobs, tuple(tuned), summary, model)
 
 
-def _check_size(model: str, classes: int, columns: int) -> None:
+def _with_typings(inner: Fitted, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Fitted:
+    types = (*inner.types, *in_order(set(rows["type2"]) - set(inner.types)))
+    lesson = Lesson(rows, groups, types, inner.encoder.features, RECIPES)
+    choices = {k: v for k, v in dual.CANDIDATES.items() if k not in inner.settings.fixed_knobs}
+    tuned: dict[str, float] = {}
+    if folds:
+        with portion(0.2, 0.8):
+            tuned, temperature = lesson.tune(choices, inner.knobs, folds)
+        tuned["typing_temperature"] = temperature
+    knobs = replace(inner.knobs, **middle(choices) | tuned)
+    with portion(0.8, 1):
+        model = lesson.fit(knobs, readings(lesson.features))
+    fitted = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned), dual=model)
+    right = fitted.scores(rows).argmax(axis=1) == class_numbers(rows["type1"], fitted.types)
+    return replace(fitted, training=replace(fitted.training, correct=int(right.sum())))
+
+
+def _check_size(settings: Settings, rows: int, classes: int, columns: int) -> None:
+    model = settings.first_type_model
     shapes = ARRAYS[model].values()
     size = sum(classes ** axes.count("k") * columns ** axes.count("d") for axes in shapes)
     if size > MOST_PARAMETERS:
@@ -101,7 +136,11 @@ def _explain(remark: Remark, types: Sequence[str]) -> str:
 
 
 def _summary(
-    rows: Dex, types: list[str], settings: Settings, data: TrainingSet, calibrated: Calibrated
+    rows: Dex,
+    types: list[str],
+    settings: Settings,
+    data: TrainingSet,
+    calibrated: Calibrated[Model],
 ) -> TrainingSummary:
     # The copies for second types come after the rows themselves.
     x, y = data.x[: len(rows)], data.y[: len(rows)]

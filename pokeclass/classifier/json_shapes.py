@@ -5,6 +5,7 @@ object, or (shape, shape, ...) for any one of these. None is null.
 """
 
 from contextlib import suppress
+from dataclasses import fields
 from math import isfinite
 from typing import Any
 
@@ -31,6 +32,16 @@ def checked(shape: Any, value: Any, path: str = "") -> Any:
     elif value is shape is None or (type(value) is shape and shape in (str, bool, dict)):
         return value
     raise ValueError(f"{path} has a wrong value")
+
+
+def keyed(shape: dict[str, Any], value: Any) -> dict[str, Any]:
+    """A dataclass's fields, in their order, under the keys of a shape."""
+    return dict(zip(shape, (getattr(value, field.name) for field in fields(value)), strict=True))
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)
 
 
 def _member(shape: Any, document: dict[str, Any], name: str, path: str) -> Any:

@@ -1,12 +1,11 @@
-"""Labelled rows as the core wants them: numbered classes, row weights and families."""
+"""Labelled rows as the core wants them: numbered classes and row weights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.folds import assign_folds
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.table import Dex
 
@@ -55,25 +54,3 @@ def count_pairs(rows: Dex, types: Sequence[str]) -> dict[str, dict[str, int]]:
     for first, second in zip(rows["type1"], rows["type2"], strict=True):
         pairs[first][second] = pairs[first].get(second, 0) + 1
     return {first: dict(sorted(seconds.items())) for first, seconds in pairs.items()}
-
-
-def families(rows: Dex) -> Ints:
-    """Numbers the groups that folds keep together: by family, else by species, else by values."""
-    labels = np.where(rows.has("family"), "family " + rows["family"], "")
-    for row, number in enumerate(rows.numbers()):
-        if not labels[row]:
-            labels[row] = f"number {number}" if number is not None else _contents(rows, row)
-    return np.unique(labels, return_inverse=True)[1]
-
-
-def _contents(rows: Dex, row: int) -> str:
-    return " ".join(str(rows.columns[column][row]) for column in sorted(rows.columns))
-
-
-def held_out(groups: Ints, first: Ints, folds: int, seed: int) -> Iterator[Mask]:
-    """Each fold's rows, passing over a fold that would leave fewer than two types to learn."""
-    fold_of = assign_folds(groups, first, folds, seed)
-    for fold in range(min(folds, int(groups.max()) + 1)):
-        held = fold_of == fold
-        if np.count_nonzero(np.bincount(first[~held])) >= 2:
-            yield held

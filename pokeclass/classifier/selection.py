@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.splits import Split, is_for_testing, placing_columns
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Columns, Source, stored_columns
 from pokeclass.dex.table import Dex
 from pokeclass.features.gaps import Gaps
+from pokeclass.features.own import note_giveaways, own_kinds, with_kinds
 from pokeclass.game.types import choose_type, standard_type, standard_types
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import collecting_notes, note
@@ -19,20 +21,17 @@ class Selection(NamedTuple):
     types: list[str]
     train: Dex
     test: Dex
+    has_all_types: bool
 
 
 def read_labelled(
-    source: Source, features: Iterable[str], split: int | None, remembered: Columns = ()
+    source: Source, features: Iterable[str], split: Split, remembered: Columns = ()
 ) -> Dex:
     return load(source, [*placing_columns(split), *stored_columns(features)], (), remembered)
 
 
 def read_selection(settings: Settings) -> Selection:
     return select(read_labelled(settings.source, settings.features, settings.split), settings)
-
-
-def placing_columns(split: int | None) -> list[str]:
-    return ["type1"] if split is None else ["id", "type1"]
 
 
 def complete(rows: Dex, features: Iterable[str], role: str) -> Dex:
@@ -57,16 +56,19 @@ def select(dex: Dex, settings: Settings) -> Selection:
     """Refuses a selection that nothing can be learned from."""
     split = settings.split
     dex = complete(dex, placing_columns(split), "everything")
-    named = _named_types(dex, settings.types or ())
+    gives_way = settings.has_default_types and not _are_standard(in_order(dex["type1"]))
+    named = [] if gives_way else _named_types(dex, settings.types or ())
     if named:
         dex = with_types(dex, named)
-    is_training = np.ones(len(dex), bool) if split is None else dex["id"] < split
+    is_test = is_for_testing(dex, split, settings.seed)
+    kinds = own_kinds(dex.take(~is_test), settings.features)
+    dex = with_kinds(dex, kinds)
     with collecting_notes() as left_out:
-        train = complete(dex.take(is_training), settings.features, "training")
+        train = complete(dex.take(~is_test), settings.features, "training")
     note(*left_out)
 
     trained = set(train["type1"])
-    place = f"in {dex.source}" + ("" if split is None else f" below number {split}")
+    place = f"in {dex.source}" + (f" below number {split}" if isinstance(split, int) else "")
     change = f"Change {option('types')} or {option('split')}."
     fix = " ".join([*left_out, "Fill them in."]) if left_out else change
     if not len(train):
@@ -79,14 +81,21 @@ def select(dex: Dex, settings: Settings) -> Selection:
         raise PokeclassError(
             f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
+    note_giveaways(train, kinds)
     types = named or in_order([*trained, *train["type2"]])
-    return Selection(types, train, dex.take(~is_training))
+    return Selection(types, train, dex.take(is_test), has_all_types=not named)
+
+
+def _are_standard(labels: Sequence[str]) -> bool:
+    """Whether the labels look like Pokémon's types. A homework's may hold a "normal" too."""
+    standard = set(map(standard_type, labels)) - {None}
+    return 2 * len(standard) > len(labels) or {"Water", "Normal"} <= standard
 
 
 def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
     present = in_order([*dex["type1"], *dex["type2"]]) if names else []
     # A file with labels of its own has no use for the standard names, so they are not offered.
-    standard = set(map(standard_type, present)) - {None}
+    standard = set(map(standard_type, present))
     absent = [name for name in standard_types() if name not in standard]
-    choices = in_order(present + absent * (2 * len(standard) >= len(present)))
+    choices = in_order(present + absent * _are_standard(present))
     return list(dict.fromkeys(choose_type(name, choices) for name in names))

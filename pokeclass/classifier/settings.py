@@ -2,23 +2,33 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Any, get_args
 
+from pokeclass import defaults
+from pokeclass.classifier.priors import Priors
+from pokeclass.classifier.splits import Split
 from pokeclass.core.knobs import Descent, Loss
-from pokeclass.core.models import MODELS, model_class
-from pokeclass.defaults import FEATURE_SETS
-from pokeclass.dex.schema import FEATURES, Source
+from pokeclass.core.models import DUAL, MODELS
+from pokeclass.dex.schema import FEATURE_SETS, FEATURES, Source, own, own_header
 from pokeclass.game.types import type_key
 from pokeclass.messages import PokeclassError, option, wrong_value
-from pokeclass.names import choose
+from pokeclass.names import choose, key, label_key
 
 Names = str | Iterable[str]
 
 _MODEL_ALIASES = {"qda": "separate", "lda": "tied", "nb": "naive-bayes"}
-_STRONGEST_L2 = 1e12
 _MOST_STEPS = 10**9
+# The knobs that a user may set, each with its highest value.
+_LIMITS = {"shrinkage": 1.0, "l2": 1e12, "smoothing": 1e12}
+# The models that each setting applies to.
+_TAKERS = {
+    "shrinkage": ("separate", "tied", "naive-bayes", DUAL),
+    "l2": ("logistic", "least-squares", DUAL),
+    "smoothing": ("naive-bayes",),
+    "priors": ("separate", "tied", "naive-bayes"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,18 +37,21 @@ class Settings:
     features: tuple[str, ...]
     types: tuple[str, ...] | None  # None for all
     source: Source
-    split: int | None  # None trains on every row
+    split: Split
     tune: bool
     shrinkage: float | None = None
     l2: float | None = None
     descent: Descent | None = None
     seed: int = 0
+    smoothing: float | None = None
+    priors: Priors | None = None
+    # The default types give way to all, in a table that is not about Pokémon.
+    has_default_types: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.shrinkage is not None and not 0 <= self.shrinkage <= 1:
-            raise wrong_value("shrinkage", self.shrinkage, "a number from 0 to 1")
-        if self.l2 is not None and not 0 <= self.l2 <= _STRONGEST_L2:
-            raise wrong_value("l2", self.l2, f"a number from 0 to {_STRONGEST_L2:g}")
+        for name, value in self.fixed_knobs.items():
+            if not 0 <= value <= _LIMITS[name]:
+                raise wrong_value(name, value, f"a number from 0 to {_LIMITS[name]:g}")
         if self.descent:
             check_descent(self.descent)
             if self.model != "logistic":
@@ -48,42 +61,50 @@ class Settings:
 
     @property
     def fixed_knobs(self) -> dict[str, float]:
-        given = {"shrinkage": self.shrinkage, "l2": self.l2}
+        given = {name: getattr(self, name) for name in _LIMITS}
         return {name: float(value) for name, value in given.items() if value is not None}
+
+    @property
+    def first_type_model(self) -> str:
+        """`dual` holds a `tied` model, to draw from and to answer rows that have no moves."""
+        return "tied" if self.model == DUAL else self.model
 
 
 def make_settings(
     model: str,
     features: Names,
-    types: Names,
+    types: Names | None,
     source: Source,
-    split: int | None,
+    split: Split,
     tune: bool | None = None,
     seed: int = 0,
 ) -> Settings:
     """Settings from names as people type them."""
-    chosen = parse_features(features)
+    model, chosen = parse_model(model), parse_features(features)
     if tune is None:
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
-        tune = not set(chosen) <= set(FEATURE_SETS["all"])
-    return Settings(parse_model(model), chosen, parse_types(types), source, split, tune, seed=seed)
+        tune = model == DUAL or not set(chosen) <= set(FEATURE_SETS["all"])
+    named = parse_types(("all" if model == DUAL else defaults.TYPES) if types is None else types)
+    return Settings(
+        model, chosen, named, source, split, tune, seed=seed, has_default_types=types is None
+    )
 
 
-def with_strengths(runs: Sequence[Settings], **strengths: float | None) -> list[Settings]:
-    """Each run with those of `shrinkage` and `l2` that its model has."""
-    runs = list(runs)
-    for name, value in strengths.items():
-        if value is None:
-            continue
-        takers = [model for model in MODELS if name in model_class(model).CANDIDATES]
-        if not any(run.model in takers for run in runs):
+def varied(runs: Sequence[Settings], **values: Sequence[Any]) -> list[Settings]:
+    """Each run once for each value of the settings that its model has."""
+    for name, choices in values.items():
+        if choices and not any(run.model in _TAKERS[name] for run in runs):
             raise PokeclassError(
-                f"{option(name)} applies to {', '.join(takers)}. "
+                f"{option(name)} applies to {', '.join(_TAKERS[name])}. "
                 "Drop it or choose one of those models."
             )
-        change: dict[str, Any] = {name: value}
-        runs = [replace(run, **change) if run.model in takers else run for run in runs]
-    return runs
+        changes: list[dict[str, Any]] = [{name: value} for value in dict.fromkeys(choices)]
+        runs = [
+            replace(run, **change)
+            for run in runs
+            for change in (changes if changes and run.model in _TAKERS[name] else [{}])
+        ]
+    return list(runs)
 
 
 def check_descent(descent: Descent) -> None:
@@ -102,7 +123,7 @@ def split_names(names: Names) -> list[str]:
 
 
 def parse_model(name: str) -> str:
-    return choose(name, {model: model for model in MODELS} | _MODEL_ALIASES, "model")
+    return choose(name, {model: model for model in (*MODELS, DUAL)} | _MODEL_ALIASES, "model")
 
 
 def parse_models(names: Names) -> list[str]:
@@ -110,11 +131,17 @@ def parse_models(names: Names) -> list[str]:
 
 
 def parse_features(names: Names) -> tuple[str, ...]:
-    choices = FEATURE_SETS | {feature: (feature,) for feature in FEATURES}
-    features = [f for name in split_names(names) for f in choose(name, choices, "feature")]
+    """A name that is neither a set nor a known feature is a header of the user's table."""
+    known = {key(n): f for n, f in (FEATURE_SETS | {f: (f,) for f in FEATURES}).items()}
+    features = [f for name in split_names(names) for f in known.get(key(name), [own(name)])]
     if not features:
         raise PokeclassError(f"No features were given. Try {option('features', 'stats')}.")
-    return tuple(dict.fromkeys(features))
+    return tuple({label_key(feature): feature for feature in features}.values())
+
+
+def feature_names(features: Iterable[str]) -> list[str]:
+    """As the user types them."""
+    return [own_header(feature) or feature for feature in features]
 
 
 def describe_features(features: tuple[str, ...]) -> str:
@@ -124,7 +151,7 @@ def describe_features(features: tuple[str, ...]) -> str:
         if set(FEATURE_SETS[name]) <= set(rest):
             rest = [feature for feature in rest if feature not in FEATURE_SETS[name]]
             parts.append(name)
-    return ",".join(parts + rest)
+    return ",".join(parts + feature_names(rest))
 
 
 def parse_types(names: Names) -> tuple[str, ...] | None:

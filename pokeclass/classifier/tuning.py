@@ -1,57 +1,70 @@
 """Choose the knobs by cross-validation on the training rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass.classifier.labelled import NO_TYPE, Labelled
-from pokeclass.core.arrays import Floats, Mask
-from pokeclass.core.calibration import fit_trust
+from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.core.calibration import fit_temperature
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Model
 from pokeclass.reporting import tracked
 
 FOLDS = 5
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
-# For scores that do no better than chance on held-out rows.
-_NO_TRUST_TEMPERATURE = 1000.0
+
+
+class Choice(NamedTuple):
+    knobs: dict[str, float]
+    temperature: float
+
+
+def middle(choices: Mapping[str, Sequence[float]]) -> dict[str, float]:
+    return {name: values[len(values) // 2] for name, values in choices.items()}
+
+
+def search(
+    choices: Mapping[str, Sequence[float]],
+    fixed: Knobs,
+    folds: Sequence[Mask],
+    held_out_scores: Callable[[Mask, Sequence[Knobs]], list[Floats]],
+    y: Ints,
+    judged: Mask,
+) -> Choice:
+    """Sweep one knob at a time, keeping the value with the least log loss after calibration.
+
+    `y` and `judged` follow the held-out rows, fold by fold.
+    """
+    best = replace(fixed, **middle(choices))
+    results: dict[Knobs, tuple[float, float]] = {}
+    for name, values in tracked("Tuning", list(choices.items()) or [("temperature", (1.0,))]):
+        candidates = [replace(best, **{name: value}) for value in values]
+        new = [knobs for knobs in candidates if knobs not in results]
+        scores = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
+        for knobs, parts in zip(new, zip(*scores, strict=True), strict=True):
+            results[knobs] = fit_temperature(np.vstack(parts)[judged], y[judged])
+        # Losses that differ by rounding alone are a tie, which the earlier value wins.
+        best = min(candidates, key=lambda knobs: round(results[knobs][1], 6))
+    return Choice({name: getattr(best, name) for name in choices}, float(f"{results[best][0]:.3g}"))
 
 
 def tune(
-    model: type[Model],
-    rows: Labelled,
-    folds: Sequence[Mask],
-    fixed: Mapping[str, float],
+    model: type[Model], rows: Labelled, folds: Sequence[Mask], fixed: Mapping[str, float]
 ) -> dict[str, float]:
-    """Sweep one knob at a time, keeping the value with the least log loss after calibration."""
-    choices = {name: values for name, values in model.CANDIDATES.items() if name not in fixed}
+    choices = dict(model.CANDIDATES)
     if (rows.second != NO_TYPE).any():
         choices["second_type_weight"] = _SECOND_TYPE_WEIGHTS
-    best = Knobs(**fixed, **{name: values[len(values) // 2] for name, values in choices.items()})
-    sweeps = list(choices.items()) or [("temperature", (1.0,))]
-
     y = np.concatenate([rows.first[held] for held in folds])
     # A row is judged only if its type is a first type in the rest, whatever the knobs.
-    fair = np.concatenate([np.isin(rows.first[h], rows.first[~h]) for h in folds])
-
-    results: dict[Knobs, tuple[float, float]] = {}
-    for name, values in tracked("Tuning", sweeps):
-        candidates = [replace(best, **{name: value}) for value in values]
-        new = [knobs for knobs in candidates if knobs not in results]
-        scores = [_held_out_scores(model, rows, held, new) for held in tracked("Tuning", folds)]
-        for knobs, parts in zip(new, zip(*scores, strict=True), strict=True):
-            judged = np.vstack(parts)[fair]
-            possible = np.isfinite(judged)
-            (trust,), loss = fit_trust(judged[None], y[fair], possible) if fair.any() else ((1,), 0)
-            results[knobs] = loss, 1 / float(trust) if trust > 0 else _NO_TRUST_TEMPERATURE
-        # Losses that differ by rounding alone are a tie, which the earlier value wins.
-        best = min(candidates, key=lambda knobs: round(results[knobs][0], 6))
-
-    chosen = {name: getattr(best, name) for name in choices}
-    if model.GIVES_PROBABILITIES:
-        chosen["temperature"] = float(f"{results[best][1]:.3g}")
-    return chosen
+    judged = np.concatenate([np.isin(rows.first[held], rows.first[~held]) for held in folds])
+    open_choices = {name: values for name, values in choices.items() if name not in fixed}
+    scores = partial(_held_out_scores, model, rows)
+    knobs, temperature = search(open_choices, Knobs(**fixed), folds, scores, y, judged)
+    return knobs | ({"temperature": temperature} if model.GIVES_PROBABILITIES else {})
 
 
 def _held_out_scores(

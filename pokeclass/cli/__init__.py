@@ -12,7 +12,8 @@ from typing import Annotated
 import typer
 
 from pokeclass import __version__
-from pokeclass.cli import asking, fitting, plotting, terminal
+from pokeclass.cli import asking, battles, fitting, plotting, terminal
+from pokeclass.cli.help import GroupedHelp
 from pokeclass.messages import PokeclassError, on_command_line
 from pokeclass.reporting import holding
 
@@ -23,13 +24,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(fitting.train)
-app.command()(asking.predict)
-app.command()(fitting.evaluate)
-app.command()(fitting.compare)
-app.command()(asking.scout)
-app.command()(asking.explain)
-app.command()(asking.sample)
+for command in (
+    fitting.train,
+    asking.predict,
+    fitting.evaluate,
+    fitting.compare,
+    battles.scout,
+    battles.matchup,
+    asking.explain,
+    asking.sample,
+):
+    app.command(cls=GroupedHelp)(command)
 app.add_typer(plotting.app, name="plot")
 
 

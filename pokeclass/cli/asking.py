@@ -1,4 +1,4 @@
-"""The commands that ask a model something: predict, scout, explain and sample."""
+"""The commands that ask a model something: predict, explain and sample."""
 
 from typing import Annotated
 
@@ -19,12 +19,6 @@ Pokemon = Annotated[
 Expect = Annotated[
     str | None, Option("--expect", metavar="TYPE", help="Exit 3 unless every answer is this type.")
 ]
-Moves = Annotated[
-    list[str] | None, Option("--move", metavar="NAME", help="A move seen. Repeatable.")
-]
-EggGroups = Annotated[
-    list[str] | None, Option("--egg-group", metavar="NAME", help="An egg group. Repeatable.")
-]
 
 
 def predict(
@@ -41,79 +35,40 @@ def predict(
 ) -> None:
     """Give type probabilities for Pokémon or raw stats.
 
-    With no model file, a built-in model of all 18 types answers.
+    With no model file, a built-in model answers with the whole typing.
 
     \b
     pokeclass predict 503 pikachu "mega charizard x"
     """
+    from pokeclass.api.asking import streaming
     from pokeclass.views.predictions import answers_view
 
     output = o.output_format(format, json)
-    queries = [
-        q for word in pokemon or () for q in (terminal.read_lines() if word == "-" else [word])
-    ]
-    answers = pokeclass.predict(
-        o.saved_model_if_any(model_file),
-        *queries,
-        stats=o.stat_line(stats),
-        file=file,
-        data=data,
-        columns=o.column_map(column),
-        encoding=encoding,
-    )
-    first = answers.predictions[0]
+    with streaming():
+        answers = pokeclass.predict(
+            o.saved_model_if_any(model_file),
+            terminal.with_input(pokemon),
+            stats=o.stat_line(stats),
+            file=file,
+            data=data,
+            columns=o.column_map(column),
+            encoding=encoding,
+        )
+    first = next(iter(answers.predictions))
     types = sorted(first.probabilities or first.scores or ())
     expected = None if expect is None else choose_type(expect, types, "type for this model:")
     terminal.show(answers_view(answers.predictions, answers.notes), output)
-    if expected and (others := [p for p in answers.predictions if p.predicted != expected]):
-        listed = some([f"{p.predicted} for {p.name or 'an unnamed row'}" for p in others])
-        terminal.fall_short(f"Expected {expected}, but the answer is {listed}.")
-
-
-def scout(
-    move: Moves = None,
-    ability: Annotated[list[str] | None, Option(metavar="NAME", help="The ability seen.")] = None,
-    stats: o.Stats = None,
-    color: Annotated[str | None, Option(metavar="NAME", help="Its Pokédex color.")] = None,
-    height: Annotated[str | None, Option(metavar="M", help="Its height in metres.")] = None,
-    weight: Annotated[str | None, Option(metavar="KG", help="Its weight in kilograms.")] = None,
-    egg_group: EggGroups = None,
-    file: o.File = None,
-    data: o.Data = "national",
-    split: o.Split = "none",
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    format: o.Format = "table",
-    json: o.Json = False,
-) -> None:
-    """Name likely types and attacks from the little seen.
-
-    \b
-    pokeclass scout --move surf --move "ice beam" --ability torrent
-    """
-    from pokeclass.views.predictions import answers_view
-
-    output = o.output_format(format, json)
-    answers = pokeclass.scout(
-        moves=move or (),
-        ability=ability or (),
-        stats=o.stat_line(stats),
-        color=color,
-        height=height,
-        weight=weight,
-        egg_groups=egg_group or (),
-        file=file,
-        data=data,
-        split=o.split_number(split),
-        columns=o.column_map(column),
-        encoding=encoding,
-    )
-    terminal.show(answers_view(answers.predictions, answers.notes), output)
+    others = (p for p in answers.predictions if p.predicted != expected)
+    if expected and (wrong := [f"{p.predicted} for {p.name or 'an unnamed row'}" for p in others]):
+        terminal.fall_short(f"Expected {expected}, but the answer is {some(wrong)}.")
 
 
 def explain(
     pokemon: Annotated[str | None, Argument(help="A number or a name.", show_default=False)] = None,
     stats: o.Stats = None,
+    against: Annotated[
+        str | None, o.option("--against", "TYPE", "The type or typing to set the answer against.")
+    ] = None,
     type: Annotated[
         str | None, Option("--type", metavar="TYPE", help="Score a Gaussian on this type's rows.")
     ] = None,
@@ -153,13 +108,14 @@ def explain(
         )
         terminal.show(likelihood_view(found), output)
         return
-    if pokemon is None and not stats:
+    if pokemon is None and not stats and against is None:
         terminal.show(parameters_view(pokeclass.parameters(classifier)), output)
         return
     reasons = pokeclass.explain(
         classifier,
         pokemon,
         stats=o.stat_line(stats),
+        against=against,
         data=data,
         columns=o.column_map(column),
         encoding=encoding,
@@ -180,7 +136,7 @@ def sample(
     \b
     pokeclass sample water -n 5 --seed 1
     """
-    from pokeclass.views.predictions import draws_view
+    from pokeclass.views.draws import draws_view
 
     output = o.output_format(format, json)
     draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed)

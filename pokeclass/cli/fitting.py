@@ -1,8 +1,6 @@
 """The commands that fit or score models: train, evaluate and compare."""
 
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Option
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pokeclass
 from pokeclass import defaults
@@ -14,29 +12,49 @@ from pokeclass.names import choose
 if TYPE_CHECKING:
     from pokeclass.api.classifiers import Report
 
+_KNOBS = {
+    "shrinkage": "Covariance shrinkage of a generative model, from 0 to 1.",
+    "l2": "L2 penalty of logistic, least-squares and dual.",
+    "smoothing": "Pseudo-count of naive-bayes; 0 gives plain counts.",
+}
+
+
+def _knob(name: str, metavar: str = "X") -> Any:
+    return o.option(f"--{name}", metavar, _KNOBS[name], o.FITTING)
+
+
 Solver = Annotated[
-    str, Option("--solver", metavar="NAME", help="For logistic: lbfgs, or gd for gradient descent.")
+    str, o.option("--solver", "NAME", "For logistic: lbfgs, or gd for gradient descent.", o.FITTING)
 ]
 Loss = Annotated[
     str | None,
-    Option(
-        "--loss", metavar="NAME", help="Of gradient descent: cross-entropy (default) or squared."
+    o.option(
+        "--loss", "NAME", "Of gradient descent: cross-entropy (default) or squared.", o.FITTING
     ),
 ]
-NoSave = Annotated[bool, Option("--no-save", help="Write no model file.")]
+Mistakes = Annotated[
+    int | None, o.option("--mistakes", "N", "List the N surest wrong answers.", o.TESTING)
+]
+MinAccuracy = Annotated[
+    str | None,
+    o.option("--min-accuracy", "X", "Exit 3 below this test accuracy: 0.75 or 75%.", o.TESTING),
+]
+NoSave = Annotated[bool, o.option("--no-save", "", "Write no model file.")]
 
 
 def train(
     model: o.Model = defaults.MODEL,
     features: o.Features = o.SEVEN_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
-    shrinkage: o.Shrinkage = None,
-    l2: o.L2 = None,
+    shrinkage: Annotated[float | None, _knob("shrinkage")] = None,
+    l2: Annotated[float | None, _knob("l2")] = None,
+    smoothing: Annotated[float | None, _knob("smoothing")] = None,
+    priors: o.Priors = None,
     solver: Solver = "lbfgs",
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
@@ -45,14 +63,15 @@ def train(
     seed: o.Seed = 0,
     model_file: o.ModelFile = None,
     no_save: NoSave = False,
-    min_accuracy: o.MinAccuracy = None,
+    mistakes: Mistakes = None,
+    min_accuracy: MinAccuracy = None,
     format: o.Format = "table",
     json: o.Json = False,
 ) -> None:
     """Fit one model, print its accuracy and save it.
 
     \b
-    pokeclass train --model tied --types all --features profile
+    pokeclass train --model tied --features stats --mistakes 5
     """
     from pokeclass.api.classifiers import check_destination
     from pokeclass.views.report import report_view
@@ -70,12 +89,15 @@ def train(
             features=features,
             types=types,
             data=data,
-            split=o.split_number(split),
+            split=split,
             tune=tune,
             shrinkage=shrinkage,
             l2=l2,
+            smoothing=smoothing,
+            priors=priors,
             descent=o.descent(learning_rate, steps, loss) if descends else None,
             cv=cv,
+            mistakes=mistakes,
             seed=seed,
             columns=o.column_map(column),
             encoding=encoding,
@@ -94,11 +116,12 @@ def evaluate(
     split: o.OwnSplit = None,
     column: o.Column = None,
     encoding: o.Encoding = None,
-    min_accuracy: o.MinAccuracy = None,
+    mistakes: Mistakes = None,
+    min_accuracy: MinAccuracy = None,
     format: o.Format = "table",
     json: o.Json = False,
 ) -> None:
-    """Score a saved model, without refitting.
+    """Score the saved or the built-in model, without refitting.
 
     \b
     pokeclass evaluate --data national --min-accuracy 50%
@@ -106,24 +129,39 @@ def evaluate(
     from pokeclass.views.report import report_view
 
     output, least = o.output_format(format, json), o.accuracy(min_accuracy)
-    report = score_saved(model_file, data, split, column, encoding)
+    report = pokeclass.evaluate(
+        o.saved_model_if_any(model_file),
+        data=data,
+        split="own" if split is None else split,
+        mistakes=mistakes,
+        columns=o.column_map(column),
+        encoding=encoding,
+    )
     shortfall = _shortfall(report, least)
     terminal.show(report_view(report), output)
     if shortfall:
         terminal.fall_short(shortfall)
+    if least is not None and report.test and report.also_trained_on:
+        terminal.tell(
+            "Met",
+            f"Accuracy is {report.test.accuracy:.2%}, but {report.also_trained_on:,} of the "
+            f"{report.test.rows:,} rows were also trained on, so this proves little.",
+        )
 
 
 def compare(
     model: o.Models = None,
     features: o.FeatureSets = None,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
     encoding: o.Encoding = None,
     tune: o.Tune = None,
-    shrinkage: o.Shrinkage = None,
-    l2: o.L2 = None,
+    shrinkage: Annotated[str | None, _knob("shrinkage", "LIST")] = None,
+    l2: Annotated[str | None, _knob("l2", "LIST")] = None,
+    smoothing: Annotated[str | None, _knob("smoothing", "LIST")] = None,
+    priors: o.Priors = None,
     cv: o.Folds = None,
     seed: o.Seed = 0,
     format: o.Format = "table",
@@ -131,7 +169,8 @@ def compare(
 ) -> None:
     """Put models and feature sets in one table.
 
-    By default: every model, on the lecture's four feature sets.
+    By default: the lecture's five models on its four feature sets. Each value in a list of
+    --shrinkage, --l2 or --smoothing gets a row.
 
     \b
     pokeclass compare --model tied,nb --features stats --features traits
@@ -145,10 +184,12 @@ def compare(
             features=features,
             types=types,
             data=data,
-            split=o.split_number(split),
+            split=split,
             tune=tune,
             shrinkage=shrinkage,
             l2=l2,
+            smoothing=smoothing,
+            priors=priors,
             cv=cv,
             seed=seed,
             columns=o.column_map(column),
@@ -157,27 +198,17 @@ def compare(
     terminal.show(comparison_view(reports), output)
 
 
-def score_saved(
-    model_file: str | None,
-    data: str | None,
-    split: str | None,
-    column: list[str] | None,
-    encoding: str | None,
-) -> "Report":
-    return pokeclass.evaluate(
-        o.saved_model(model_file),
-        data=data,
-        split="own" if split is None else o.split_number(split),
-        columns=o.column_map(column),
-        encoding=encoding,
-    )
-
-
 def _shortfall(report: "Report", least: float | None) -> str | None:
     if least is None:
         return None
-    if report.test is None:
-        raise PokeclassError("--min-accuracy needs test rows, and there are none. Change --split.")
-    if report.test.accuracy >= least:
-        return None
-    return f"Test accuracy is {report.test.accuracy:.2%}, below {least:.2%}."
+    kind, score = ("Test", report.test) if report.test else ("Cross-validated", report.cv)
+    if score is None:
+        raise PokeclassError(
+            "--min-accuracy needs test rows, and there are none. "
+            "Change --split, or train with --cv."
+        )
+    return (
+        None
+        if score.accuracy >= least
+        else f"{kind} accuracy is {score.accuracy:.2%}, below {least:.2%}."
+    )

@@ -8,7 +8,7 @@ from typer import Option
 import pokeclass
 from pokeclass import defaults
 from pokeclass.core import knobs as core_knobs
-from pokeclass.core.models import MODELS
+from pokeclass.core.models import DUAL, MODELS
 from pokeclass.defaults import FEATURE_SETS
 from pokeclass.dex.schema import BUNDLED, FEATURES
 from pokeclass.messages import PokeclassError, quote
@@ -18,78 +18,111 @@ if TYPE_CHECKING:
     from pokeclass.api.classifiers import Classifier
 
 SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
-TWO_TYPES = [defaults.TYPES]
 
 _FORMATS = ("table", "json", "csv")
-_MODEL_HELP = f"{', '.join(MODELS)} (also qda, lda, nb)"
-_FEATURES_HELP = f"Comma list of sets ({', '.join(FEATURE_SETS)}) and {', '.join(FEATURES)}."
+_MODELS = (*MODELS, DUAL)
+_MODEL_HELP = f"{', '.join(_MODELS)} (also qda, lda, nb)"
+_FEATURES_HELP = (
+    f"Comma list of sets ({', '.join(FEATURE_SETS)}), features such as hp or moves, "
+    "and your table's own headers."
+)
+ROWS, FITTING, TESTING, OUTPUT = "Data", "Fitting", "Testing", "Output"
 
 
-def _option(flag: str, metavar: str, text: str, choices: tuple[str, ...] = (), **more: Any) -> Any:
+def option(
+    flag: str,
+    metavar: str,
+    text: str,
+    group: str | None = None,
+    choices: tuple[str, ...] = (),
+    **more: Any,
+) -> Any:
     if choices:
         more["autocompletion"] = lambda: list(choices)
-    return Option(flag, metavar=metavar, help=text, **more)
+    return Option(flag, metavar=metavar or None, help=text, rich_help_panel=group, **more)
 
 
-Model = Annotated[str, _option("--model", "NAME", f"One of {_MODEL_HELP}.", tuple(MODELS))]
+Model = Annotated[str, option("--model", "NAME", f"One of {_MODEL_HELP}.", choices=_MODELS)]
 Models = Annotated[
-    list[str] | None, _option("--model", "LIST", f"Comma list of {_MODEL_HELP}.", tuple(MODELS))
+    list[str] | None, option("--model", "LIST", f"Comma list of {_MODEL_HELP}.", choices=_MODELS)
 ]
 Features = Annotated[
-    list[str], _option("--features", "LIST", _FEATURES_HELP, (*FEATURE_SETS, *FEATURES))
+    list[str], option("--features", "LIST", _FEATURES_HELP, choices=(*FEATURE_SETS, *FEATURES))
 ]
 FeatureSets = Annotated[
-    list[str] | None, _option("--features", "LIST", f"{_FEATURES_HELP} Repeat it for each row.")
+    list[str] | None, option("--features", "LIST", f"{_FEATURES_HELP} Repeat it for each row.")
 ]
-Types = Annotated[list[str], _option("--types", "LIST", "Comma list of two or more types, or all.")]
+Types = Annotated[
+    list[str] | None,
+    option(
+        "--types",
+        "LIST",
+        f"Comma list of types, or all.  [default: {defaults.TYPES}; all for dual]",
+    ),
+]
 
-_DATA = _option("--data", "DATA", f"{', '.join(BUNDLED)}, or the path of a table.")
+_DATA = option("--data", "DATA", f"{', '.join(BUNDLED)}, or the path of a table.", ROWS)
 Data = Annotated[str, _DATA]
-OwnData = Annotated[str | None, _option("--data", "DATA", f"{_DATA.help}  [default: the model's]")]
-_SPLIT = _option(
-    "--split", "N|none", "Numbers below it train and the rest test; none splits nothing."
+OwnData = Annotated[
+    str | None, option("--data", "DATA", f"{_DATA.help}  [default: the model's]", ROWS)
+]
+_SPLIT = option(
+    "--split", "N|P%|none", "Test from number N on, or on a random share, or not at all.", ROWS
 )
 Split = Annotated[str, _SPLIT]
 OwnSplit = Annotated[
-    str | None, _option("--split", "N|none", f"{_SPLIT.help}  [default: the model's]")
+    str | None, option("--split", "N|P%|none", f"{_SPLIT.help}  [default: the model's]", ROWS)
 ]
 Column = Annotated[
     list[str] | None,
-    _option("--column", "KEY=HEADER", "Where a feature, id, name, type1 or type2 is. Repeatable."),
+    option(
+        "--column", "KEY=HEADER", "Where a feature, id, name, type1 or type2 is. Repeatable.", ROWS
+    ),
 ]
-Encoding = Annotated[str | None, _option("--encoding", "NAME", "The file's encoding, if misread.")]
-File = Annotated[str | None, _option("--file", "PATH", "A table with one Pokémon to a row.")]
+Encoding = Annotated[
+    str | None, option("--encoding", "NAME", "The file's encoding, if misread.", ROWS)
+]
+File = Annotated[str | None, option("--file", "PATH", "A table with one Pokémon to a row.")]
 Stats = Annotated[
-    list[str] | None, _option("--stats", "HP,ATK,DEF,SPA,SPD,SPE", "The six base stats.")
+    list[str] | None, option("--stats", "LIST", "HP,ATK,DEF,SPA,SPD,SPE, or just the model's own.")
 ]
 
 Tune = Annotated[
     bool | None,
-    Option(
+    option(
         "--tune/--no-tune",
-        help="Regularise and calibrate by cross-validation.  [default: on beyond stats]",
+        "",
+        "Regularise and calibrate by cross-validation.  [default: on beyond stats]",
+        FITTING,
         show_default=False,
     ),
 ]
-Shrinkage = Annotated[
-    float | None, _option("--shrinkage", "0..1", "Covariance shrinkage of a generative model.")
+Priors = Annotated[
+    str | None, option("--priors", "equal|TYPE=P,...", "The priors of a generative model.", FITTING)
 ]
-L2 = Annotated[float | None, _option("--l2", "X", "L2 penalty of logistic and least-squares.")]
-Folds = Annotated[int | None, _option("--cv", "K", "Add K-fold cross-validation on training rows.")]
-Seed = Annotated[int, _option("--seed", "N", "Seed of the random choices.", min=0, max=2**32)]
+Folds = Annotated[
+    int | None, option("--cv", "K", "Add K-fold cross-validation on training rows.", TESTING)
+]
+Seed = Annotated[int, option("--seed", "N", "Seed of the random choices.", min=0, max=2**32)]
 
 _DESCENT = core_knobs.Descent()
 LearningRate = Annotated[
     float | None,
-    _option("--learning-rate", "X", f"Of gradient descent.  [default: {_DESCENT.learning_rate}]"),
+    option(
+        "--learning-rate",
+        "X",
+        f"Of gradient descent.  [default: {_DESCENT.learning_rate}]",
+        FITTING,
+    ),
 ]
 Steps = Annotated[
-    int | None, _option("--steps", "N", f"Of gradient descent.  [default: {_DESCENT.steps}]")
+    int | None,
+    option("--steps", "N", f"Of gradient descent.  [default: {_DESCENT.steps}]", FITTING),
 ]
 
 ModelFile = Annotated[
     str | None,
-    _option(
+    option(
         "--model-file",
         "PATH",
         f"Where the model is kept; also POKECLASS_MODEL_FILE.  [default: {defaults.MODEL_FILE}]",
@@ -97,24 +130,13 @@ ModelFile = Annotated[
         show_envvar=False,
     ),
 ]
-MinAccuracy = Annotated[
-    str | None, _option("--min-accuracy", "X", "Exit 3 below this test accuracy: 0.75 or 75%.")
-]
-Format = Annotated[str, _option("--format", "FORMAT", "table, json or csv.", _FORMATS)]
-Json = Annotated[bool, Option("--json", help="Short for --format json.")]
+Format = Annotated[str, option("--format", "FORMAT", "table, json or csv.", OUTPUT, _FORMATS)]
+Json = Annotated[bool, option("--json", "", "Short for --format json.", OUTPUT)]
 
 
 def output_format(name: str, as_json: bool) -> str:
     chosen = choose(name, {known: known for known in _FORMATS}, "format")
     return "json" if as_json else chosen
-
-
-def split_number(text: str) -> int | None:
-    if text.strip().lower() == "none":
-        return None
-    if text.strip().isdecimal() and len(text) < 16:
-        return int(text)
-    raise PokeclassError(f"--split is {quote(text)}. Give a Pokédex number such as 400, or none.")
 
 
 def accuracy(text: str | None) -> float | None:
@@ -157,11 +179,7 @@ def model_path(model_file: str | None) -> str:
     return defaults.MODEL_FILE if model_file is None else model_file
 
 
-def saved_model(model_file: str | None) -> "Classifier":
-    return pokeclass.load(model_path(model_file))
-
-
 def saved_model_if_any(model_file: str | None) -> "Classifier | None":
     """A model file that was named must exist."""
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
-    return saved_model(model_file) if is_expected else None
+    return pokeclass.load(model_path(model_file)) if is_expected else None

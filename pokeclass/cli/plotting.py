@@ -10,6 +10,7 @@ import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
+from pokeclass.cli.help import GroupedHelp
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
 
@@ -22,11 +23,11 @@ Size = Annotated[
 ]
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def boundary(
     model: o.Models = None,
     features: o.Features = o.TWO_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
@@ -59,13 +60,13 @@ def boundary(
     terminal.draw(boundary_drawing(found))
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def sigmoid(
     out: Out,
     size: Size = None,
     model: o.Model = defaults.MODEL,
     features: o.Features = o.SEVEN_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
@@ -82,12 +83,12 @@ def sigmoid(
     _save("sigmoid", out, size, model=model, tune=tune, **rows)
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def loss(
     out: Out,
     size: Size = None,
     features: o.Features = o.SEVEN_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
@@ -107,12 +108,12 @@ def loss(
     _save("loss", out, size, learning_rate=descent.learning_rate, steps=descent.steps, **rows)
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def surface(
     out: Out,
     size: Size = None,
     features: o.Features = o.TWO_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
@@ -127,13 +128,13 @@ def surface(
     _save("surface", out, size, **rows)
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def learning(
     out: Out,
     size: Size = None,
     model: o.Models = None,
     features: o.Features = o.SEVEN_STATS,
-    types: o.Types = o.TWO_TYPES,
+    types: o.Types = None,
     data: o.Data = defaults.DATA,
     split: o.Split = str(defaults.SPLIT),
     column: o.Column = None,
@@ -152,7 +153,7 @@ def learning(
     _save("learning", out, size, model=model or defaults.LEARNING_MODELS, tune=tune, **rows)
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def confusion(
     out: Out,
     size: Size = None,
@@ -171,7 +172,7 @@ def confusion(
     _save("confusion", out, size, classifier=o.saved_model_if_any(model_file), **rows)
 
 
-@app.command()
+@app.command(cls=GroupedHelp)
 def calibration(
     out: Out,
     size: Size = None,
@@ -193,7 +194,7 @@ def calibration(
 def _rows(
     data: str | None, split: str | None, column: list[str] | None, encoding: str | None, **more: Any
 ) -> dict[str, Any]:
-    at = "own" if split is None else o.split_number(split)
+    at = "own" if split is None else split
     return {"data": data, "split": at, "columns": o.column_map(column), "encoding": encoding} | more
 
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
@@ -13,11 +14,14 @@ import typer
 from pokeclass.dex.reading.text import as_text
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import showing_progress
-from pokeclass.views.output import View, to_csv, to_json
+from pokeclass.views.output import View, csv_lines, json_lines
 from pokeclass.views.text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+
+_PIECES_PER_WRITE = 1000
 
 
 class _Stream:
@@ -74,7 +78,7 @@ def show(view: View, output_format: str) -> None:
         return
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
-    sys.stdout.write(to_json(view.json()) if output_format == "json" else to_csv(view.csv()))
+    _write(json_lines(view.json()) if output_format == "json" else csv_lines(view.csv()))
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:
@@ -82,11 +86,21 @@ def draw(parts: Iterable["RenderableType"]) -> None:
     from rich.text import Text
 
     console = Console(markup=False, emoji=False, highlight=False)
-    with console.capture() as capture:
-        for part in parts:
+
+    def lines(part: "RenderableType") -> list[str]:
+        if isinstance(part, str):
+            return [part]
+        with console.capture() as capture:
             # Lines are left whole, so that a path can be copied and a phrase found by grep.
-            console.print(part, soft_wrap=isinstance(part, str | Text))
-    sys.stdout.write("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
+            console.print(part, soft_wrap=isinstance(part, Text))
+        return capture.get().splitlines()
+
+    _write(f"{line.rstrip()}\n" for part in parts for line in lines(part))
+
+
+def _write(pieces: Iterator[str]) -> None:
+    while text := "".join(islice(pieces, _PIECES_PER_WRITE)):
+        sys.stdout.write(text)
 
 
 def fall_short(message: str) -> NoReturn:
@@ -94,7 +108,12 @@ def fall_short(message: str) -> NoReturn:
     raise typer.Exit(3)
 
 
-def read_lines() -> list[str]:
+def with_input(words: list[str] | None) -> list[str]:
+    """With the lines of standard input in place of -."""
+    return [query for word in words or () for query in (_read_lines() if word == "-" else [word])]
+
+
+def _read_lines() -> list[str]:
     if sys.stdin is None:
         raise PokeclassError(
             "Standard input is closed. Pipe the names in, or give them in place of -."

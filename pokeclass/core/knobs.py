@@ -15,6 +15,8 @@ class Knobs:
     l2: float = 0.0
     second_type_weight: float = 0.0
     temperature: float = 1.0
+    shared_l2: float = 0.0
+    typing_temperature: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,15 @@ def wilson_interval(correct: int, rows: int) -> tuple[float, float]:
     return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
 
 
+def mcnemar(only_one: int, only_other: int) -> float:
+    """The exact two-sided p: how often fair coins would split the disagreements so unevenly."""
+    count = only_one + only_other
+    fewer = np.arange(min(only_one, only_other))
+    # ln C(n, i), built up term by term, since 2ⁿ overflows.
+    log_ways = np.append(0.0, np.cumsum(np.log((count - fewer) / (fewer + 1))))
+    return min(2 * float(np.exp(log_ways - count * np.log(2)).sum()), 1.0)
+
+
 def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     """(k, k), with actual classes as rows."""
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)

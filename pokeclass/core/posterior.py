@@ -2,33 +2,33 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.model import Generative, Linear, Model
 
+M = TypeVar("M")
+
 
 @dataclass(frozen=True)
-class Calibrated:
-    """A model as its answers show it. Nothing else applies the temperature."""
+class Calibrated(Generic[M]):
+    """A model as its answers show it. Nothing else applies a temperature."""
 
-    model: Model
+    model: M
     temperature: float
 
-    def log_scores(self, x: Floats) -> Floats:
-        return self._cooled(log_scores(self.model, x))
-
-    def linear(self) -> Linear | None:
-        linear = self.model.linear()
-        return linear and Linear(self._cooled(linear.weights), self._cooled(linear.bias))
-
-    def terms(self, x: Floats, centre: Floats) -> Floats | None:
-        terms = self.model.terms(x, centre)
-        return None if terms is None else self._cooled(terms)
-
-    def _cooled(self, scores: Floats) -> Floats:
+    def cooled(self, scores: Floats) -> Floats:
+        """Scores, or any part of them."""
         return scores / self.temperature
+
+    def log_scores(self: "Calibrated[Model]", x: Floats) -> Floats:
+        return self.cooled(log_scores(self.model, x))
+
+    def linear(self: "Calibrated[Model]") -> Linear | None:
+        linear = self.model.linear()
+        return linear and Linear(self.cooled(linear.weights), self.cooled(linear.bias))
 
 
 def log_scores(model: Model, x: Floats) -> Floats:

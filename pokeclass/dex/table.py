@@ -94,6 +94,19 @@ class Dex:
     def with_columns(self, **columns: Column) -> "Dex":
         return replace(self, columns={**self.columns, **columns})
 
+    def blocks(self, size: int) -> Iterator["Dex"]:
+        if len(self) <= size:
+            return iter([self])
+        return map(self.take, np.array_split(np.arange(len(self)), -(-len(self) // size)))
+
+    def typings(self) -> list[tuple[str, ...]]:
+        """Each row's one or two types, and none if the first is unknown."""
+        pairs = zip(self["type1"], self["type2"], strict=True)
+        return [
+            (first, second) if first and second else (first,) if first else ()
+            for first, second in pairs
+        ]
+
     def numbers(self) -> list[int | None]:
         return [None if isnan(number) else int(number) for number in self["id"].tolist()]
 

@@ -10,6 +10,7 @@ from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.selection import Selection, complete, in_order, read_selection
 from pokeclass.classifier.settings import Settings, describe_features
 from pokeclass.core.arrays import Floats
+from pokeclass.core.models import DUAL
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.table import Column, Dex
 from pokeclass.experiments.runs import Outcome, run
@@ -95,6 +96,10 @@ def need_two_types(types: int, picture: str) -> None:
 
 
 def boundaries(runs: Sequence[Settings]) -> Boundaries:
+    if any(settings.model == DUAL for settings in runs):
+        raise PokeclassError(
+            f"A boundary parts first types, not typings. Try {option('model', 'logistic')}."
+        )
     selection = _drawable(runs[0])
     encoder = numeric_encoder(selection.train, runs[0], (1, 2), "A boundary needs one or two")
     points = [Points(role, encoder.encode(rows), rows["type1"]) for role, rows in _sets(selection)]

@@ -1,4 +1,4 @@
-"""Whole experiments: train and test, cross-validate, score a saved model."""
+"""Whole experiments: train and test, cross-validate, compare, score a saved model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,38 +8,31 @@ import numpy as np
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.hashes import fingerprint, value_hashes
-from pokeclass.classifier.labelled import class_numbers, families, held_out
-from pokeclass.classifier.selection import (
-    Selection,
-    complete,
-    placing_columns,
-    read_selection,
-    with_types,
-)
+from pokeclass.classifier.labelled import class_numbers
+from pokeclass.classifier.selection import Selection, complete, read_selection, with_types
 from pokeclass.classifier.settings import Settings
-from pokeclass.core.arrays import Mask
-from pokeclass.core.model import Generative
+from pokeclass.classifier.splits import Split, families, held_out, is_for_testing, placing_columns
+from pokeclass.core.metrics import mcnemar
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import LISTS, TRAITS, Source, stored_columns
+from pokeclass.dex.schema import Source, stored_columns
 from pokeclass.dex.table import Dex, respelled
-from pokeclass.experiments.scores import Evaluation, Score, assess
+from pokeclass.experiments.scores import CrossValidation, Evaluation, PairedTest, Score
+from pokeclass.experiments.scoring import assess
+from pokeclass.features.own import with_kinds
 from pokeclass.messages import PokeclassError, option, wrong_value
-from pokeclass.reporting import collecting_notes, note, tracked
-
-
-@dataclass(frozen=True)
-class CrossValidation(Score):
-    folds: int
+from pokeclass.reporting import collecting_notes, note, portion, tracked
 
 
 @dataclass(frozen=True)
 class Outcome:
     classifier: Fitted
     data: str
-    split: int | None
+    split: Split
     test: Evaluation | None
     cv: CrossValidation | None
     notes: list[str] = field(default_factory=list)
+    also_trained_on: int = 0  # how many of the scored rows
+    is_right: dict[int, bool] = field(default_factory=dict, repr=False, compare=False)  # by line
 
     @property
     def train(self) -> Score:
@@ -47,47 +40,63 @@ class Outcome:
         return Score(self.classifier.training.rows, self.classifier.training.correct)
 
 
-def run_all(runs: Sequence[Settings], folds: int | None) -> list[Outcome]:
-    """The runs share their data, so each feature set is read once. Each keeps its own notes."""
-    selections: dict[tuple[str, ...], tuple[Selection, list[str]]] = {}
+def run_all(
+    runs: Sequence[Settings], folds: int | None, mistakes: int | None = None
+) -> list[Outcome]:
+    """The runs share their data, so each selection is read once. Each keeps its own notes."""
+    selections: dict[object, tuple[Selection, list[str]]] = {}
     outcomes = []
     for settings in tracked("Fitting", runs):
         with collecting_notes() as notes:
-            if settings.features not in selections:
-                selections[settings.features] = read_selection(settings), list(notes)
-            selection, on_reading = selections[settings.features]
+            if (asked := (settings.features, settings.types)) not in selections:
+                selections[asked] = read_selection(settings), list(notes)
+            selection, on_reading = selections[asked]
             note(*on_reading)
-            outcomes.append(replace(run(selection, settings, folds), notes=notes))
+            outcomes.append(replace(run(selection, settings, folds, mistakes), notes=notes))
     return outcomes
 
 
-def run(selection: Selection, settings: Settings, folds: int | None = None) -> Outcome:
-    """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
-    types, rows, test_rows = selection
-    correct = 0
-    for held in tracked("Fitting", [*_folds(selection, folds, settings.seed), None]):
-        if held is None:
-            classifier = fit(rows, types, settings)
-            continue
-        with collecting_notes():
-            fitted = fit(rows.take(~held), types, settings)
-        answers = np.array(fitted.types)[fitted.scores(rows.take(held)).argmax(axis=1)]
-        correct += int((answers == rows["type1"][held]).sum())
-    cv = None if folds is None else CrossValidation(len(rows), correct, folds)
-    test = assess(classifier, test_rows)
+def run(
+    selection: Selection, settings: Settings, folds: int | None = None, mistakes: int | None = None
+) -> Outcome:
+    if selection.has_all_types:
+        settings = replace(settings, types=None)
+    in_folds = 1 - 1 / (1 + max(folds or 0, 0))
+    with portion(0, in_folds):
+        cv = None if folds is None else _cross_validate(selection, settings, folds)
+    with portion(in_folds, 1):
+        classifier = fit(selection.train, selection.types, settings)
+    test, is_right = assess(classifier, selection.test, mistakes)
     if test is None and settings.split is not None:
-        _note_nothing_to_test(rows, settings.split)
-    return Outcome(classifier, settings.source.data, settings.split, test, cv)
+        _note_nothing_to_test(selection.train, settings.split)
+    elif test is None and mistakes:
+        note(f"Mistakes are listed for test rows, and there are none. Change {option('split')}.")
+    return Outcome(classifier, settings.source.data, settings.split, test, cv, is_right=is_right)
 
 
-def score_saved(classifier: Fitted, source: Source, split: int | None) -> Outcome:
+def against_best(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Each outcome, tested against the first of those with the highest test accuracy."""
+    best = max(outcomes, key=lambda outcome: outcome.test.accuracy if outcome.test else -1).is_right
+
+    def paired(outcome: Outcome) -> Outcome:
+        pairs = [(best[line], right) for line, right in outcome.is_right.items() if line in best]
+        only_best, only_this = pairs.count((True, False)), pairs.count((False, True))
+        result = PairedTest(only_best, only_this, mcnemar(only_best, only_this))
+        return replace(outcome, test=outcome.test and replace(outcome.test, against_best=result))
+
+    return list(map(paired, outcomes))
+
+
+def score_saved(
+    classifier: Fitted, source: Source, split: Split, mistakes: int | None = None
+) -> Outcome:
     settings = classifier.settings
-    needed = wanted = stored_columns(settings.features)
-    # Few files hold all that a model of taught moves reads, so it does with what is there.
-    if "taught_moves" in wanted and isinstance(classifier.model, Generative):
-        needed = [column for column in wanted if column not in (*TRAITS, *LISTS)]
-    dex = load(source, [*placing_columns(split), *needed], wanted, settings.source.columns)
-    dex = complete(respelled(dex, classifier.types), placing_columns(split), "everything")
+    placing, features = placing_columns(split), stored_columns(settings.features)
+    # `dual` is at home with a table that lacks some columns, as most tables do.
+    required = placing if classifier.dual else [*placing, *features]
+    dex = load(source, required, features if classifier.dual else (), settings.source.columns)
+    dex = respelled(dex, classifier.typing_types or classifier.types)
+    dex = complete(dex, placing, "everything")
     if settings.types:
         dex = with_types(dex, classifier.types)
     if not len(dex):
@@ -95,48 +104,56 @@ def score_saved(classifier: Fitted, source: Source, split: int | None) -> Outcom
             f"{source.data} has no rows of the model's types ({', '.join(classifier.types)}). "
             f"Give other {option('data')}, or train on this file."
         )
+    dex = with_kinds(dex, classifier.encoder.own_kinds)
     is_own = source.data == settings.source.data and source.frame is settings.source.frame
     if is_own and _training_rows_changed(classifier, dex):
         note(f"The training rows of {source.data} have changed since the model was saved.")
-    rows = dex if split is None else dex.take(dex["id"] >= split)
+    rows = dex if split is None else dex.take(is_for_testing(dex, split, settings.seed))
     if seen := int(classifier.was_trained_on(rows).sum()):
         note(
             f"{seen:,} of the {len(rows):,} scored rows were also trained on, "
             "which flatters the result."
         )
-    test = assess(classifier, rows)
+    test = assess(classifier, rows, mistakes).evaluation
     if test is None:
         _note_nothing_to_test(dex, split)
-    return Outcome(classifier, source.data, split, test, None)
+    return Outcome(classifier, source.data, split, test, None, also_trained_on=seen)
 
 
 def _training_rows_changed(classifier: Fitted, dex: Dex) -> bool:
     settings = classifier.settings
-    rows = dex if settings.split is None else dex.take(dex["id"] < settings.split)
     with collecting_notes():
+        dex = complete(dex, placing_columns(settings.split), "everything")
+        rows = dex.take(~is_for_testing(dex, settings.split, settings.seed))
         rows = complete(rows, settings.features, "training")
     return fingerprint(value_hashes(rows, settings.features)) != classifier.training.fingerprint
 
 
-def _note_nothing_to_test(rows: Dex, split: int | None) -> None:
-    if split is None:
+def _note_nothing_to_test(rows: Dex, split: Split) -> None:
+    if not isinstance(split, int):
         note("No rows are left to test.")
         return
     two_thirds = int(np.quantile(rows["id"], 2 / 3)) + 1
     note(f"No rows are left to test from number {split} on. Try {option('split', two_thirds)}.")
 
 
-def _folds(selection: Selection, folds: int | None, seed: int) -> list[Mask]:
-    if folds is None:
-        return []
-    types, rows, _ = selection
+def _cross_validate(selection: Selection, settings: Settings, folds: int) -> CrossValidation:
+    """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
+    types, rows = selection.types, selection.train
     groups = families(rows)
-    most = groups.max() + 1
-    if not 2 <= folds <= most:
-        raise wrong_value("cv", folds, f"from 2 to {most} folds, the number of families")
-    held_rows = list(held_out(groups, class_numbers(rows["type1"], types), folds, seed))
+    if not 2 <= folds <= groups.max() + 1:
+        raise wrong_value(
+            "cv", folds, f"from 2 to {groups.max() + 1} folds, the number of families"
+        )
+    held_rows = list(held_out(groups, class_numbers(rows["type1"], types), folds, settings.seed))
     if len(held_rows) < folds:
         raise PokeclassError(
             f"A fold would leave one type to train on. Add rows, or drop {option('cv')}."
         )
-    return held_rows
+    correct = 0
+    for held in tracked("Cross-validating", held_rows):
+        with collecting_notes():
+            classifier = fit(rows.take(~held), types, settings)
+        answers = np.array(classifier.types)[classifier.scores(rows.take(held)).argmax(axis=1)]
+        correct += int((answers == rows["type1"][held]).sum())
+    return CrossValidation(len(rows), correct, folds)

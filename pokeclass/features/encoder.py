@@ -7,18 +7,34 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
-from pokeclass.dex.schema import FIELDS, MOST_COLUMNS
+from pokeclass.core.training_set import CATEGORY
+from pokeclass.dex.schema import FIELDS, MOST_COLUMNS, own_header
 from pokeclass.dex.table import Dex
 from pokeclass.features.kinds import Category, Feature, Flag, List, Number
 from pokeclass.features.moves import Moves
 from pokeclass.messages import PokeclassError
 
-_KINDS = {"number": Number, "flag": Flag, "category": Category, "list": List, "moves": Moves}
+KINDS = {kind.KIND: kind for kind in (Feature, Number, Flag, Category, List, Moves)}
 
 
-def feature_named(name: str, vocabulary: tuple[str, ...] | None = None) -> Feature:
-    kind, title = FIELDS[name]
-    return _KINDS.get(kind, Feature)(name, title, vocabulary)
+def feature_named(
+    name: str, vocabulary: tuple[str, ...] | None = None, own_kind: str = "text"
+) -> Feature:
+    kind, title = FIELDS.get(name) or (own_kind, own_header(name) or name)
+    return KINDS.get(kind, Feature)(name, title, vocabulary)
+
+
+def learn_feature(name: str, training: Dex) -> Feature:
+    """A column of the user's own shows its kind by what it was parsed into."""
+    column = training[name]
+    kind = (
+        "category"
+        if column.dtype == object
+        else "flag"
+        if np.isin(column, (0, 1)).all()
+        else "number"
+    )
+    return feature_named(name, own_kind=kind).learn(training)
 
 
 class Column(NamedTuple):
@@ -32,7 +48,7 @@ class Encoder:
 
     @classmethod
     def learn(cls, training: Dex, names: Iterable[str]) -> "Encoder":
-        encoder = cls(tuple(feature_named(name).learn(training) for name in names))
+        encoder = cls(tuple(learn_feature(name, training) for name in names))
         check_width(len(encoder.columns))
         return encoder
 
@@ -42,7 +58,13 @@ class Encoder:
 
     @property
     def kinds(self) -> Ints:
-        return np.array([column.feature.COLUMN_KIND for column in self.columns])
+        kinds = np.array([feature.COLUMN_KIND for feature in self.features])
+        kinds[kinds == CATEGORY] += np.arange((kinds == CATEGORY).sum())
+        return kinds.repeat([len(feature.labels) for feature in self.features])
+
+    @property
+    def own_kinds(self) -> dict[str, str]:
+        return {f.name: f.KIND for f in self.features if own_header(f.name)}
 
     def encode(self, rows: Dex) -> Floats:
         x = np.empty((len(rows), len(self.columns)))

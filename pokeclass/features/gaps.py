@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pokeclass.core.arrays import Mask
-from pokeclass.dex.schema import LISTS
+from pokeclass.dex.schema import LISTS, own_header
 from pokeclass.dex.table import Dex
 from pokeclass.features.encoder import feature_named
 from pokeclass.messages import count, quote
@@ -52,7 +52,8 @@ class Gaps:
         for features in together.values():
             lacking = self.lacking[features[0]]
             where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
-            names = (f"{n} (computed from the six stats)" if n == "total" else n for n in features)
+            shown = (own_header(name) or name for name in features)
+            names = (f"{n} (computed from the six stats)" if n == "total" else n for n in shown)
             parts.append(", ".join(names) + ("" if lacking.all() else where))
         text = f"Missing: {'; '.join(parts)}."
         if unknown := self._unknown_moves():

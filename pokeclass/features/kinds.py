@@ -2,20 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import ClassVar, Self
-
-import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.dex.table import Dex
+from pokeclass.features.lists import Entries, vocabulary_of
 from pokeclass.game.abilities import abilities, find_ability
 from pokeclass.messages import quote, some_of
-from pokeclass.names import key, nearest, spellings
+from pokeclass.names import key, nearest
 from pokeclass.reporting import note
-
-Lists = Collection[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -26,6 +22,7 @@ class Feature:
     title: str
     vocabulary: tuple[str, ...] | None = None
 
+    KIND: ClassVar[str] = "text"
     COLUMN_KIND: ClassVar[int] = NUMBER
 
     def learn(self, training: Dex) -> Self:
@@ -51,17 +48,17 @@ class Feature:
 
 
 class Number(Feature):
-    pass
+    KIND = "number"
 
 
 class Flag(Feature):
-    COLUMN_KIND = FLAG
+    KIND, COLUMN_KIND = "flag", FLAG
 
 
 class List(Feature):
     """A 0/1 column for each value that a training row has."""
 
-    COLUMN_KIND = FLAG
+    KIND, COLUMN_KIND = "list", FLAG
 
     def learn(self, training: Dex) -> Self:
         return replace(self, vocabulary=vocabulary_of(training[self.name]))
@@ -71,12 +68,13 @@ class List(Feature):
         return [f"{self.title}: {value}" for value in self.vocabulary or ()]
 
     def encode(self, rows: Dex) -> Floats:
-        return tally(rows[self.name], self.vocabulary or ())
+        return Entries.among(rows[self.name], self.vocabulary or ()).sums()
 
     def note_slips(self, rows: Dex) -> None:
         known, fault = list(self.vocabulary or ()), f"No training row has this {self.title}"
-        keys = set(map(key, known))
-        unknown = [name for name in vocabulary_of(rows[self.name]) if key(name) not in keys]
+        unknown = [name for name in vocabulary_of(rows[self.name]) if name not in known]
+        keys = set(map(key, known if unknown else ()))
+        unknown = [name for name in unknown if key(name) not in keys]
         if unknown and self.name == "abilities":
             unknown = [name for name in unknown if not find_ability(name)]
             known, fault = known + abilities(), "No such ability is known"
@@ -84,23 +82,7 @@ class List(Feature):
 
 
 class Category(List):
-    COLUMN_KIND = CATEGORY
-
-
-def vocabulary_of(lists: Lists) -> tuple[str, ...]:
-    return tuple(name for _, name in sorted(spellings(chain.from_iterable(lists)).items()))
-
-
-def tally(lists: Lists, vocabulary: Sequence[str]) -> Floats:
-    """(n, len(vocabulary)): how often each list holds each value. Other values are passed over."""
-    places = {key(value): place for place, value in enumerate(vocabulary)}
-    values = list(chain.from_iterable(lists))
-    place_of = {value: places.get(key(value), -1) for value in set(values)}
-    columns = np.array([place_of[value] for value in values], dtype=np.intp)
-    rows = np.repeat(np.arange(len(lists)), [len(its_values) for its_values in lists])
-    counts = np.zeros((len(lists), len(vocabulary)))
-    np.add.at(counts, (rows[columns >= 0], columns[columns >= 0]), 1.0)
-    return counts
+    KIND, COLUMN_KIND = "category", CATEGORY
 
 
 def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:

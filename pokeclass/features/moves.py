@@ -1,19 +1,28 @@
 """A list of moves, which speaks through the moves' types."""
 
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import Feature, Lists, note_unknown, vocabulary_of
-from pokeclass.game.moves import find_move, known_moves, moves
+from pokeclass.features.kinds import Feature, note_unknown
+from pokeclass.features.lists import Entries, Lists, vocabulary_of
+from pokeclass.game.moves import Move, find_move, moves
 from pokeclass.game.types import standard_types
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
-_STATUS_WEIGHT, _STRONGEST_WEIGHT = 0.5, 1.5
+STATUS_WEIGHT, STRONGEST_WEIGHT = 0.5, 1.5
+# Pokémon of every type learn Normal attacks.
+NORMAL_WEIGHT = 0.4
+_HIGHEST_POWER = 150
 
 
 class Moves(Feature):
     """A column for each standard type: the square root of its share of the moves."""
+
+    KIND = "moves"
 
     @property
     def labels(self) -> list[str]:
@@ -22,15 +31,16 @@ class Moves(Feature):
     def is_known(self, rows: Dex) -> Mask:
         # Some Pokémon can be taught nothing, but every one has a move of its own.
         may_be_none = self.name == "taught_moves" and self.name in rows.columns
-        return np.array(
-            [any(map(find_move, m)) if m else may_be_none for m in rows[self.name]], bool
-        )
+        known = [any(map(find_move, names)) if names else may_be_none for names in rows[self.name]]
+        return np.array(known, dtype=bool)
 
     def encode(self, rows: Dex) -> Floats:
-        counts = move_counts(rows[self.name], _STATUS_WEIGHT, _STRONGEST_WEIGHT)
-        # The square root evens out the spread of small and large shares.
-        totals = np.maximum(counts.sum(axis=1, keepdims=True), _STATUS_WEIGHT)
-        return np.asarray(np.sqrt(counts / totals))
+        tally = MoveTally(rows[self.name])
+        power = tally.each(lambda move: move.power)
+        is_strongest = power == tally.by_type.highest(power)[tally.by_type.rows]
+        as_attack = np.where(is_strongest, STRONGEST_WEIGHT, 1.0)
+        weights = np.where(tally.each(lambda move: move.is_attack), as_attack, STATUS_WEIGHT)
+        return _root_of_share(tally.by_type.sums(weights))
 
     def as_shown(self, encoded: float) -> float:
         return encoded**2
@@ -40,14 +50,72 @@ class Moves(Feature):
         note_unknown(unknown, moves(), "No such move is known")
 
 
-def move_counts(lists: Lists, status_weight: float = 1.0, strongest_weight: float = 1.0) -> Floats:
-    """(n, 18): how many of each list's moves have each standard type."""
-    rows = []
-    for its_moves in map(known_moves, lists):
-        counts = dict.fromkeys(standard_types(), 0.0)
-        top_power = max((move.power for move in its_moves), default=0)
-        for move in its_moves:
-            as_attack = strongest_weight if move.power == top_power else 1.0
-            counts[move.type] += as_attack if move.is_attack else status_weight
-        rows.append(list(counts.values()))
-    return np.array(rows).reshape(-1, len(standard_types()))
+class MoveTally:
+    """The known moves of each row, counted by type into arrays (n, 18)."""
+
+    def __init__(self, lists: Lists, vocabulary: Sequence[str] = ()) -> None:
+        self.vocabulary = vocabulary
+        self.moves: list[Move] = []
+        self.entries = Entries.of(lists, 0, self._place)
+        types = self.each(lambda move: standard_types().index(move.type)).astype(np.intp)
+        self.by_type = Entries(self.entries.rows, types, (len(lists), len(standard_types())))
+
+    def _place(self, name: str) -> int:
+        if (move := find_move(name)) is None:
+            return -1
+        self.moves.append(move)
+        return len(self.moves) - 1
+
+    def each(self, measure: Callable[[Move], float]) -> Floats:
+        """The measure of each item."""
+        return np.array([measure(move) for move in self.moves], dtype=float)[self.entries.places]
+
+    def count(self, weight: Callable[[Move], float]) -> Floats:
+        """A move whose type varies, as that of Tera Blast does, counts for no type."""
+        return self.by_type.sums(self.each(lambda move: weight(move) * (not move.type_varies)))
+
+    @cached_property
+    def attacks(self) -> Floats:
+        return self.count(lambda move: move.is_attack)
+
+    @property
+    def sizes(self) -> Floats:
+        """(n, 1): how many moves each row has, and at least 1."""
+        return np.asarray(np.maximum(self.by_type.sums().sum(axis=1, keepdims=True), 1))
+
+    def top_power(self) -> Floats:
+        power = self.each(lambda move: move.usual_power * (not move.type_varies))
+        top = np.zeros(self.by_type.shape)
+        np.maximum.at(top, self.by_type[:2], np.minimum(power, _HIGHEST_POWER))
+        return top
+
+    def lead(self) -> Floats:
+        """Each type's attacks, as a share of those of the type that has most."""
+        attacks = self.attacks * [NORMAL_WEIGHT if t == "Normal" else 1 for t in standard_types()]
+        return np.asarray(attacks / np.maximum(attacks.max(axis=1, keepdims=True), 1))
+
+    def coverage(self) -> Floats:
+        """Of each type's moves in the vocabulary, the share that the row has."""
+        known = set(self.vocabulary)
+        possible = MoveTally([tuple(known)]).count(lambda move: 1)
+        return np.asarray(self.count(lambda move: move.name in known) / np.maximum(possible, 1))
+
+
+def _root_of_share(counts: Floats) -> Floats:
+    """The root evens out the spread of small and large shares."""
+    totals = counts.sum(axis=1, keepdims=True)
+    return np.asarray(np.sqrt(counts / np.where(totals > 0, totals, 1)))
+
+
+# What a list of moves says about one type, by the label that `explain` gives it.
+MEASURES: dict[str, Callable[[MoveTally], Floats]] = {
+    "root of share of attacks": lambda tally: _root_of_share(tally.attacks),
+    "log of count": lambda tally: np.log1p(tally.count(lambda move: 1)),
+    "root of attacks": lambda tally: np.sqrt(tally.attacks / tally.sizes),
+    "root of status moves": lambda tally: np.sqrt(
+        tally.count(lambda m: not m.is_attack) / tally.sizes
+    ),
+    "top power": MoveTally.top_power,
+    "lead": MoveTally.lead,
+    "coverage": MoveTally.coverage,
+}

@@ -1,12 +1,14 @@
 """Every move's type and power."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from pokeclass.game.aliases import meant_by
 from pokeclass.game.files import data_rows
 from pokeclass.names import key
+
+# The median power of the attacks that have one.
+USUAL_POWER = 75
 
 
 class Move(NamedTuple):
@@ -19,6 +21,16 @@ class Move(NamedTuple):
     @property
     def is_attack(self) -> bool:
         return self.category != "Status"
+
+    @property
+    def type_varies(self) -> bool:
+        """If so, `type` is only what the games list it as."""
+        return "varying type" in self.traits
+
+    @property
+    def usual_power(self) -> int:
+        """The games list no power for an attack such as Low Kick."""
+        return self.power or USUAL_POWER * self.is_attack
 
 
 @cache
@@ -41,7 +53,3 @@ def find_move(name: str) -> Move | None:
         return move
     bare = key(name).rstrip("0123456789")
     return _by_key().get(bare) or next((moves()[m] for m in meant_by("move", bare)), None)
-
-
-def known_moves(names: Iterable[str]) -> list[Move]:
-    return [move for name in names if (move := find_move(name))]

@@ -14,6 +14,8 @@ from pokeclass.views.text import percent
 from pokeclass.views.titles import describe_data, describe_types
 from pokeclass.views.widgets import plain, table
 
+_SIGNIFICANCE = 0.05
+
 
 def comparison_view(reports: Sequence[Outcome]) -> View:
     tellers: dict[str, dict[str, None]] = {}
@@ -23,8 +25,8 @@ def comparison_view(reports: Sequence[Outcome]) -> View:
     models = len({report.classifier.settings.model for report in reports})
     return View(
         lambda: _tables(reports),
-        lambda: [report_json(report) for report in reports],
-        lambda: [report_row(report) for report in reports],
+        lambda: map(report_json, reports),
+        lambda: map(report_row, reports),
         [n if len(by) == models else f"{', '.join(by)}: {n}" for n, by in tellers.items()],
     )
 
@@ -39,17 +41,34 @@ def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
     if not (tests := [report.test for report in reports if report.test]):
         yield from _grid("Right on the training rows", reports, lambda report: report.train)
         return
-    yield from _grid("Right on the test rows", reports, lambda report: report.test)
+    if any(test.typing_accuracy is not None for test in tests):
+        yield from _grid("Whole typing right on the test rows", reports, _typing_score)
+    yield from _grid("Right on the test rows", reports, lambda report: report.test, _mark)
     yield ""
+    if len(tests) > 1:
+        yield f"* Cannot be told from the best: McNemar's exact test gives p >= {_SIGNIFICANCE}."
     for name, score in dict(pair for test in tests for pair in baselines(test)).items():
         yield plain(f"{name}, {score.correct} of {score.rows} ({percent(score.accuracy)}).")
     best = max(tests, key=lambda test: test.accuracy)
     yield f"The best score, {percent(best.accuracy)}, has a 95% interval of {interval(best)}."
-    yield f"On {best.rows} rows, a gap of one or two answers is noise."
+
+
+def _typing_score(report: Outcome) -> Score | None:
+    if report.test is None or report.test.typing_accuracy is None:
+        return None
+    return Score(report.test.rows, round(report.test.typing_accuracy * report.test.rows))
+
+
+def _mark(report: Outcome) -> str:
+    paired = report.test and report.test.against_best
+    return "*" if paired and paired.p_value >= _SIGNIFICANCE else " "
 
 
 def _grid(
-    title: str, reports: Sequence[Outcome], pick: Callable[[Outcome], Score | None]
+    title: str,
+    reports: Sequence[Outcome],
+    pick: Callable[[Outcome], Score | None],
+    mark: Callable[[Outcome], str] = lambda _: "",
 ) -> Iterator[RenderableType]:
     totals = {score.rows for report in reports if (score := pick(report))}
     cells: dict[str, dict[str, str]] = {}
@@ -57,8 +76,13 @@ def _grid(
         settings, cell = report.classifier.settings, "-"
         if score := pick(report):
             total = "" if len(totals) == 1 else f"/{score.rows}"
-            cell = f"{score.correct}{total} ({score.accuracy:.0%})"
-        cells.setdefault(describe_features(settings.features), {})[settings.model] = cell
+            cell = (
+                f"{mark(report) * (len(reports) > 1)}{score.correct}{total} ({score.accuracy:.0%})"
+            )
+        knobs = (f", {name} {value:g}" for name, value in settings.fixed_knobs.items())
+        row = describe_features(settings.features) + "".join(knobs)
+        cells.setdefault(row, {})[settings.model] = cell.strip()
     yield from ("", f"{title}, of {totals.pop()}" if len(totals) == 1 else title)
-    models = list(next(iter(cells.values())))
-    yield table(["Features", *models], ([name, *row.values()] for name, row in cells.items()))
+    models = list(dict.fromkeys(report.classifier.settings.model for report in reports))
+    rows = ([name, *(row.get(model, "") for model in models)] for name, row in cells.items())
+    yield table(["Features", *models], rows)

@@ -1,9 +1,10 @@
-"""One result in each of the three formats."""
+"""One result in each of the three formats. Long ones are written as they are made."""
 
 import csv
-import io
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, NamedTuple
 
 from pokeclass.views.text import printable
@@ -18,29 +19,30 @@ class View(NamedTuple):
     """Each format is built only when it is asked for."""
 
     table: Callable[[], Iterable["RenderableType"]]
-    json: Callable[[], object]
-    csv: Callable[[], Sequence[Row]]
+    json: Callable[[], Row | Iterable[Row]]
+    csv: Callable[[], Iterable[Row]]
     notes: Sequence[str]
 
 
-def to_json(document: object) -> str:
+def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:
     """One member or item to a line, which is both readable and quick to write."""
-    encode = json.JSONEncoder(allow_nan=False).encode
+    encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
     if isinstance(document, dict):
-        lines, ends = [f"{encode(key)}: {encode(value)}" for key, value in document.items()], "{}"
+        lines, ends = (f"{encode(key)}: {encode(value)}" for key, value in document.items()), "{}"
     else:
-        assert isinstance(document, list)
-        lines, ends = [encode(item) for item in document], "[]"
-    return f"{ends[0]}\n  " + ",\n  ".join(lines) + f"\n{ends[1]}\n"
+        lines, ends = (encode(item) for item in document), "[]"
+    yield f"{ends[0]}\n  {next(lines)}"
+    yield from (f",\n  {line}" for line in lines)
+    yield f"\n{ends[1]}\n"
 
 
-def to_csv(rows: Sequence[Row]) -> str:
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue()
+def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
+    """Every row has the columns of the first."""
+    first = next(rest := iter(rows))
+    # A writer hands back whatever `write` does, so this one gives each line instead of storing it.
+    writer = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
+    yield writer.writerow(map(_cell, first))
+    yield from (writer.writerow(map(_cell, row.values())) for row in chain([first], rest))
 
 
 def _cell(value: object) -> object:

@@ -7,12 +7,14 @@ import numpy as np
 from rich.console import RenderableType
 
 from pokeclass.answers.parameters import Parameters
+from pokeclass.classifier.settings import feature_names
 from pokeclass.core.arrays import Floats
 from pokeclass.views.output import Row, View
 from pokeclass.views.report import heading
 from pokeclass.views.text import figure, percent
 from pokeclass.views.widgets import plain, table
 
+_TITLES = "parameter", "type", "feature", "other_feature", "value"
 _FEW_TYPES = 4
 _MOST_COLUMNS_IN_FULL = 12
 _COLUMNS_IN_PART = 6
@@ -30,7 +32,7 @@ def _json(found: Parameters) -> dict[str, Any]:
 
     document = {
         "model": classifier.settings.model,
-        "features": classifier.settings.features,
+        "features": feature_names(classifier.settings.features),
         "types": classifier.types,
         "columns": found.columns,
         "parameter_count": found.count,
@@ -40,6 +42,8 @@ def _json(found: Parameters) -> dict[str, Any]:
         "means": by_type(found.means),
         "strongest": found.strongest,
     }
+    if found.shared_weights is not None:
+        document["shared_weights"] = found.shared_weights
     if found.covariances:
         document["covariances"] = by_type(found.covariances)
     if found.weights is not None and found.biases is not None:
@@ -58,15 +62,23 @@ def _rows(found: Parameters) -> list[Row]:
             for index, value in np.ndenumerate(array):
                 first, second = [*(found.columns[j] for j in index), "", ""][:2]
                 cells = name, type_name, first, second, float(value)
-                titles = "parameter", "type", "feature", "other_feature", "value"
-                rows.append(dict(zip(titles, cells, strict=True)))
-    return rows
+                rows.append(dict(zip(_TITLES, cells, strict=True)))
+    shared = (found.shared_weights or {}).items()
+    return rows + [
+        dict(zip(_TITLES, ("shared_weights", "", clue, "", w), strict=True)) for clue, w in shared
+    ]
 
 
 def _tables(found: Parameters) -> Iterator[RenderableType]:
     classifier = found.classifier
     yield from heading(classifier)
     yield f"{found.count:,} parameters, fitted on {classifier.training.rows:,} rows"
+    if found.shared_weights is not None:
+        yield from ("", "What every type's score gains from each clue about that type")
+        yield table(
+            ["Clue", "Weight"], ([name, figure(w)] for name, w in found.shared_weights.items())
+        )
+        yield from ("", "The rest is the tied model inside, which answers for rows with no moves.")
     if (likelihood := classifier.training.log_likelihood) is not None:
         event = "x | type" if found.covariances else "type | x"
         yield f"Training log-likelihood, the sum of ln P({event}): {likelihood:,.2f}"

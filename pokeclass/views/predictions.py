@@ -1,110 +1,54 @@
-"""What `predict`, `scout` and `sample` print."""
+"""What `predict` and `scout` print."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from rich.console import RenderableType
 
-from pokeclass.answers.draws import Draws
-from pokeclass.answers.ranking import Prediction
-from pokeclass.dex.schema import FIELDS
+from pokeclass.answers.ranking import FEW, Prediction, Probe
+from pokeclass.views.matchups import ranked_moves, weaknesses
 from pokeclass.views.output import Row, View
 from pokeclass.views.palette import color
 from pokeclass.views.text import chance
-from pokeclass.views.widgets import Bar, plain, table
+from pokeclass.views.widgets import Bar, long_table, plain, table
 
-_MOST_IN_FULL = 5
 _TYPES_SHOWN = 5
 _ATTACKS_SHOWN = 3
+_BITS_WORTH_A_TURN = 0.05
 
 
-def answers_view(predictions: Sequence[Prediction], notes: Sequence[str]) -> View:
+def answers_view(predictions: Collection[Prediction], notes: list[str]) -> View:
     return View(
-        lambda: (
-            _in_full(predictions) if len(predictions) <= _MOST_IN_FULL else [_list(predictions)]
-        ),
-        lambda: [prediction_json(prediction) for prediction in predictions],
-        lambda: [prediction_row(prediction) for prediction in predictions],
+        lambda: _in_full(predictions) if len(predictions) <= FEW else _list(predictions),
+        lambda: map(prediction_json, predictions),
+        lambda: map(prediction_row, predictions),
         notes,
     )
 
 
-def draws_view(draws: Draws) -> View:
-    rows: list[Row] = [
-        {"Name": f"{draws.type} sample {number}", "Type 1": draws.type}
-        | {FIELDS[stat].title: value for stat, value in line.items()}
-        for number, line in enumerate(draws.stats, 1)
-    ]
-    return View(
-        lambda: [table(list(rows[0]), ([*map(str, row.values())] for row in rows), left=(0, 1))],
-        lambda: [{"type": draws.type, **line} for line in draws.stats],
-        lambda: rows,
-        draws.notes,
-    )
-
-
 def prediction_json(prediction: Prediction) -> Row:
+    """Keys that do not apply to the model are left out."""
     document: Row = dict(vars(prediction))
-    if prediction.scores is None:
-        del document["scores"]
-    if prediction.attacks is None:
-        del document["attacks"]
-    else:
-        document["attacks"] = [{"type": t, "expected_multiplier": m} for t, m in prediction.attacks]
+    attacks, probe = prediction.attacks, prediction.next_probe
+    document["attacks"] = attacks and [
+        {"type": a[0], "expected_multiplier": a[1], **vars(a)} for a in attacks
+    ]
+    document["typings"] = prediction.typings and list(map(vars, prediction.typings))
+    document["my_moves"] = prediction.my_moves and list(map(vars, prediction.my_moves))
+    document["next_probe"] = probe and vars(probe)
+    for key in ("scores", "attacks", "typing", "typings", "my_moves"):
+        if document[key] is None:
+            del document[key]
+    if attacks is None:
+        del document["matchups"]
+    if prediction.model != "scout":
+        del document["next_probe"]
     return document
-
-
-def verdict(prediction: Prediction) -> RenderableType:
-    sureness = f", {_confidence(prediction)}" if prediction.probabilities else ""
-    return plain(f"{_title(prediction)}: {prediction.predicted}{sureness}", "bold")
-
-
-def _title(prediction: Prediction) -> str:
-    number = "" if prediction.id is None else f"#{prediction.id} "
-    return number + (prediction.name or "Unknown Pokémon")
-
-
-def _confidence(prediction: Prediction) -> str:
-    return chance(max(prediction.probabilities.values())) if prediction.probabilities else "-"
-
-
-def _in_full(predictions: Sequence[Prediction]) -> Iterator[RenderableType]:
-    for place, prediction in enumerate(predictions):
-        if place:
-            yield ""
-        yield verdict(prediction)
-        if prediction.probabilities:
-            likeliest = islice(prediction.probabilities.items(), _TYPES_SHOWN)
-            bars = ((f"  {t}", chance(p), Bar(p, color(t))) for t, p in likeliest)
-            yield table(["", "", ""], bars, left=(0, 2), tight=True)
-        if prediction.scores:
-            highest = islice(prediction.scores.items(), _TYPES_SHOWN)
-            yield table(["", ""], ([f"  {t}", f"{s:+.3f}"] for t, s in highest), tight=True)
-            yield "These are regression scores, not probabilities."
-        if prediction.attacks:
-            best = (f"{t} x{m:.2f}" for t, m in prediction.attacks[:_ATTACKS_SHOWN])
-            yield f"Best attacks, by expected damage: {', '.join(best)}"
-        if prediction.actual:
-            seen = " (it was in the training set)" if prediction.in_training_set else ""
-            yield plain(f"Actual type: {'/'.join(prediction.actual)}{seen}")
-
-
-def _list(predictions: Sequence[Prediction]) -> RenderableType:
-    columns = {
-        "Pokémon": [_title(p) for p in predictions],
-        "Answer": [p.predicted for p in predictions],
-        "Chance": [_confidence(p) for p in predictions],
-        "Actual": ["/".join(p.actual or ()) for p in predictions],
-        "Trained on": ["yes" if p.in_training_set else "" for p in predictions],
-        "Attack": [p.attacks[0].type if p.attacks else "" for p in predictions],
-    }
-    filled = {title: cells for title, cells in columns.items() if any(cells)}
-    return table(list(filled), zip(*filled.values(), strict=True), left=(0, 1, 3, 4, 5))
 
 
 def prediction_row(prediction: Prediction) -> Row:
     probabilities, scores = prediction.probabilities or {}, prediction.scores or {}
-    return {
+    row: Row = {
         "id": prediction.id,
         "name": prediction.name,
         "predicted": prediction.predicted,
@@ -112,7 +56,103 @@ def prediction_row(prediction: Prediction) -> Row:
         "actual": "|".join(prediction.actual or ()),
         "in_training_set": prediction.in_training_set,
         "model": prediction.model,
-        "best_attack": prediction.attacks[0].type if prediction.attacks else None,
+        "best_attack": prediction.best_attack,
         **{f"p_{name}": probabilities[name] for name in sorted(probabilities)},
         **{f"score_{name}": scores[name] for name in sorted(scores)},
     }
+    if typings := prediction.typings:
+        row |= {"typing": "|".join(typings[0].types), "typing_probability": typings[0].probability}
+    if prediction.model == "scout":
+        row["next_probe"] = prediction.next_probe and _probe_name(prediction.next_probe)
+    if prediction.my_moves:
+        row["best_move"] = prediction.my_moves[0].move
+    return row
+
+
+def verdict(prediction: Prediction) -> RenderableType:
+    answer, sureness = _answer(prediction)
+    return plain(f"{_title(prediction)}: {answer}" + f", {sureness}" * (sureness != "-"), "bold")
+
+
+def _title(prediction: Prediction) -> str:
+    number = "" if prediction.id is None else f"#{prediction.id} "
+    return number + (prediction.name or "Unknown Pokémon")
+
+
+def _answer(prediction: Prediction) -> tuple[str, str]:
+    if typings := prediction.typings:
+        return "/".join(typings[0].types), chance(typings[0].probability, digits=0)
+    chances = prediction.probabilities
+    return prediction.predicted, chance(chances[prediction.predicted]) if chances else "-"
+
+
+def _probe_name(probe: Probe) -> str:
+    return probe.move or probe.type
+
+
+def _in_full(predictions: Iterable[Prediction]) -> Iterator[RenderableType]:
+    for place, prediction in enumerate(predictions):
+        yield from [""] * bool(place)
+        yield verdict(prediction)
+        yield from _belief(prediction)
+        if prediction.actual:
+            seen = " (it was in the training set)" if prediction.in_training_set else ""
+            yield plain(f"Actual type: {'/'.join(prediction.actual)}{seen}")
+        yield from _advice(prediction)
+
+
+def _belief(prediction: Prediction) -> Iterator[RenderableType]:
+    if prediction.scores:
+        highest = islice(prediction.scores.items(), _TYPES_SHOWN)
+        yield table(["", ""], ([f"  {t}", f"{s:+.3f}"] for t, s in highest), tight=True)
+        yield "These are regression scores, not probabilities."
+        return
+    first_types = list(islice((prediction.probabilities or {}).items(), _TYPES_SHOWN))
+    likeliest = [([name], p) for name, p in first_types]
+    if prediction.typings:
+        likeliest = [
+            (t.types, t.probability) for t in prediction.typings[:_TYPES_SHOWN] if t.probability
+        ]
+    bars = ((f"  {'/'.join(t)}", chance(p), Bar(p, color(t[0]))) for t, p in likeliest)
+    yield table(["", "", ""], bars, left=(0, 2), tight=True)
+    if prediction.typings:
+        yield plain("First type: " + ", ".join(f"{t} {chance(p)}" for t, p in first_types[:3] if p))
+
+
+def _advice(prediction: Prediction) -> Iterator[RenderableType]:
+    if prediction.matchups:
+        yield weaknesses(prediction.matchups)
+    elif prediction.attacks and not prediction.my_moves:
+        rows = (
+            [
+                a.type,
+                f"x{a.expected_multiplier:.2f}",
+                f"{a.super_effective:.0%}",
+                f"{a.no_effect:.0%}",
+            ]
+            for a in prediction.attacks[:_ATTACKS_SHOWN]
+        )
+        yield from ("", table(["Best attacks", "Damage", "Super effective", "No effect"], rows))
+    if prediction.my_moves:
+        yield from ("", ranked_moves(prediction.my_moves))
+    if prediction.model == "scout" and prediction.attacks and not prediction.matchups:
+        probe = prediction.next_probe
+        if probe and probe.bits >= _BITS_WORTH_A_TURN:
+            yield f"Next probe: {_probe_name(probe)}, expected to tell {probe.bits:.1f} bits"
+        else:
+            yield "No attack can tell " + ("much more." if probe else "more.")
+
+
+def _list(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
+    titles = "Pokémon", "Answer", "Chance", "Actual", "Trained", "Attack"
+    rows = [
+        (
+            _title(p),
+            *_answer(p),
+            "/".join(p.actual or ()),
+            "yes" if p.in_training_set else "",
+            p.my_moves[0].move if p.my_moves else p.best_attack or "",
+        )
+        for p in predictions
+    ]
+    return long_table(titles, rows, right=(2,))

@@ -7,6 +7,7 @@ from math import log
 from rich.console import RenderableType
 
 from pokeclass.answers.reasons import Bayes, Contribution, Reasons
+from pokeclass.core.models import DUAL
 from pokeclass.views.output import Row, View
 from pokeclass.views.predictions import prediction_json, verdict
 from pokeclass.views.text import chance, exponential, figure
@@ -42,10 +43,15 @@ def _rows(reasons: Reasons) -> list[Row]:
 
 def _tables(reasons: Reasons) -> Iterator[RenderableType]:
     yield verdict(reasons.prediction)
-    if reasons.bayes:
+    # The posterior of `dual` does not come from these likelihoods.
+    if reasons.bayes and reasons.prediction.model != DUAL:
         yield from _bayes(reasons, reasons.bayes)
     if reasons.contributions is not None and reasons.baseline is not None:
         yield from _contributions(reasons, reasons.contributions, reasons.baseline)
+    else:
+        yield plain(
+            f"Log-odds of {reasons.answer} against {reasons.runner_up}: {reasons.log_odds:+.4f}"
+        )
 
 
 def _bayes(reasons: Reasons, bayes: Bayes) -> Iterator[RenderableType]:
@@ -74,6 +80,6 @@ def _contributions(
         terms.append((f"{len(rest)} other features", "", sum(c.log_odds for c in rest)))
     terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
     measure = "Log-odds" if prediction.probabilities else "Score"
-    yield from ("", plain(f"{prediction.predicted} against {reasons.runner_up}"))
+    yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
     yield table(["Feature", "Value", measure], rows)

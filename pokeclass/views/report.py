@@ -1,18 +1,18 @@
 """What `train` and `evaluate` print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.console import RenderableType
 
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.experiments.runs import Outcome
-from pokeclass.experiments.scores import Evaluation, Score
+from pokeclass.experiments.scores import Evaluation, Mistake, Score
 from pokeclass.views.output import View
 from pokeclass.views.report_data import report_json, report_row
-from pokeclass.views.text import percent
+from pokeclass.views.text import chance, percent
 from pokeclass.views.titles import describe, describe_data
-from pokeclass.views.widgets import plain, table
+from pokeclass.views.widgets import long_table, plain, table
 
 _PAGE_WIDTH = 80
 _MISTAKES_LISTED = 15
@@ -33,12 +33,27 @@ def heading(classifier: Fitted) -> Iterator[RenderableType]:
     for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", classifier.tuned_knobs)):
         if knobs:
             values = (f"{name.replace('_', ' ')} {value:g}" for name, value in knobs.items())
-            yield plain(f"{title}: {', '.join(values)}")
+            yield from _wrapped(f"{title}: ", values)
+    if priors := settings.priors:
+        yield from _wrapped(
+            "Priors: ", [priors] if isinstance(priors, str) else (f"{t} {p:.4g}" for t, p in priors)
+        )
     if descent := settings.descent:
         yield plain(
             f"Gradient descent on {descent.loss}: {descent.steps:,} steps at rate "
             f"{descent.learning_rate:g}"
         )
+
+
+def _wrapped(opening: str, items: Iterable[str]) -> Iterator[RenderableType]:
+    """A comma list that keeps to the page, broken only between items."""
+    lines = [opening]
+    for item in items:
+        if lines[-1] != opening and len(f"{lines[-1]}{item},") > _PAGE_WIDTH:
+            lines.append("  ")
+        lines[-1] += f"{item}, "
+    lines[-1] = lines[-1].removesuffix(", ")
+    return map(plain, lines)
 
 
 def interval(score: Score) -> str:
@@ -51,16 +66,60 @@ def _tables(report: Outcome, saved_to: str | None) -> Iterator[RenderableType]:
     if (report.data, report.split) != (settings.source.data, settings.split):
         yield plain(f"Scored on {describe_data(report.data, report.split)}")
     yield ""
-    rows = (
-        [name, f"{s.correct} of {s.rows}", percent(s.accuracy), interval(s)]
-        for name, s in _scores(report)
-    )
-    yield table(["", "Right", "Accuracy", "95% interval"], rows)
+    has_typings = report.test and report.test.typing_accuracy is not None
+    if report.test and has_typings:
+        yield from _typings(report.test)
+    yield _score_table("First type" if has_typings else "", _scores(report))
     if test := report.test:
-        yield from ("", plain(_further_measures(test)), "", _per_type(report, test), "")
+        yield from ("", *_further_measures(test), "", _per_type(report, test), "")
         yield from _confusion(test)
+        if test.mistakes is not None:
+            yield from ("", *_mistakes(test.mistakes))
     if saved_to:
         yield from ("", plain(f"Saved to {saved_to}"))
+
+
+def _typings(test: Evaluation) -> Iterator[RenderableType]:
+    shares = {
+        "Test": test.typing_accuracy,
+        "Test, in the top 3": test.typing_top3_accuracy,
+        "Best attack super effective": test.super_effective_rate,
+        "Baseline: commonest move types": test.move_rule.typing_accuracy
+        if test.move_rule
+        else None,
+    }
+    scores = (
+        (name, Score(test.rows, round(s * test.rows)))
+        for name, s in shares.items()
+        if s is not None
+    )
+    yield _score_table("Whole typing", scores)
+    yield from ("", f"Calibration error of the typing {test.typing_calibration_error:.3f}", "")
+
+
+def _mistakes(mistakes: list[Mistake]) -> Iterator[RenderableType]:
+    yield "Surest mistakes" if mistakes else "No mistakes to list."
+    rows = [
+        (
+            f"{'' if m.id is None else f'#{m.id}'} {m.name or ''}".strip() or m.place,
+            "/".join(m.actual),
+            m.predicted,
+            "" if m.probability is None else chance(m.probability),
+            "/".join(m.typing or ()),
+        )
+        for m in mistakes
+    ]
+    if rows:
+        yield from long_table(
+            ["Row", "Actual", "Answer", "Chance", "Likeliest typing"], rows, right=(3,)
+        )
+
+
+def _score_table(title: str, scores: Iterable[tuple[str, Score]]) -> RenderableType:
+    rows = (
+        [name, f"{s.correct} of {s.rows}", percent(s.accuracy), interval(s)] for name, s in scores
+    )
+    return table([title, "Right", "Accuracy", "95% interval"], rows)
 
 
 def _scores(report: Outcome) -> Iterator[tuple[str, Score]]:
@@ -79,13 +138,15 @@ def baselines(test: Evaluation) -> Iterator[tuple[str, Score]]:
         yield "Baseline: commonest move type", test.move_rule
 
 
-def _further_measures(test: Evaluation) -> str:
+def _further_measures(test: Evaluation) -> Iterator[RenderableType]:
     parts = [f"Either type {percent(test.either_type_accuracy)}"]
     if len(test.types) > 3:
         parts.append(f"top 3 {percent(test.top3_accuracy)}")
     measures = {"log loss": test.log_loss, "calibration error": test.calibration_error}
     parts += [f"{name} {value:.3f}" for name, value in measures.items() if value is not None]
-    return ", ".join(parts)
+    yield ", ".join(parts)
+    if test.either_type_accuracy > test.accuracy:
+        yield "Either type also counts an answer that is the Pokémon's second type."
 
 
 def _per_type(report: Outcome, test: Evaluation) -> RenderableType:

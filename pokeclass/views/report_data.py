@@ -3,9 +3,18 @@
 from dataclasses import asdict
 from typing import Any
 
+from pokeclass.classifier.settings import feature_names
 from pokeclass.experiments.runs import Outcome
 from pokeclass.experiments.scores import Evaluation, Score
 from pokeclass.views.output import Row
+
+_SETTABLE = ("shrinkage", "l2", "smoothing")
+_OF_TYPINGS = (
+    "typing_accuracy",
+    "typing_top3_accuracy",
+    "typing_calibration_error",
+    "super_effective_rate",
+)
 
 
 def report_json(report: Outcome) -> dict[str, Any]:
@@ -15,11 +24,12 @@ def report_json(report: Outcome) -> dict[str, Any]:
     by_type = dict.fromkeys(types, 0) | classifier.training.by_type
     return {
         "model": settings.model,
-        "features": list(settings.features),
+        "features": feature_names(settings.features),
         "types": types,
         "data": report.data,
         "split": report.split,
         "tuned": classifier.tuned_knobs,
+        **{name: getattr(settings, name) for name in _SETTABLE},
         "train": _score(report.train) | {"by_type": by_type},
         "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
         "test": _test(report.test) if report.test else None,
@@ -52,6 +62,9 @@ def report_row(report: Outcome) -> Row:
         **{name: test.get(name) for name in measures},
         "move_rule_accuracy": (test.get("move_rule") or {}).get("accuracy"),
         "cv_accuracy": cv.get("accuracy"),
+        **{name: test.get(name) for name in _OF_TYPINGS},
+        **{name: document[name] for name in _SETTABLE},
+        "p_value": test.get("against_best", {}).get("p_value"),
     }
 
 
@@ -61,11 +74,13 @@ def _score(score: Score) -> dict[str, Any]:
 
 def _test(test: Evaluation) -> dict[str, Any]:
     rule = test.move_rule
-    return _score(test) | {
+    document = _score(test) | {
         "by_type": test.by_type,
         "interval": test.interval,
         "baseline": test.baseline,
-        "move_rule": _score(rule) | asdict(rule) if rule else None,
+        "move_rule": _score(rule) | {k: v for k, v in vars(rule).items() if v is not None}
+        if rule
+        else None,
         "either_type_accuracy": test.either_type_accuracy,
         "top3_accuracy": test.top3_accuracy,
         "log_loss": test.log_loss,
@@ -74,3 +89,10 @@ def _test(test: Evaluation) -> dict[str, Any]:
         "recall": test.recall,
         "confusion": test.confusion,
     }
+    if test.typing_accuracy is not None:
+        document |= {name: getattr(test, name) for name in _OF_TYPINGS}
+    if test.mistakes is not None:
+        document["mistakes"] = list(map(asdict, test.mistakes))
+    if test.against_best:
+        document["against_best"] = asdict(test.against_best)
+    return document

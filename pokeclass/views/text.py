@@ -15,11 +15,11 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 
 
-def chance(probability: float) -> str:
+def chance(probability: float, digits: int = 1) -> str:
     """Like `percent`, but it never claims certainty."""
-    if probability > 0.999:
-        return ">99.9%"
-    return "<0.1%" if probability < 0.001 else percent(probability)
+    least = 0.1 ** (digits + 2)
+    shown = f"{min(max(probability, least), 1 - least):.{digits}%}"
+    return ">" * (probability > 1 - least) + "<" * (probability < least) + shown
 
 
 def figure(value: float) -> str:

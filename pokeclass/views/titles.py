@@ -2,6 +2,7 @@
 
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.settings import Settings, describe_features
+from pokeclass.classifier.splits import Split
 from pokeclass.views.text import printable
 
 
@@ -23,5 +24,7 @@ def describe_types(classifier: Fitted) -> str:
     return ", ".join(types) if len(types) <= 4 else f"{len(types)} types"
 
 
-def describe_data(data: str, split: int | None) -> str:
-    return f"{data}, " + ("every row" if split is None else f"split at {split}")
+def describe_data(data: str, split: Split) -> str:
+    if split is None:
+        return f"{data}, every row"
+    return f"{data}, split at {split}" if isinstance(split, int) else f"{data}, {split} held out"

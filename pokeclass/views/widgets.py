@@ -1,9 +1,10 @@
 """Rich building blocks. All text goes through `plain`, so none of it is read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.measure import Measurement
 from rich.table import Table
@@ -12,6 +13,7 @@ from rich.text import Text
 from pokeclass.views.text import printable
 
 _BAR_WIDTH = 30
+_MOST_RICH_ROWS = 100
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -19,7 +21,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def table(
-    headers: Sequence[str],
+    headers: Sequence[str | Text],
     rows: Iterable[Sequence[RenderableType]],
     left: Sequence[int] = (0,),
     tight: bool = False,
@@ -29,7 +31,26 @@ def table(
     Text folds; none is cut. Columns that still do not fit go on below, beside the first again.
     """
     cells = [[plain(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    return _Table([plain(header) for header in headers], cells, left, tight)
+    return _Table([plain(h) if isinstance(h, str) else h for h in headers], cells, left, tight)
+
+
+def long_table(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[int]
+) -> Iterator[RenderableType]:
+    """Empty columns are left out. Rich takes a millisecond a row, so many rows are just padded."""
+    kept = [place for place in range(len(headers)) if any(row[place] for row in rows)]
+    if len(rows) <= _MOST_RICH_ROWS:
+        left = [new for new, place in enumerate(kept) if place not in right]
+        yield table([headers[p] for p in kept], ([row[p] for p in kept] for row in rows), left)
+        return
+    widths = {p: max(cell_len(printable(row[p])) for row in (headers, *rows)) for p in kept}
+
+    def padded(text: str, place: int) -> str:
+        gap = " " * (widths[place] - cell_len(text))
+        return gap + text if place in right else text + gap
+
+    for row in (headers, *rows):
+        yield "  ".join(padded(printable(row[place]), place) for place in kept)
 
 
 @dataclass(frozen=True)

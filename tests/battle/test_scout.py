@@ -1,64 +1,236 @@
-"""Scouting and attack advice."""
+"""The scout, from first sight to certainty."""
+
+import itertools
+import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from pokeclass.answers.scouting import Scout
-from pokeclass.battle.advice import expected_multipliers
+import pokeclass
+from pokeclass.answers.scouting import scouted
+from pokeclass.battle import scout as scout_module
+from pokeclass.battle.scout import Scout, shipped_scout
+from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex
-from pokeclass.game.types import standard_types
-from tests.benchmarks.accuracy import later_pokemon, scout_figures
+from pokeclass.game.types import standard_types, type_chart
+from tests.benchmarks import battles
 from tests.helpers import SAMUROTT, bundled, saved
+
+TYPINGS = [
+    sorted(set(pair)) for pair in itertools.combinations_with_replacement(standard_types(), 2)
+]
 
 
 @pytest.fixture(scope="module")
-def scout():
+def early_scout():
     return Scout.train(Source("national"), 400)
 
 
-def _damage(probabilities, pairs, abilities=()):
-    row = Dex.typed_in({"abilities": abilities})
-    expected = expected_multipliers(np.array([probabilities]), pairs, row)[0]
-    return dict(zip(standard_types(), expected, strict=True))
+@pytest.fixture(scope="module")
+def later():
+    dex = load(Source("national"), ["id", "moves", "abilities"])
+    return dex.take(dex["id"] >= 400)
 
 
-def test_attacks_follow_the_chart_second_types_and_abilities():
-    single = {"Water": {"": 10}, "Ground": {"": 10}}
-    sure = _damage([1.0, 0.0], single)
-    assert (sure["Electric"], sure["Grass"], sure["Fire"]) == (2, 2, 0.5)
-    assert _damage([1.0, 0.0], single, ("Sap Sipper", "Torrent"))["Grass"] == 1
-    paired = _damage([0.8, 0.2], {"Water": {"Ground": 10}, "Ground": {"": 10}})
-    assert paired["Electric"] < 0.5
-    assert paired["Grass"] > 3
+def one(**seen):
+    (prediction,) = pokeclass.scout(**seen).predictions
+    return prediction
 
 
-def test_scout_targets(scout):
-    rows = later_pokemon("national")
-    right, _, hits, error = scout_figures(scout, rows, 4, repeats=3)
-    assert (right >= 0.53, hits >= 0.65, error <= 0.08) == (True, True, True)
-    one, eight = (scout_figures(scout, rows, seen, repeats=1)[1] for seen in (1, 8))
-    assert one < 0.45 < 0.6 < eight
+def chances(prediction):
+    return {"/".join(sorted(t.types)): t.probability for t in prediction.typings}
 
 
-def test_scout_options_and_file_agree(cli, write):
+def result(attack, typing):
+    times = np.prod([type_chart()[attack][name] for name in typing])
+    return (
+        "none" if times == 0 else "resisted" if times < 1 else "normal" if times == 1 else "super"
+    )
+
+
+def test_four_moves_and_then_probes(early_scout, later):
+    rows, seen = battles.level_up_sightings(later, 4, seed=0)
+    rounds = itertools.islice(battles.probed(early_scout, rows, seen, seed=0), 6)
+    start, _, _, three, _, five = (battles.figures(rows, answers) for answers in rounds)
+    assert start["exact typing"] >= 0.29
+    assert start["super effective"] >= 0.70
+    assert start["first type"] >= 0.55
+    assert three["exact typing"] >= 0.78
+    assert five["exact typing"] >= 0.96
+    assert max(f["calibration error"] for f in (start, three, five)) <= 0.07
+
+
+def test_a_competitive_set(early_scout, later):
+    rows, seen = battles.set_sightings(later, seed=0)
+    found = battles.figures(rows, list(scouted(early_scout, seen, None)))
+    assert found["top 3"] >= 0.54
+    assert found["super effective"] >= 0.75
+
+
+def test_split_holds_later_pokemon_out(early_scout):
+    dex = load(Source("national"), ["moves"])
+    rows = dex.take(np.isin(dex["name"], ["Squirtle", "Dragapult"]))
+    assert [p.in_training_set for p in scouted(early_scout, rows, None)] == [True, False]
+
+
+def test_shipped_scout_is_what_training_gives(later):
+    refitted = Scout.train(scout_module.SHIPPED_SOURCE, None)
+    _, seen = battles.set_sightings(later, seed=0)
+    for rows in (seen, later, later.with_columns(moves=later["taught_moves"])):
+        ours, theirs = (scout.typings(rows).ordered for scout in (refitted, shipped_scout()))
+        np.testing.assert_allclose(ours, theirs, atol=5e-3)
+    plain = [json.loads(json.dumps(scout.to_document())) for scout in (refitted, shipped_scout())]
+    assert plain[0]["marks"] == plain[1]["marks"]
+    assert plain[0]["ranges"] == plain[1]["ranges"]
+    for name, rates in refitted.ability_rates.items():
+        np.testing.assert_allclose(rates, shipped_scout().ability_rates[name])
+
+
+def test_hits_alone_find_every_typing_even_against_misleading_moves():
+    hits = ["|".join(f"{a}={result(a, typing)}" for a in standard_types()) for typing in TYPINGS]
+    for moves in ("", "Ember|Flamethrower|Fire Spin|Inferno"):
+        answers = pokeclass.scout(file=pd.DataFrame({"Hits": hits, "Moves": moves})).predictions
+        assert [sorted(answer.typing) for answer in answers] == TYPINGS
+        assert {answer.next_probe for answer in answers} == {None}
+
+
+def test_a_hit_is_bayes_rule():
+    before = one(moves="surf,rock slide,mud shot", ability="torrent")
+    after = one(moves="surf,rock slide,mud shot", ability="torrent", hits={"grass": 4})
+    assert all(
+        np.prod([type_chart()["Grass"][t] for t in k.split("/")]) == 4
+        for k, p in chances(after).items()
+        if p
+    )
+    ratio = chances(after)["Ground/Water"] / chances(after)["Rock/Water"]
+    assert ratio == pytest.approx(chances(before)["Ground/Water"] / chances(before)["Rock/Water"])
+    assert sum(after.probabilities.values()) == pytest.approx(1)
+
+
+def test_no_effect_leaves_room_for_an_ability_unless_one_was_seen():
+    def flying(**seen):
+        typings = one(moves="shadow ball,hex", hits={"ground": "none"}, **seen).typings
+        return sum(t.probability for t in typings if "Flying" in t.types) / sum(
+            t.probability for t in typings
+        )
+
+    assert flying(ability="pressure") == pytest.approx(1)
+    assert flying(ability="levitate") < flying() < 0.9
+    explained = one(moves="hex", ability="levitate", hits={"ground": "none"})
+    assert chances(explained) == pytest.approx(chances(one(moves="hex", ability="levitate")))
+
+
+def test_bits_of_the_next_probe_by_hand():
+    seen = {"ability": "pressure", "hits": {"rock": 4, "ground": "none"}}
+    answer = one(**seen)
+    assert {k for k, p in chances(answer).items() if p} == {
+        "Fire/Flying",
+        "Flying/Ice",
+        "Bug/Flying",
+    }
+
+    def bits(attack):
+        shares = pd.Series(chances(answer)).groupby(lambda k: result(attack, k.split("/"))).sum()
+        return -sum(p * np.log2(p) for p in shares if p)
+
+    assert answer.next_probe.bits == pytest.approx(max(map(bits, standard_types())))
+    assert answer.next_probe.bits == pytest.approx(bits(answer.next_probe.type))
+    mine = one(**seen, my_moves="tackle,surf").next_probe
+    assert (mine.move, mine.type, mine.bits) == ("Surf", "Water", pytest.approx(bits("Water")))
+    assert one(**seen, my_moves="tackle").next_probe is None
+    water = next(attack for attack in answer.attacks if attack.type == "Water")
+    fire = chances(answer)["Fire/Flying"]
+    assert (water.super_effective, water.expected_multiplier) == pytest.approx((fire, 1 + fire))
+
+
+@pytest.mark.parametrize(
+    ("options", "named", "innocent"),
+    [
+        (
+            "--hit fire=super --hit ice=normal --hit fire=resisted",
+            "Fire=super, Fire=resisted",
+            "Ice",
+        ),
+        ("--hit normal=super --hit fire=normal", "Normal=super", "Fire"),
+        ("--ability levitate --hit ground=super", "with Levitate gives Ground=super", "all of"),
+        ("--hit 'tera blast=super'", "type of Tera Blast varies", "Normal"),
+        ("--hit growl=normal", "no damage", "typing"),
+        ("--hit fier=super", "Did you mean Fire", "typing"),
+        ("--hit fire=3", "ATTACK=RESULT", "typing"),
+        ("--hit fire", "ATTACK=RESULT", "typing"),
+        ("--my-move serf", "Did you mean Surf", "typing"),
+    ],
+)
+def test_impossible_or_unreadable_hits_are_named(cli, options, named, innocent):
+    done = cli(f"scout {options}")
+    assert done.refused(named)
+    assert innocent not in done.err
+
+
+def test_a_wrong_hit_in_a_file_is_placed(cli, write):
+    write("Name,Hits\nA,fire=super\nB,fire=2|fire=1\n")
+    assert cli("scout --file rows.csv").refused("line 3 (B)", "Fire=2, Fire=1")
+
+
+@pytest.mark.parametrize("written", ["FIRE = x1/2", "fire=0,5", "feu=.5", "ember=0.5"])
+def test_ways_to_write_a_hit(written):
+    assert one(hits=written) == one(hits={"fire": 0.5})
+
+
+def test_warning_that_the_best_attack_may_fail(cli):
+    line = "scout --move thunderbolt --move discharge"
+    assert "Ground is best on average, but has a" in cli(line).err
+    assert "no effect" not in cli(line, "--hit", "ground=super").err
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        {"stats": "50,60,230,20,200,10"},
+        {"height": 9},
+        {"weight": 400},
+        {"color": "green"},
+        {"egg_groups": "bug"},
+        {"ability": "blaze"},
+    ],
+)
+@pytest.mark.parametrize("moves", ["tackle", ()])
+def test_every_option_counts_as_evidence(seen, moves):
+    before = one(moves=moves, my_moves="tackle").probabilities
+    after = one(moves=moves, **seen).probabilities
+    assert sum(abs(after[name] - before[name]) for name in before) > 0.1
+
+
+def test_options_and_file_agree(cli, write):
     options = f"--move surf --move 'ice beam' --ability torrent --stats {SAMUROTT} --color blue"
-    (typed,) = cli(f"scout {options} --height 1.5 --weight 90 --egg-group field --json").json
-    header = "Moves,Abilities,HP,Atk,Def,SpA,SpD,Spe,Color,Height,Weight,Egg Groups"
-    write(f"{header}\nSurf|Ice Beam,Torrent,{SAMUROTT},Blue,1.5,90,Field\nEmber,,,,,,,,,,,\n")
+    more = "--height 1.5 --weight 90 --egg-group field --hit fire=resisted --hit grass=2"
+    (typed,) = cli(f"scout {options} {more} --json").json
+    header = "Moves,Abilities,HP,Atk,Def,SpA,SpD,Spe,Color,Height,Weight,Egg Groups,Hits"
+    row = f"Surf|Ice Beam,Torrent,{SAMUROTT},Blue,1.5,90,Field,fire=resisted|grass=2"
+    write(f"{header}\n{row}\nEmber{',' * 12}\n")
     first, second = cli("scout --file rows.csv --json").json
     assert first["probabilities"] == pytest.approx(typed["probabilities"])
-    assert (typed["predicted"], second["predicted"]) == ("Water", "Fire")
-    assert typed["attacks"][0]["type"] in ("Grass", "Electric")
+    assert (typed["typing"], second["predicted"]) == (["Water"], "Fire")
 
 
-def test_scout_says_when_it_saw_nothing_usable(cli):
+def test_nothing_usable_is_said(cli):
     notes = cli("scout --move serf").err
     assert "did you mean Surf" in notes
     assert "priors alone" in notes
 
 
-def test_scout_split_holds_later_pokemon_out(cli):
-    saved(bundled("national").query("Name in ('Squirtle', 'Dragapult')"))
-    held = cli("scout --file rows.csv --split 400 --json").json
-    assert [answer["in_training_set"] for answer in held] == [True, False]
+def test_a_move_of_varying_type_does_not_point_to_normal():
+    assert (
+        one(moves="tera blast").probabilities["Normal"]
+        < one(moves="hyper voice").probabilities["Normal"] / 2
+    )
+
+
+def test_own_data_with_own_types(cli):
+    names = {"Water": "Tide", "Fire": "Cinder", "Grass": "Moss"}
+    dex = bundled().query("`Type 1` in @names").iloc[::4].assign(**{"Type 2": ""})
+    path = saved(dex.replace({"Type 1": names}))
+    (answer,) = cli("scout --move ember --json --data", path).json
+    assert (answer["typing"], "attacks" in answer) == (["Cinder"], False)
+    assert cli("scout --hit fire=super --data", path).refused("type chart")

@@ -1,92 +1,155 @@
-"""The figures of docs/all-types.md. Name a CSV file of further Pokémon to score those too."""
+"""The figures of docs/all-types.md and docs/battle.md. Name a CSV file to score its Pokémon too."""
 
-import random
 import sys
+from itertools import islice
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import pokeclass
-from pokeclass.answers.scouting import Scout
-from pokeclass.battle.sightings import draw
+from pokeclass.answers.scouting import scouted
+from pokeclass.battle.advice import advise_on
+from pokeclass.battle.scout import Scout
+from pokeclass.classifier import builtin
+from pokeclass.classifier.labelled import both_types
+from pokeclass.classifier.selection import read_selection
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.core.models import MODELS
-from pokeclass.dex.loading import load
-from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex, as_column
-from pokeclass.game.types import type_chart
+from pokeclass.core.typings import Typings
+from pokeclass.features.clues import side_by_side
+from pokeclass.game.types import standard_types
+from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 
-REPEATS = 10
+TITLES = "exact typing", "top 3", "first type", "super effective", "calibration error"
+SEEDS = 10
 
 
-def super_effective(attacks, rows):
-    chart = type_chart()
-    triples = zip(attacks, rows["type1"], rows["type2"], strict=True)
-    return np.mean([chart[a][first] * chart[a].get(second, 1) > 1 for a, first, second in triples])
+def _row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def scout_figures(scout, rows, moves_seen, repeats=REPEATS):
-    """Accuracy, mean confidence, super-effective share and calibration error, from moves alone."""
-    figures = []
-    for seed in range(repeats):
-        generator = random.Random(seed)
-        seen = as_column("moves", [draw(moves, moves_seen, generator) for moves in rows["moves"]])
-        answers = scout.answer(Dex("seen", rows.lines, {"moves": seen}))
-        right = np.array([answer.predicted for answer in answers]) == rows["type1"]
-        sureness = np.array([max(answer.probabilities.values()) for answer in answers])
-        hits = super_effective([answer.attacks[0].type for answer in answers], rows)
-        error = calibration_error(reliability(sureness, right))
-        figures.append((right.mean(), sureness.mean(), hits, error))
-    return np.mean(figures, axis=0)
+def _shown(title, value):
+    return "" if value is None else f"{value:.3f}" if "error" in title else f"{value:.1%}"
 
 
-def later_pokemon(data, split=400):
-    dex = load(Source(data), ["id", "moves"])
-    return dex.take(dex["id"] >= split)
+def _report(label, test):
+    values = (
+        test.typing_accuracy,
+        test.typing_top3_accuracy,
+        test.accuracy,
+        test.super_effective_rate,
+        test.typing_calibration_error,
+    )
+    _row(label, str(test.rows), *map(_shown, TITLES, values))
 
 
-def _row(label, report):
-    test, rule = report.test, report.test.move_rule
-    shares = [f"{x:.1%}" for x in (test.accuracy, test.either_type_accuracy, test.top3_accuracy)]
-    error = "" if test.calibration_error is None else f"{test.calibration_error:.3f}"
-    by_rule = f"{rule.accuracy:.1%} / {rule.either_type_accuracy:.1%}" if rule else ""
-    print("| " + " | ".join([label, str(test.rows), *shares, error, by_rule]) + " |", flush=True)
+def _peer(label, make, fitted, train, test):
+    """A classifier for each type, and one for the first type, on the columns of `dual`."""
+    model, types = fitted.dual, tuple(fitted.types)
+
+    def columns(rows):
+        # Affinities are part of `dual`, and a peer would overfit them on the training rows.
+        own, shared = side_by_side([clue.encode(rows, types) for clue in model.clues])
+        kept = ["affinity" not in name for clue in model.clues for name in clue.shared]
+        return np.nan_to_num(np.hstack([own, shared[:, :, kept].reshape(len(rows), -1)]))
+
+    x, unseen = columns(train), columns(test)
+    first, second = both_types(train, types)
+    has = [(first == k) | (second == k) for k in range(len(types))]
+    p = np.transpose([make().fit(x, y).predict_proba(unseen)[:, 1] for y in has]).clip(
+        1e-4, 1 - 1e-4
+    )
+    odds = p / (1 - p)
+    ordered = np.where(np.eye(len(types)), odds[:, None], odds[:, :, None] * odds[:, None] / 2)
+    typings = Typings(ordered / ordered.sum(axis=(1, 2), keepdims=True))
+    best, truths = typings.named(types, 3), test.typings()
+    right = np.array(
+        [[set(t) == set(truth) for t, _ in row] for row, truth in zip(best, truths, strict=True)]
+    )
+    attacks = np.array(standard_types())[advise_on(typings, types, test).multiplier.argmax(axis=1)]
+    values = (
+        right[:, 0].mean(),
+        right.any(axis=1).mean(),
+        np.mean(make().fit(x, first).predict(unseen) == both_types(test, types)[0]),
+        np.mean(list(map(battles.is_super_effective, attacks, truths))),
+        calibration_error(reliability(typings.chances.max(axis=1), right[:, 0])),
+    )
+    _row(label, str(len(test)), *map(_shown, TITLES, values))
 
 
-def main(extra):
-    titles = "test rows", "first type", "either type", "top 3", "calibration error", "move rule"
-    header("`tied` on", *titles)
-    for data in ("classic", "national"):
-        for features in ("stats", "stats,traits", "moves", "profile"):
-            report = pokeclass.train(types="all", features=features, data=data)
-            _row(f"{data}, `{features}`", report)
-
-    header("`profile`", *titles)
+def side_by_side_on_national():
+    header("national, split 400", "rows", *TITLES)
+    report = pokeclass.evaluate(None)
+    _report("`dual` on `full`", report.test)
+    _report("`dual` on `profile`", _trained("dual", "profile").test)
     for model in MODELS:
-        if model != "tied":
-            _row(
-                f"`{model}`, classic", pokeclass.train(model=model, types="all", features="profile")
-            )
-    for data, splits in {"classic": (252, 494, 650), "national": (252, 494, 650, 810)}.items():
-        for split in splits:
-            report = pokeclass.train(types="all", features="profile", data=data, split=split)
-            _row(f"`tied`, {data}, split {split}", report)
-    for path in extra:
-        whole = pokeclass.train(types="all", features="profile", data="national", split=None)
-        _row("`tied`, fan-made", pokeclass.evaluate(whole.classifier, data=path))
-    _row("`tied`, classic, Water against Normal", pokeclass.train(features="profile"))
+        _report(f"`{model}` on `profile`", _trained(model, "profile").test)
+    _report("`tied` on `stats`", _trained("tied", "stats").test)
+    rule = report.test.move_rule
+    _row(
+        "The move rule",
+        str(rule.rows),
+        f"{rule.typing_accuracy:.1%}",
+        "",
+        f"{rule.accuracy:.1%}",
+        "",
+        "",
+    )
+    _, train, test, _ = read_selection(builtin.SETTINGS)
+    peers = {
+        "logistic": lambda: make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+        "forest": lambda: RandomForestClassifier(300, random_state=0),
+    }
+    for name, make in peers.items():
+        _peer(f"scikit-learn's {name}", make, report.classifier, train, test)
 
-    rows = later_pokemon("national")
-    scout = Scout.train(Source("national"), 400)
-    header("moves seen", "first type", "mean confidence", "super effective", "calibration error")
-    for moves_seen in (1, 2, 4, 8):
-        right, sure, hits, error = scout_figures(scout, rows, moves_seen)
-        print(f"| {moves_seen} | {right:.1%} | {sure:.1%} | {hits:.1%} | {error:.3f} |")
-    fixed = max(super_effective([attack] * len(rows), rows) for attack in type_chart())
-    answers = pokeclass.predict(None, *rows["name"]).predictions
-    chosen = super_effective([answer.attacks[0].type for answer in answers], rows)
-    print(f"\nSuper effective: best fixed attack {fixed:.1%}, built-in model {chosen:.1%}")
+
+def _trained(model, features, data="national", split=400):
+    return pokeclass.train(model=model, features=features, types="all", data=data, split=split)
+
+
+def elsewhere(paths):
+    header("`dual` on `full`", "rows", *TITLES)
+    for data, split in (("classic", 400), ("national", 650), ("national", 810)):
+        _report(f"{data}, split {split}", _trained("dual", "full", data, split).test)
+    for path in paths:
+        whole = _trained("dual", "full", split=None).classifier
+        _report("Fan-made, trained on all of national", whole.evaluate(data=path).test)
+    dex = pokeclass.dataset("national")
+    for gone in (["Taught Moves"], ["Moves"], ["Moves", "Taught Moves"]):
+        test = pokeclass.evaluate(None, data=dex.drop(columns=gone)).test
+        _report(f"The built-in model, given no {' or '.join(gone)}", test)
+
+
+def scouting():
+    later = read_selection(builtin.SETTINGS).test
+    scout = Scout.train(builtin.SETTINGS.source, 400)
+    results = {}
+    for seed in range(SEEDS):
+        kinds = {f"{n} level-up": battles.level_up_sightings(later, n, seed) for n in (1, 2, 4, 8)}
+        kinds["A set and its ability"] = battles.set_sightings(later, seed)
+        for label, (rows, seen) in kinds.items():
+            results.setdefault(label, []).append(
+                battles.figures(rows, list(scouted(scout, seen, None)))
+            )
+    for seed in range(3):
+        for label, count in (("4 level-up", 4), ("No moves", 0)):
+            rows, seen = battles.level_up_sightings(later, count, seed)
+            rounds = list(islice(battles.probed(scout, rows, seen, seed), 6))
+            for probes in (1, 3, 5):
+                results.setdefault(f"{label}, probes: {probes}", []).append(
+                    battles.figures(rows, rounds[probes])
+                )
+    header("seen", *TITLES)
+    for label, runs in results.items():
+        _row(label, *(_shown(title, np.mean([run[title] for run in runs])) for title in TITLES))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    side_by_side_on_national()
+    elsewhere(sys.argv[1:])
+    scouting()

@@ -22,9 +22,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import pokeclass
-from pokeclass.classifier.labelled import class_numbers, families
+from pokeclass.classifier.labelled import class_numbers
 from pokeclass.classifier.selection import read_selection
 from pokeclass.classifier.settings import make_settings
+from pokeclass.classifier.splits import families
 from pokeclass.classifier.tuning import FOLDS
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.knobs import Knobs
@@ -72,7 +73,9 @@ def commands():
         lambda many, one: json.loads(many)[502]["predicted"] == json.loads(one)[0]["predicted"],
     )
 
-    types, rows, _ = read_selection(make_settings("tied", "profile", "all", Source("classic"), 400))
+    types, rows, *_ = read_selection(
+        make_settings("tied", "profile", "all", Source("classic"), 400)
+    )
     folds = assign_folds(families(rows), class_numbers(rows["type1"], types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))
     line = "train --types all --features profile"

@@ -78,7 +78,7 @@ def test_truncated_model_is_refused_and_can_be_replaced(cli):
 
 
 DAMAGE = {
-    "newer": (lambda d: d.update(version=2), "newer pokeclass"),
+    "newer": (lambda d: d.update(version=3), "newer pokeclass"),
     "missing key": (lambda d: d["training"].pop("pairs"), "training.pairs is missing"),
     "shape": (lambda d: d["parameters"]["means"].pop(), "means has a wrong shape"),
     "nan": (lambda d: d["parameters"].update(priors=[float("nan"), 1]), "not finite"),

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import pokeclass
-from pokeclass.classifier import builtin
 from tests.helpers import EVERY_MODEL, bundled, saved
 
 
@@ -29,19 +28,6 @@ def test_accuracy_targets(request, report, floors, ceiling):
 @pytest.mark.parametrize("model", EVERY_MODEL)
 def test_water_against_normal_on_profile(model):
     assert pokeclass.train(model=model, features="profile").test.accuracy >= 0.95
-
-
-def test_builtin_settings_are_what_tuning_chooses(national):
-    assert national.classifier.settings == builtin.SETTINGS
-    assert national.classifier.knobs == builtin.builtin().knobs
-
-
-def test_builtin_model_answers_without_a_file(cli):
-    result = cli("predict dragapult --json")
-    (answer,) = result.json
-    assert "built-in" in result.err
-    assert (answer["predicted"], len(answer["probabilities"])) == ("Dragon", 18)
-    assert answer["attacks"][0]["type"] in ("Ice", "Dragon", "Fairy")
 
 
 def test_test_rows_names_and_row_order_choose_nothing(profile):

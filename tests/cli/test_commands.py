@@ -199,6 +199,7 @@ def test_compare_takes_lists_and_gives_each_model_its_own_strength(cli):
     runs = cli(line, "--shrinkage", 1, "--cv", 3, "--json").json
     assert [run["model"] for run in runs] == ["separate", "tied", "logistic"] * 2
     assert runs[2]["test"]["correct"] == 55
+    del runs[1]["test"]["against_best"]
     assert runs[1]["test"] == cli("train --features stats --shrinkage 1 --json").json["test"]
     assert "3-fold" in cli(line, "--cv", 3).out
 

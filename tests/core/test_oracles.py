@@ -12,7 +12,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from sklearn.preprocessing import scale
 
 from pokeclass.core import metrics
-from pokeclass.core.calibration import fit_trust
+from pokeclass.core.calibration import fit_temperature
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.losses import LOSSES
 from pokeclass.core.models import model_class
@@ -132,5 +132,4 @@ def test_temperature_minimises_log_loss(seed):
     x, y = blobs(seed)
     scores = 4 * np.log(posterior("tied", x, y))
     best = optimize.minimize_scalar(lambda t: metrics.log_loss(t * scores, y), bounds=(0, 2))
-    (trust,), _ = fit_trust(scores[None], y, np.ones(scores.shape, bool))
-    assert trust == pytest.approx(best.x, rel=0.01)
+    assert 1 / fit_temperature(scores, y)[0] == pytest.approx(best.x, rel=0.01)

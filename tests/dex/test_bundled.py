@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tomllib
 
 import numpy as np
 import pytest
@@ -50,9 +49,3 @@ assert "moves" not in dex.columns.parsed and "pandas" not in sys.modules
 assert [name[-12:] for name in opened if name.endswith(".csv")] == ["national.csv"]
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
-
-
-def test_every_data_file_ships_in_the_wheel():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    shipped = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
-    assert {f"data/{path.name}" for path in (ROOT / "data").glob("*.csv")} <= set(shipped)

@@ -80,7 +80,6 @@ def test_essentials(write, text, numbers, way):
 def test_essentials_without_egg_groups_or_tutors_can_be_scored(cli, write):
     lines = [line for line in NAMED.splitlines() if not line.startswith(("Egg", "Tutor"))]
     write("\n".join(lines), "pokemon.txt")
-    assert cli("train --types all --features full --no-tune --shrinkage 0.5").code == 0
     report = cli("evaluate --data pokemon.txt --split none --json").json
     assert report["test"]["rows"] == 2
     assert "taught_moves" in " ".join(report["notes"])

@@ -14,6 +14,8 @@ MODELS = {
     "logistic": "logistic.Logistic",
     "least-squares": "least_squares.LeastSquares",
 }
+# Not in the table, since it takes other inputs and predicts whole typings.
+DUAL = "dual"
 
 
 def model_class(name: str) -> "type[Model]":

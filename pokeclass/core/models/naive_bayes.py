@@ -70,9 +70,9 @@ class NaiveBayes(Generative):
         b[:, numbers] = mean / variance
         c[:, numbers] = -0.5 * (mean**2 / variance + np.log(2 * np.pi * variance))
         # A flag gives x ln p + (1 − x) ln(1 − p), and a value seen x times gives x ln p.
-        c[:, flags] = np.log1p(-self.means[:, flags])
-        b[:, flags] = np.log(self.means[:, flags]) - c[:, flags]
-        b[:, values] = np.log(self.means[:, values])
+        c[:, flags] = _log(1 - self.means[:, flags])
+        b[:, flags] = _log(self.means[:, flags]) - c[:, flags]
+        b[:, values] = _log(self.means[:, values])
         return origin, a, b, c
 
     def log_likelihoods(self, x: Floats) -> Floats:
@@ -104,3 +104,8 @@ class NaiveBayes(Generative):
         categories = len(set(self.kinds[self.kinds >= CATEGORY].tolist()))
         per_class = int((self.kinds != IGNORED).sum() + (self.kinds == NUMBER).sum()) - categories
         return len(self.priors) * (per_class + 1) - 1
+
+
+def _log(probabilities: Floats) -> Floats:
+    """With no smoothing a probability may be 0, and must still give 0 × ln 0 = 0."""
+    return np.log(np.maximum(probabilities, np.finfo(float).tiny))

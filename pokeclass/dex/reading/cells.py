@@ -63,7 +63,9 @@ def has_decimal_commas(texts: Iterable[str]) -> bool:
     return any(_NUMBER.fullmatch(t) and not _MAYBE_THOUSANDS.fullmatch(t) for t in with_comma)
 
 
-def signed_number(text: str, decimal_commas: bool = False, unit: str | None = None) -> float:
+def signed_number(
+    text: str, decimal_commas: bool = False, unit: str | None = None, smallest: float = _SMALLEST
+) -> float:
     if is_blank(text):
         return nan
     text = text.strip().translate(_PLAIN_MARKS)
@@ -72,8 +74,8 @@ def signed_number(text: str, decimal_commas: bool = False, unit: str | None = No
     if ("." if decimal_commas else ",") in text and _MAYBE_THOUSANDS.fullmatch(text):
         raise ValueError("could hold a decimal mark or a thousands separator")
     value = float(text.replace(",", "."))
-    if value and not _SMALLEST <= abs(value) <= _LARGEST:
-        raise ValueError(f"is outside the range from {_SMALLEST:g} to {_LARGEST:g}")
+    if value and not smallest <= abs(value) <= _LARGEST:
+        raise ValueError(f"is outside the range from {smallest:g} to {_LARGEST:g}")
     return value
 
 
@@ -96,14 +98,24 @@ def typed_measure(value: str | float, column: str) -> float:
         ) from error
 
 
-def typed_stats(stats: str | Sequence[float]) -> dict[str, float]:
+def typed_stats(stats: str | Sequence[float], numbers: Sequence[str] = STATS) -> dict[str, object]:
+    """The six base stats, or else a value for each of a model's stats or of all its `numbers`."""
     values = re.split(r"\s*[,/;\uff0c]\s*|\s+", stats.strip()) if isinstance(stats, str) else stats
-    if len(values) != len(STATS):
+    own = [name for name in numbers if name in STATS]
+    layouts = [STATS, own, numbers] if own else [numbers, STATS]
+    if not (names := next((names for names in layouts if len(names) == len(values)), None)):
+        fewer = own or numbers
+        listed = ",".join(own_header(name) or name for name in fewer)
         raise PokeclassError(
             f"{option('stats')} needs 6 values and got {len(values)}. Give HP,ATK,DEF,SPA,SPD,SPE "
             f"without the total, such as {option('stats', '95,100,85,108,70,70')}."
+            + f" Or give just the model's {len(fewer)}: {listed}."
+            * (len(fewer) not in (0, 6))
         )
-    return {stat: typed_measure(value, stat) for stat, value in zip(STATS, values, strict=True)}
+    return {
+        name: str(value) if own_header(name) else typed_measure(value, name)
+        for name, value in zip(names, values, strict=True)
+    }
 
 
 def names(text: str) -> tuple[str, ...]:

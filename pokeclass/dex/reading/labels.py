@@ -27,7 +27,12 @@ def is_pokemon(dex: Dex) -> bool:
         return True
     words = {word for cell in {*dex["type1"], *dex["type2"]} for word in re.findall(r"\w+", cell)}
     standard = set(map(standard_type, words)) - {None}
-    return len(standard) >= _TELLING or 2 * len(standard) > len(set(map(type_key, words)))
+    is_paired = standard and any(_BETWEEN_TYPES.search(cell) for cell in set(dex["type1"]))
+    return (
+        bool(is_paired)
+        or len(standard) >= _TELLING
+        or 2 * len(standard) > len(set(map(type_key, words)))
+    )
 
 
 def tidy_types(dex: Dex) -> Dex:

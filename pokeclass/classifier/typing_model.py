@@ -1,0 +1,131 @@
+"""From rows to typings, by `dual`: for a classifier, and for the scout."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from pokeclass.classifier.labelled import NO_TYPE, both_types
+from pokeclass.classifier.tuning import Choice, search
+from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.core.knobs import Knobs
+from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Leeway
+from pokeclass.core.posterior import Calibrated
+from pokeclass.core.typings import Typings, typing_numbers
+from pokeclass.dex.table import Dex
+from pokeclass.features.clues import Clue, Recipe, recipe_of, side_by_side
+from pokeclass.features.kinds import Feature
+from pokeclass.features.moves import Moves
+from pokeclass.features.votes import Voters
+from pokeclass.reporting import tracked
+
+# The names of the features that one fit reads.
+Reading = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TypingModel:
+    types: tuple[str, ...]
+    clues: tuple[Clue, ...]
+    fits: dict[Reading, Dual]
+    temperature: float
+
+    def reading(self, features: Reading) -> list[Clue]:
+        return [clue for clue in self.clues if clue.feature.name in features]
+
+    def encode(self, rows: Dex, features: Reading) -> Clues:
+        return side_by_side([clue.encode(rows, self.types) for clue in self.reading(features)])
+
+    def calibrated(self, features: Reading) -> Calibrated[Dual]:
+        return Calibrated(self.fits[features], self.temperature)
+
+    def typings(self, rows: Dex, features: Reading) -> Typings:
+        fit, clues = self.calibrated(features), self.encode(rows, features)
+        return fit.model.typings(clues, fit.cooled(fit.model.log_scores(clues)))
+
+    def suiting(self, rows: Dex) -> Iterator[tuple[Reading, Mask]]:
+        """The rows that each fit answers. A row with no moves may suit none.
+
+        A list of moves is most of the evidence, so a fit that leans on one cannot do without it.
+        With one at hand, the other features matter little, and may be missing.
+        """
+        features = [clue.feature for clue in self.clues]
+        needed = [f for f in features if isinstance(f, Moves)] or features
+        known = {feature.name: feature.is_known(rows) for feature in needed}
+        for reading in self.fits:
+            if (
+                suits := np.all([k == (name in reading) for name, k in known.items()], axis=0)
+            ).any():
+                yield reading, suits
+
+
+def readings(features: Sequence[Feature]) -> list[Reading]:
+    """All the features, and the same without each choice of move lists that leaves one."""
+    lists = [feature.name for feature in features if isinstance(feature, Moves)]
+    return [
+        tuple(feature.name for feature in features if feature.name not in left_out)
+        for size in range(max(len(lists), 1))
+        for left_out in combinations(lists, size)
+    ]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Training rows, and how to read them."""
+
+    rows: Dex
+    families: Ints
+    types: tuple[str, ...]
+    features: Sequence[Feature]
+    recipes: Mapping[str, Recipe]
+    pair_l2: float | None = None
+    repeats: float = 1.0
+
+    def fit(self, knobs: Knobs, wanted: Sequence[Reading], tolerance: float = EXACT) -> TypingModel:
+        clues, parts = self._encoded()
+        fits = {}
+        for reading in tracked("Fitting", wanted):
+            kept = [j for j, clue in enumerate(clues) if clue.feature.name in reading]
+            x, leeway = (
+                side_by_side([parts[j] for j in kept]),
+                self._leeway([clues[j] for j in kept]),
+            )
+            fits[reading] = Dual.fit(x, leeway, *self._labels(), knobs, tolerance)
+        return TypingModel(self.types, clues, fits, knobs.typing_temperature)
+
+    def tune(
+        self, choices: Mapping[str, Sequence[float]], fixed: Knobs, folds: Sequence[Mask]
+    ) -> Choice:
+        truth = typing_numbers(len(self.types))[self._labels()]
+        y = np.concatenate([truth[held] for held in folds])
+        return search(choices, fixed, folds, self.held_out_scores, y, np.ones(len(y), dtype=bool))
+
+    def held_out_scores(self, held: Mask, candidates: Sequence[Knobs]) -> list[Floats]:
+        """Affinities come from labels, so they too are learned again without the held rows."""
+        rest = replace(self, rows=self.rows.take(~held), families=self.families[~held])
+        clues, parts = rest._encoded()
+        x, leeway, asked = side_by_side(parts), self._leeway(clues), self.rows.take(held)
+        unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
+        fits = (Dual.fit(x, leeway, *rest._labels(), knobs, ROUGH) for knobs in candidates)
+        return [fit.log_scores(unseen) for fit in fits]
+
+    def _labels(self) -> tuple[Ints, Ints]:
+        first, second = both_types(self.rows, self.types)
+        return first, np.where(second == NO_TYPE, first, second)
+
+    def _encoded(self) -> tuple[tuple[Clue, ...], tuple[Clues, ...]]:
+        has = np.eye(len(self.types))[np.array(self._labels())].max(axis=0)
+        voters = Voters(has, self.families)
+        clues = tuple(
+            Clue.learn(feature, recipe_of(feature, self.recipes), self.rows, self.types, voters)
+            for feature in self.features
+        )
+        return clues, tuple(clue.encode(self.rows, self.types, voters) for clue in clues)
+
+    def _leeway(self, clues: Sequence[Clue]) -> Leeway:
+        parts = (clue.leeway(recipe_of(clue.feature, self.recipes), self.types) for clue in clues)
+        spread, is_number, orders, *_ = zip(*parts, strict=True)
+        return Leeway(
+            np.hstack(spread), np.hstack(is_number), np.hstack(orders), self.pair_l2, self.repeats
+        )

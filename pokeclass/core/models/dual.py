@@ -1,0 +1,243 @@
+"""A softmax over whole typings, and a small model of which type is written first.
+
+Each class j gets a score s_j = own_j · x + shared · c_j + b_j, where c_j is what the row says
+about j. A single class scores s_j + P_jj and a pair s_i + s_j + P_ij. With a second score o of the
+same form, P(i is first | the pair) = σ(o_i − o_j).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, HoldsArrays, Ints, Mask
+from pokeclass.core.knobs import Knobs
+from pokeclass.core.optimise import MOST_STEPS, Step, lbfgs
+from pokeclass.core.posterior import softmax
+from pokeclass.core.typings import Typings, members, typing_numbers
+
+CANDIDATES = {"l2": (2.0, 5.0, 15.0), "shared_l2": (3.0, 10.0, 30.0)}
+PAIR_L2, BIAS_L2 = 1.5, 0.3
+ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
+# Next to nothing, on the one weight that says how common single types are.
+_SINGLE_L2 = 0.01
+# A typical p (1 − p), for guessing the Hessian.
+_CURVATURE = 0.015
+# The loss per row that may be left to gain: enough to rank knobs, and to repeat a fit anywhere.
+ROUGH, EXACT = 3e-5, 1e-9
+
+# From scores (n, k) and further parameters, to the summed loss and its gradient in each.
+_Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
+
+
+class Clues(NamedTuple):
+    """NaN marks what is missing, which then counts as nothing out of the ordinary."""
+
+    own: Floats  # (n, d)
+    shared: Floats  # (n, k, c)
+
+    def centred(self, own: Floats, shared: Floats) -> "Clues":
+        centred = Clues(self.own - own, self.shared - shared)
+        for part in centred:
+            part[np.isnan(part)] = 0
+        return centred
+
+    def scores(self, own: Floats, shared: Floats, bias: Floats) -> Floats:
+        return np.asarray(self.own @ own.T + np.tensordot(self.shared, shared, 1) + bias)
+
+
+class Leeway(NamedTuple):
+    """How freely the own weights may grow."""
+
+    spread: Floats  # (k, d): the penalty is l2 / spread², in standardised units
+    is_number: Mask  # (d,): only these are standardised
+    orders: Mask  # (d,): the columns that the order may go by
+    pair_l2: float | None = None  # in place of PAIR_L2
+    repeats: float = 1.0  # how many rows are worth one, which scales every penalty
+
+
+@dataclass(frozen=True, eq=False)
+class Dual(HoldsArrays):
+    """Of each pair of weights, the first is for s and the second for o."""
+
+    own_centre: Floats  # (d,)
+    shared_centre: Floats  # (k, c)
+    own: Floats  # (2, k, d)
+    shared: Floats  # (2, c)
+    bias: Floats  # (2, k)
+    pairs: Floats  # (k, k)
+
+    @classmethod
+    def fit(
+        cls,
+        clues: Clues,
+        leeway: Leeway,
+        first: Ints,
+        second: Ints,
+        knobs: Knobs,
+        tolerance: float = EXACT,
+    ) -> Self:
+        """`second` repeats `first` for a single type. A ROUGH fit leaves the order even."""
+        classes = clues.shared.shape[1]
+        is_first, is_second = np.eye(classes)[first], np.eye(classes)[second]
+        has = np.maximum(is_first, is_second)
+        # Everything learns Normal moves, so a type's clues count from the rows that lack it.
+        centres = _mean(clues.own, True), _mean(clues.shared, has[:, :, None] == 0)
+        x = clues.centred(*centres)
+        variances = np.einsum("nd,nd->d", x.own, x.own) / len(first)
+        own_units = leeway.repeats * np.where(leeway.is_number, variances, 1.0)
+        shared_units = leeway.repeats * (x.shared**2).mean(axis=(0, 1))
+
+        counts = np.bincount(
+            typing_numbers(classes)[first, second], minlength=len(members(classes)[0])
+        )
+        *weights, extra = _minimise(
+            x,
+            _typing_loss(has, counts),
+            (knobs.l2 * own_units / leeway.spread**2, knobs.shared_l2 * shared_units, BIAS_L2),
+            np.append(
+                np.full(len(counts), (leeway.pair_l2 or PAIR_L2) * leeway.repeats), _SINGLE_L2
+            ),
+            np.append(0.2 * counts, 0.1 * len(first)),
+            tolerance,
+        )
+        order = [np.zeros_like(part) for part in weights]
+        if tolerance < ROUGH:
+            two = first != second
+            penalties = (
+                ORDER_L2 * own_units[leeway.orders],
+                ORDER_SHARED_L2 * shared_units,
+                ORDER_BIAS_L2,
+            )
+            order[0][:, leeway.orders], order[1], order[2], _ = _minimise(
+                Clues(x.own[np.ix_(two, leeway.orders)], x.shared[two]),
+                _order_loss((is_first - is_second)[two]),
+                penalties,
+                np.zeros(0),
+                np.zeros(0),
+                tolerance,
+            )
+        own, shared, bias = (np.array(both) for both in zip(weights, order, strict=True))
+        return cls(*centres, own, shared, bias, _pair_weights(extra, classes))
+
+    def log_scores(self, clues: Clues) -> Floats:
+        """(n, t): ln P(typing), up to a constant in each row."""
+        scores = self._scores(clues, 0)
+        low, high = members(len(self.pairs))
+        return np.asarray(scores[:, low] + scores[:, high] * (low != high) + self.pairs[low, high])
+
+    def typings(self, clues: Clues, log_scores: Floats) -> Typings:
+        """Divide each typing's chance between its two orders. The scores may be calibrated."""
+        order, classes = self._scores(clues, 1), len(self.pairs)
+        leads = (1 + np.tanh((order[:, :, None] - order[:, None]) / 2) + np.eye(classes)) / 2
+        return Typings(softmax(log_scores)[:, typing_numbers(classes)] * leads)
+
+    def terms(self, clues: Clues) -> tuple[Floats, Floats]:
+        """For one row, each clue's part in each class's score: (k, d) and (k, c)."""
+        x = clues.centred(self.own_centre, self.shared_centre)
+        return self.own[0] * x.own[0], self.shared[0] * x.shared[0]
+
+    def count_parameters(self) -> int:
+        weights = (self.own, self.shared, self.bias, np.triu(self.pairs))
+        return sum(int(np.count_nonzero(part)) for part in weights)
+
+    def _scores(self, clues: Clues, which: int) -> Floats:
+        x = clues.centred(self.own_centre, self.shared_centre)
+        return x.scores(self.own[which], self.shared[which], self.bias[which])
+
+
+def _mean(values: Floats, where: Mask | bool) -> Floats:
+    counted = ~np.isnan(values) & where
+    return np.asarray(values.sum(axis=0, where=counted) / np.maximum(counted.sum(axis=0), 1))
+
+
+def _pair_weights(extra: Floats, classes: int) -> Floats:
+    """P, from a weight for each typing and a last one that all single types share."""
+    return np.asarray(extra[typing_numbers(classes)] + extra[-1] * np.eye(classes))
+
+
+def _typing_loss(has: Floats, counts: Ints) -> _Loss:
+    """Cross-entropy. With u = eˢ and A = eᴾ, Z = Σ u_i A_ii + ½ Σ u_i A_ij u_j over i ≠ j."""
+    classes = has.shape[1]
+    low, high = members(classes)
+
+    def loss(scores: Floats, extra: Floats) -> tuple[float, Floats, Floats]:
+        weights = _pair_weights(extra, classes)
+        peak = np.maximum(scores.max(axis=1, keepdims=True), 0)
+        u, a = np.exp(scores - peak), np.exp(weights)
+        alone = u * a.diagonal() * np.exp(-peak)
+        np.fill_diagonal(a, 0)
+        paired = u * (u @ a)
+        z = (alone + paired / 2).sum(axis=1, keepdims=True)
+        value = (np.log(z) + 2 * peak).sum() - np.vdot(has, scores) - counts @ weights[low, high]
+        expected = (u / z).T @ u * a + np.diag((alone / z).sum(axis=0))
+        excess = expected[low, high] - counts
+        return value, (alone + paired) / z - has, np.append(excess, excess[low == high].sum())
+
+    return loss
+
+
+def _order_loss(signs: Floats) -> _Loss:
+    """−ln σ(o_first − o_second)"""
+
+    def loss(scores: Floats, extra: Floats) -> tuple[float, Floats, Floats]:
+        margin = (scores * signs).sum(axis=1, keepdims=True)
+        return np.logaddexp(0, -margin).sum(), (np.tanh(margin / 2) - 1) / 2 * signs, extra
+
+    return loss
+
+
+def _minimise(
+    x: Clues,
+    loss: _Loss,
+    penalties: tuple[Floats, Floats, float],
+    extra_penalty: Floats,
+    extra_curvature: Floats,
+    tolerance: float,
+) -> list[Floats]:
+    """The own weights, shared weights, biases and further parameters with the least loss."""
+    (rows, classes, channels), width = x.shared.shape, x.own.shape[1]
+    shapes = (classes, width), (channels,), (classes,), extra_penalty.shape
+    ends = np.cumsum([np.prod(shape) for shape in shapes])
+    flat = x.shared.reshape(rows * classes, channels)
+
+    def joined(*parts: Floats | float) -> Floats:
+        return np.concatenate(
+            [np.broadcast_to(*p).ravel() for p in zip(parts, shapes, strict=True)]
+        )
+
+    def parted(theta: Floats) -> list[Floats]:
+        return [p.reshape(s) for p, s in zip(np.split(theta, ends[:-1]), shapes, strict=True)]
+
+    # A column that never varies has no unit, and its weight stays at zero under any penalty.
+    penalty = np.maximum(joined(*penalties, extra_penalty), np.finfo(float).tiny ** 0.25)
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        own, shared, bias, extra = parted(theta)
+        value, slopes, by_extra = loss(x.scores(own, shared, bias), extra)
+        gradient = joined(slopes.T @ x.own, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
+        value += float(penalty @ theta**2) / 2
+        # A wild trial step may overflow, and must then be refused.
+        return value if np.isfinite(value) else np.inf, gradient + penalty * theta
+
+    squares = np.einsum("nd,nd->d", x.own, x.own)
+    diagonal = penalty + joined(_CURVATURE * squares, 0, _CURVATURE * rows, extra_curvature)
+    # The shared clues are much alike, so they get a whole block of the Hessian.
+    shared = slice(ends[0], ends[1])
+    block = np.linalg.inv(_CURVATURE * flat.T @ flat + np.diag(penalty[shared]))
+
+    def guess(gradient: Floats) -> Floats:
+        move = gradient / diagonal
+        move[shared] = block @ gradient[shared]
+        return move
+
+    step = Step(np.zeros(len(penalty)), *objective(np.zeros(len(penalty))))
+    steps = islice(lbfgs(objective, step, guess), MOST_STEPS)
+    with np.errstate(all="ignore"):
+        while step.gradient @ guess(step.gradient) > tolerance * rows and (
+            after := next(steps, None)
+        ):
+            step = after
+    return parted(step.theta)

@@ -1,0 +1,84 @@
+"""A distribution over typings: one class alone, or a pair of classes.
+
+There are t = k (k + 1) / 2 of them, numbered as the upper triangle of a k × k matrix is read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints
+
+# Leaves room for a pairing that training never saw.
+UNSEEN_PAIR = 0.25
+EVIDENCE_POWER = 0.25
+
+
+@cache
+def members(classes: int) -> tuple[Ints, Ints]:
+    """Each typing's two classes, which are the same for a single type."""
+    low, high = np.triu_indices(classes)
+    return low, high
+
+
+@cache
+def typing_numbers(classes: int) -> Ints:
+    """(k, k): the number of the typing of any two classes."""
+    low, high = members(classes)
+    numbers = np.empty((classes, classes), dtype=np.intp)
+    numbers[low, high] = numbers[high, low] = np.arange(len(low))
+    return numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Typings:
+    ordered: Floats  # (n, k, k): P(first, second), with single types on the diagonal
+
+    @classmethod
+    def of_first_types(cls, probabilities: Floats, counts: Floats) -> "Typings":
+        """For a model that knows only the first type. `counts` (k, k) is its training rows.
+
+        Given first type i, the odds of second type j against none are their odds in training,
+        times a root of how far the evidence has raised j above its prior.
+        """
+        is_single = np.eye(len(counts), dtype=bool)
+        priors = (counts.sum(axis=1) + 1) / (counts.sum() + len(counts))
+        evidence = (probabilities / priors)[:, None] ** EVIDENCE_POWER
+        odds = np.where(is_single, counts + 1, (counts + UNSEEN_PAIR) * evidence)
+        return cls(odds * (probabilities / odds.sum(axis=2))[:, :, None])
+
+    @property
+    def first(self) -> Floats:
+        """(n, k)"""
+        return np.asarray(self.ordered.sum(axis=2))
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(n, t), whichever type comes first."""
+        low, high = members(self.ordered.shape[1])
+        return np.asarray(self.ordered[:, low, high] + self.ordered[:, high, low] * (low != high))
+
+    def given(self, likelihoods: Floats) -> "Typings":
+        """Bayes' rule, for evidence of likelihood (n, t) under each typing."""
+        joint = self.ordered * likelihoods[:, typing_numbers(self.ordered.shape[1])]
+        return Typings(joint / joint.sum(axis=(1, 2), keepdims=True))
+
+    def named(self, types: Sequence[str], count: int) -> list[list[tuple[list[str], float]]]:
+        """Each row's likeliest typings, with their chances."""
+        return [
+            [
+                ([types[a]] if a == b else [types[a], types[b]], p)
+                for a, b, p in zip(*row, strict=True)
+            ]
+            for row in zip(*(part.tolist() for part in self.likeliest(count)), strict=True)
+        ]
+
+    def likeliest(self, count: int) -> tuple[Ints, Ints, Floats]:
+        """(n, count) each: the likelier first class, the other class, and their chance."""
+        best = np.argsort(-self.chances, axis=1, kind="stable")[:, :count]
+        low, high = (classes[best] for classes in members(self.ordered.shape[1]))
+        rows = np.arange(len(best))[:, None]
+        swap = self.ordered[rows, high, low] > self.ordered[rows, low, high]
+        return np.where(swap, high, low), np.where(swap, low, high), self.chances[rows, best]

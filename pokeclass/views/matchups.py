@@ -1,0 +1,119 @@
+"""What `matchup` prints, and the parts of it that other answers share."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from pokeclass.battle.attacks import RankedMove
+from pokeclass.battle.matchups import Matchup
+from pokeclass.game.types import standard_types
+from pokeclass.views.output import Row, View
+from pokeclass.views.widgets import plain, table
+
+# In a grid of 80 columns. Longer names take two lines.
+_ROOM_FOR_NAMES = 62
+_FRACTIONS = {0.5: "1/2", 0.25: "1/4", 0.125: "1/8"}
+
+
+def matchups_view(matchups: Sequence[Matchup], notes: Sequence[str]) -> View:
+    return View(
+        lambda: _tables(matchups),
+        lambda: map(_json, matchups),
+        lambda: map(matchup_row, matchups),
+        notes,
+    )
+
+
+def matchup_row(matchup: Matchup) -> Row:
+    row: Row = {
+        "name": matchup.name,
+        "typing": "|".join(matchup.typing),
+        "ability": matchup.ability,
+    }
+    best = {"best_move": matchup.my_moves[0].move} if matchup.my_moves else {}
+    return {**row, **matchup.matchups, **best}
+
+
+def weaknesses(multipliers: Mapping[str, float]) -> RenderableType:
+    """The attack types, by multiplier. Those that do normal damage are left out."""
+    rows = [
+        [
+            "Weak to" if times > 1 else "Resists" if times else "Immune to",
+            f"x{_times(times)}",
+            ", ".join(name for name in multipliers if multipliers[name] == times),
+        ]
+        for times in sorted(set(multipliers.values()) - {1}, reverse=True)
+    ]
+    return (
+        table(["", "", ""], rows, left=(0, 1, 2), tight=True)
+        if rows
+        else "Every attack does normal damage."
+    )
+
+
+def ranked_moves(moves: Sequence[RankedMove], title: str = "My moves") -> RenderableType:
+    rows = (
+        [m.move, "varies", "-", "-"]
+        if m.type is None
+        else [m.move, m.type, f"x{m.expected_multiplier:.2f}", f"{m.expected_power:.0f}"]
+        for m in moves
+    )
+    return table([title, "Type", "Damage", "Power"], rows, left=(0, 1))
+
+
+def _json(matchup: Matchup) -> Row:
+    return {
+        key: value
+        for key, value in asdict(matchup).items()
+        if key != "my_moves" or value is not None
+    }
+
+
+def _times(multiplier: float) -> str:
+    return _FRACTIONS.get(multiplier, f"{multiplier:g}")
+
+
+def _cell(multiplier: float) -> RenderableType:
+    return plain("." if multiplier == 1 else _times(multiplier), "bold" * (multiplier > 1))
+
+
+def _title(matchup: Matchup) -> str:
+    typing = "/".join(matchup.typing)
+    title = typing if matchup.name == typing else f"{matchup.name}: {typing}"
+    return f"{title}, with {matchup.ability}" if matchup.ability else title
+
+
+def _tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+    if len(matchups) == 1:
+        yield from (plain(_title(matchups[0]), "bold"), weaknesses(matchups[0].matchups))
+    else:
+        yield from _grid(matchups)
+    for matchup in matchups:
+        if matchup.my_moves:
+            title = f"Against {matchup.name}" if len(matchups) > 1 else "My moves"
+            yield from ("", ranked_moves(matchup.my_moves, title))
+
+
+def _grid(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+    by_attack = {name: [m.matchups[name] for m in matchups] for name in standard_types()}
+    if [matchup.name for matchup in matchups] == standard_types():
+        yield "The type chart (rows attack, columns defend, and a dot is normal damage)"
+        rows = ([name, *map(_cell, row)] for name, row in by_attack.items())
+        yield table(["", *(name[:3] for name in by_attack)], rows, tight=True)
+        return
+    rows = (
+        [
+            name,
+            *map(_cell, row),
+            *(str(n or ".") for n in (sum(m > 1 for m in row), sum(m < 1 for m in row))),
+        ]
+        for name, row in by_attack.items()
+    )
+    names = [plain(matchup.name) for matchup in matchups]
+    if sum(name.cell_len + 2 for name in names) > _ROOM_FOR_NAMES:
+        names = [Text(re.sub("([-/ ])", "\\1\n", name.plain, count=1)) for name in names]
+    yield table(["Attack", *names, "Weak", "Safe"], rows, tight=True)
+    yield "A dot is normal damage. Safe counts resistances and immunities."

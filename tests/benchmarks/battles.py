@@ -1,0 +1,68 @@
+"""Simulated battles against a scout, and how they turn out."""
+
+import random
+
+import numpy as np
+
+from pokeclass.answers.scouting import scouted
+from pokeclass.battle.damage import RESULTS, damage, type_attacks
+from pokeclass.battle.sightings import battle_sets, draw
+from pokeclass.core.metrics import calibration_error, reliability
+from pokeclass.dex.table import Dex, as_column
+from pokeclass.game.types import standard_types, type_chart
+from pokeclass.names import key
+
+
+def is_super_effective(attack, typing):
+    return np.prod([type_chart()[attack][name] for name in typing]) > 1
+
+
+def _sightings(rows, **columns):
+    return Dex("seen", rows.lines, {name: as_column(name, v) for name, v in columns.items()})
+
+
+def level_up_sightings(rows, count, seed):
+    generator = random.Random(seed)
+    return rows, _sightings(rows, moves=[draw(moves, count, generator) for moves in rows["moves"]])
+
+
+def set_sightings(rows, seed):
+    """Four moves of one battle set and its ability, for the rows that have a set."""
+    generator, sets = random.Random(seed), battle_sets()
+    rows = rows.take(np.array([key(name) in sets for name in rows["name"]]))
+    moves, abilities = zip(
+        *(generator.choice(sets[key(name)]) for name in rows["name"]), strict=True
+    )
+    return rows, _sightings(
+        rows,
+        moves=[draw(pool, 4, generator) for pool in moves],
+        abilities=[draw(pool, 1, generator) for pool in abilities],
+    )
+
+
+def probed(scout, rows, seen, seed):
+    """The answers before any probe, after one, and so on. An opponent has one of its abilities."""
+    generator = random.Random(seed)
+    abilities = [generator.choice(held) for held in rows["abilities"]]
+    hits = [""] * len(rows)
+    while True:
+        answers = list(scouted(scout, seen.with_columns(hits=as_column("hits", hits)), None))
+        yield answers
+        for row, (answer, typing) in enumerate(zip(answers, rows.typings(), strict=True)):
+            if probe := answer.next_probe:
+                results = damage(type_attacks(), typing, abilities[row]).results[len(typing) - 1]
+                hits[row] += f"|{probe.type}={RESULTS[results[standard_types().index(probe.type)]]}"
+
+
+def figures(rows, answers):
+    truths = rows.typings()
+    pairs = list(zip(answers, truths, strict=True))
+    found = np.array([[set(t.types) == set(truth) for t in a.typings[:3]] for a, truth in pairs])
+    sureness = np.array([answer.typings[0].probability for answer in answers])
+    return {
+        "exact typing": found[:, 0].mean(),
+        "top 3": found.any(axis=1).mean(),
+        "first type": np.mean([answer.predicted == truth[0] for answer, truth in pairs]),
+        "super effective": np.mean([is_super_effective(a.attacks[0].type, t) for a, t in pairs]),
+        "calibration error": calibration_error(reliability(sureness, found[:, 0])),
+    }

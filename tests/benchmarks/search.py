@@ -1,0 +1,185 @@
+"""Every constant that a search chose, beside its neighbours. Name sections to run only those.
+
+Only rows below 400 are read. The loss is the held-out log loss after one temperature, with whole
+families held out. A difference under 0.01 is noise, and then the simpler choice stands.
+"""
+
+import sys
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+
+from pokeclass.answers.scouting import scouted
+from pokeclass.battle import scout, sightings
+from pokeclass.classifier import builtin
+from pokeclass.classifier.fitting import fit
+from pokeclass.classifier.labelled import both_types
+from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.splits import families, held_out
+from pokeclass.core import typings
+from pokeclass.core.calibration import fit_temperature
+from pokeclass.core.models import dual
+from pokeclass.dex.schema import FEATURE_SETS
+from pokeclass.experiments import baselines
+from pokeclass.features import clues, moves
+from tests.benchmarks import battles
+from tests.benchmarks.timing import header
+
+TYPES, ROWS, *_ = read_selection(builtin.SETTINGS)
+
+
+def _folds(count, seeds=(0,)):
+    first = both_types(ROWS, TYPES)[0]
+    return [held for seed in seeds for held in held_out(families(ROWS), first, count, seed)]
+
+
+def _truth(rows, types):
+    first, second = both_types(rows, types)
+    return typings.typing_numbers(len(types))[first, np.where(second < 0, first, second)]
+
+
+def _loss(chances, truth):
+    return fit_temperature(np.log(np.vstack(chances) + 1e-300), np.concatenate(truth))
+
+
+def _constant(module, name, *values):
+    for value in values:
+        yield f"`{name}` {getattr(module, name)} → {value}", patch.object(module, name, value)
+
+
+def _recipe_changes(name, recipe):
+    for field in ("spread", "own_type_spread"):
+        for value in (
+            getattr(recipe, field) * factor for factor in (0.5, 2) if getattr(recipe, field)
+        ):
+            yield f"{name}: {field} {value:g}", recipe._replace(**{field: value})
+    for part in recipe.own:
+        yield (
+            f"{name}: no own {part}",
+            recipe._replace(own=tuple(p for p in recipe.own if p != part)),
+        )
+    for clue in recipe.shared:
+        yield (
+            f"{name}: no {clue}",
+            recipe._replace(shared=tuple(c for c in recipe.shared if c != clue)),
+        )
+
+
+def _table(titles, measure, *variants):
+    header("change", *titles)
+    for label, change in (("none", patch.dict({})), *variants):
+        with change:
+            print(f"| {label} | " + " | ".join(f"{x:.3f}" for x in measure()) + " |", flush=True)
+
+
+def _classifier(**changes):
+    """Untuned, so that each variant differs in its one constant alone."""
+    settings = replace(builtin.SETTINGS, **{"tune": False} | changes)
+
+    def measure():
+        chances, truth, firsts, first_truth = [], [], [], []
+        for held in _folds(5, seeds=(0, 1)):
+            fitted, rows = fit(ROWS.take(~held), TYPES, settings), ROWS.take(held)
+            # Every type is some row's second, so the folds agree on the order of the types.
+            fitted = replace(fitted, knobs=replace(fitted.knobs, temperature=5.0))
+            belief = fitted.believe(rows)
+            chances.append(belief.typings.chances)
+            truth.append(_truth(rows, TYPES))
+            firsts.append(belief.typings.first)
+            first_truth.append(both_types(rows, TYPES)[0])
+        right = np.vstack(chances).argmax(axis=1) == np.concatenate(truth)
+        return _loss(chances, truth)[1], right.mean(), _loss(firsts, first_truth)[1]
+
+    return ("typing loss", "exact typing", "first type loss"), measure
+
+
+def dual_model():
+    recipes = [
+        (label, patch.dict(clues.RECIPES, {name: changed}))
+        for name, recipe in clues.RECIPES.items()
+        if name != "flag"
+        for label, changed in _recipe_changes(name, recipe)
+    ]
+    with patch(
+        "pokeclass.classifier.fitting.readings", lambda features: [tuple(f.name for f in features)]
+    ):
+        _table(
+            *_classifier(),
+            *recipes,
+            *_constant(moves, "NORMAL_WEIGHT", 0.2, 1),
+            *_constant(dual, "PAIR_L2", 0.5, 5),
+            *_constant(dual, "BIAS_L2", 0.1, 1),
+            *_constant(dual, "ORDER_L2", 1, 10),
+            *_constant(dual, "ORDER_SHARED_L2", 3, 30),
+            *_constant(dual, "ORDER_BIAS_L2", 0.05, 1),
+        )
+
+
+def first_type_models():
+    with patch("pokeclass.classifier.fitting.tune", lambda *_: {"second_type_weight": 0.5}):
+        _table(
+            *_classifier(model="tied", features=FEATURE_SETS["profile"], shrinkage=0.6, tune=True),
+            *_constant(moves, "STATUS_WEIGHT", 0.25, 1),
+            *_constant(moves, "STRONGEST_WEIGHT", 1, 2),
+            *_constant(typings, "UNSEEN_PAIR", 0.1, 1),
+            *_constant(typings, "EVIDENCE_POWER", 0.1, 0.5),
+        )
+
+
+def move_rule():
+    def measure():
+        one, other = baselines.by_move_rule(ROWS, None)
+        exact = typings.typing_numbers(len(TYPES))[one, other] == _truth(ROWS, TYPES)
+        return exact.mean(), (one == both_types(ROWS, TYPES)[0]).mean()
+
+    _table(
+        ("exact typing", "first type"),
+        measure,
+        *_constant(baselines, "NORMAL_VOTE", 0.2, 0.5),
+        *_constant(baselines, "SECOND_TYPE_SHARE", 0.4, 0.6, 0.7),
+    )
+
+
+def measure_scout(folds=None):
+    kinds = (
+        lambda rows, seed: battles.level_up_sightings(rows, 4, seed),
+        battles.set_sightings,
+        lambda rows, seed: battles.level_up_sightings(rows, 99, seed),
+    )
+    results = [([], [], []) for _ in kinds]
+    for held in folds or _folds(3):
+        fitted = scout.Scout.fit(ROWS.take(~held), TYPES)
+        for kind, (chances, truth, hits) in zip(kinds, results, strict=True):
+            for seed in range(6):
+                rows, seen = kind(ROWS.take(held), seed)
+                chances.append(fitted.typings(seen).chances)
+                truth.append(_truth(rows, TYPES))
+                hits.append(
+                    battles.figures(rows, list(scouted(fitted, seen, None)))["super effective"]
+                )
+    return [x for chances, truth, hits in results for x in (*_loss(chances, truth), np.mean(hits))]
+
+
+def scouting():
+    seen, measures = ("4 moves", "a set", "all moves"), ("temperature", "loss", "super effective")
+    knobs = [{"l2": 2}, {"l2": 15}, {"shared_l2": 15}]
+    _table(
+        [f"{kind}: {measure}" for kind in seen for measure in measures],
+        measure_scout,
+        *(
+            (label, patch.object(scout, "SEEN_MOVES", r))
+            for label, r in _recipe_changes("moves", scout.SEEN_MOVES)
+        ),
+        *((str(k), patch.object(scout, "KNOBS", replace(scout.KNOBS, **k))) for k in knobs),
+        *_constant(scout, "PAIR_L2", 6, 50),
+        *_constant(scout, "WORTH", 1.5, 6),
+        *_constant(sightings, "CHANCE_OF_ABILITY", 0.2),
+        *_constant(sightings, "SET_MOVES", (1, 2, 3, 4, 4) * 2, (1, 2, 3, 4, 4) * 8),
+    )
+
+
+if __name__ == "__main__":
+    sections = {s.__name__: s for s in (dual_model, first_type_models, move_rule, scouting)}
+    for name in sys.argv[1:] or sections:
+        sections[name]()
