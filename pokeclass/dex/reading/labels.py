@@ -27,12 +27,10 @@ def is_pokemon(dex: Dex) -> bool:
         return True
     words = {word for cell in {*dex["type1"], *dex["type2"]} for word in re.findall(r"\w+", cell)}
     standard = set(map(standard_type, words)) - {None}
-    is_paired = standard and any(_BETWEEN_TYPES.search(cell) for cell in set(dex["type1"]))
-    return (
-        bool(is_paired)
-        or len(standard) >= _TELLING
-        or 2 * len(standard) > len(set(map(type_key, words)))
-    )
+    pairs = (parts for cell in set(dex["type1"]) if len(parts := _BETWEEN_TYPES.split(cell)) > 1)
+    is_paired = any(standard_type(part) for parts in pairs for part in parts)
+    is_mostly = 2 * len(standard) > len(set(map(type_key, words)))
+    return is_paired or is_mostly or len(standard) >= _TELLING
 
 
 def tidy_types(dex: Dex) -> Dex:
