@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass, replace
 
 from pokeclass.api.arguments import ColumnMap, Data, checked, public
-from pokeclass.api.asking import explain, predict, source_for
+from pokeclass.api.asking import predict, source_for
+from pokeclass.api.explaining import explain
 from pokeclass.api.tabular import Tabular
 from pokeclass.classifier import storage
 from pokeclass.classifier.builtin import builtin

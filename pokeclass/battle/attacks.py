@@ -48,8 +48,9 @@ class MyMoves:
     untyped: tuple[Move, ...]
 
     @classmethod
-    def named(cls, names: Iterable[str]) -> "MyMoves":
-        given = list(dict.fromkeys(map(parse_move, names)))
+    def named(cls, names: Iterable[str]) -> "MyMoves | None":
+        if not (given := list(dict.fromkeys(map(parse_move, names)))):
+            return None
         attacks = tuple(move for move in given if move.is_attack and not move.type_varies)
         untyped = tuple(move for move in given if move.type_varies)
         note(*map(_type_varies, untyped))

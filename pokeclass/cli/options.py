@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
-import pokeclass
 from pokeclass import defaults
 from pokeclass.core import knobs as core_knobs
 from pokeclass.core.models import DUAL, MODELS
@@ -15,7 +14,7 @@ from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.api.classifiers import Classifier
+    from pokeclass.api.asking import Model as SavedModel
 
 SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
 
@@ -179,7 +178,9 @@ def model_path(model_file: str | None) -> str:
     return defaults.MODEL_FILE if model_file is None else model_file
 
 
-def saved_model_if_any(model_file: str | None) -> "Classifier | None":
+def saved_model_if_any(model_file: str | None) -> "SavedModel | None":
     """A model file that was named must exist."""
+    from pokeclass.api.asking import read_model
+
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
-    return pokeclass.load(model_path(model_file)) if is_expected else None
+    return read_model(model_path(model_file)) if is_expected else None
