@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.priors import parse_priors
 from pokeclass.classifier.settings import Names, split_names
 from pokeclass.classifier.splits import parse_split
@@ -54,6 +53,13 @@ def _a(*kinds: type) -> Callable[[Any], Any]:
         return value
 
     return convert
+
+
+def _classifier(value: Any) -> Any:
+    # Imported here, since `matchup` has no use for it.
+    from pokeclass.classifier.fitted import Fitted
+
+    return _a(Fitted)(value)
 
 
 def _number(value: Any) -> float:
@@ -116,7 +122,7 @@ def _queries(value: Any) -> list[Any]:
 
 
 _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
-    ("classifier", _a(Fitted), "a Classifier, such as report.classifier"),
+    ("classifier", _classifier, "a Classifier, such as report.classifier"),
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
     ("path", _path, "a path"),

@@ -1,6 +1,5 @@
 """What a notebook gets from a result that is a table."""
 
-from html import escape
 from typing import TYPE_CHECKING
 
 from pokeclass.views.output import Row
@@ -22,6 +21,8 @@ class Tabular:
         return DataFrame(self._rows())
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         frame = self.to_frame().dropna(axis="columns", how="all")
         if len(frame) == 1:
             table = frame.T.to_html(header=False)

@@ -1,7 +1,6 @@
 """From a distribution over typings to what each attack will do, and what it would tell."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +33,7 @@ class Advice(NamedTuple):
     bits: Floats  # what the attack's result is expected to tell about the typing
 
 
-@dataclass(frozen=True)
-class Adviser:
+class Adviser(NamedTuple):
     types: tuple[str, ...]
     attacks: tuple[Move, ...]
     # How often each type (k,) has an ability, for opponents whose own is not known.
@@ -88,7 +86,7 @@ class Adviser:
             results += share[:, None] * (done.results == np.arange(len(RESULTS))[:, None, None])
         expected = np.minimum(chances @ results, 1)
         # I(result; typing) = H(result) − H(result | typing). The last is the ability's part.
-        bits = _entropy(expected) - chances @ _entropy(results)
+        bits = _entropy(expected) - (chances @ _entropy(results) if len(abilities) > 1 else 0)
         return [chances @ multipliers, expected[SUPER], expected[NONE], bits]
 
     def _contradiction(self, opponent: Opponent) -> PokeclassError:

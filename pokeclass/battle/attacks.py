@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pokeclass.game.moves import Move, find_move, moves
 from pokeclass.game.types import standard_type, standard_types
@@ -42,8 +43,7 @@ def parse_attack(text: str) -> Move:
     return move
 
 
-@dataclass(frozen=True)
-class MyMoves:
+class MyMoves(NamedTuple):
     attacks: tuple[Move, ...]
     untyped: tuple[Move, ...]
 

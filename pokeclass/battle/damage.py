@@ -1,7 +1,6 @@
 """What an attack does to a typing that has an ability."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,22 +36,23 @@ class Damage(NamedTuple):
         return np.asarray(np.sum(steps, axis=0))
 
 
+@cache
 def type_attacks() -> tuple[Move, ...]:
     """A plain attack of each standard type."""
     return tuple(Move(name, name, "", 0, "") for name in standard_types())
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def damage(attacks: tuple[Move, ...], types: tuple[str, ...], ability: str | None) -> Damage:
     """Against every typing of these types. A type outside the chart takes normal damage."""
-    standard = [standard_type(name) for name in types]
+    standard = [standard_type(name) or "" for name in types]
     low, high = members(len(types))
 
     def have(name: str) -> np.ndarray:
         is_it = np.array([known == name for known in standard])
         return np.asarray(is_it[low] | is_it[high])[:, None]
 
-    by_type = np.array([[_against(attack, name) for attack in attacks] for name in standard])
+    by_type = np.array([_against(attacks, name) for name in standard])
     announced = by_type[low] * np.where((low != high)[:, None], by_type[high], 1.0)
     # It knocks a Flying type down, and that first hit is neutral whatever the other type.
     announced[have("Flying") & _are(attacks, "Thousand Arrows")] = 1.0
@@ -70,13 +70,18 @@ def damage(attacks: tuple[Move, ...], types: tuple[str, ...], ability: str | Non
     return Damage(announced, np.where(is_set, announced, announced * quietly))
 
 
-def _against(attack: Move, defender: str | None) -> float:
-    row = type_chart()[attack.type] | _EXCEPTIONS.get(attack.name, {})
-    also = type_chart()["Flying"] if attack.name == "Flying Press" else {}
-    return row.get(defender or "", 1.0) * also.get(defender or "", 1.0)
+@lru_cache(maxsize=256)
+def _against(attacks: tuple[Move, ...], defender: str) -> list[float]:
+    chart = type_chart()
+    return [
+        (chart[attack.type] | _EXCEPTIONS.get(attack.name, {})).get(defender, 1.0)
+        * (chart["Flying"].get(defender, 1.0) if attack.name == "Flying Press" else 1.0)
+        for attack in attacks
+    ]
 
 
-def _are(attacks: Sequence[Move], word: str) -> np.ndarray:
+@lru_cache(maxsize=256)
+def _are(attacks: tuple[Move, ...], word: str) -> np.ndarray:
     """Which attacks have this name, type, category or trait."""
     described = ((a.name, a.type, a.category, *a.traits.split("|")) for a in attacks)
     return np.array([bool(word) and word in words for words in described], dtype=bool)

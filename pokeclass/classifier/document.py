@@ -6,8 +6,6 @@ Every key is written out here, so that renaming a field in the code changes no f
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pokeclass.classifier.arrays import packed, unpacked
 from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
 from pokeclass.classifier.json_shapes import checked, keyed, require
@@ -213,7 +211,4 @@ def _training(part: Document, width: int) -> TrainingSummary:
 def _model(name: str, parameters: Document, sizes: dict[str, int]) -> Model:
     shapes = {key: tuple(sizes[axis] for axis in axes) for key, axes in ARRAYS[name].items()}
     arrays = [unpacked(parameters, *item) for item in shapes.items()]
-    model = model_class(name)(*arrays)
-    with np.errstate(all="raise", under="ignore"):
-        model.check()
-    return model
+    return model_class(name)(*arrays)

@@ -19,6 +19,10 @@ def checked(shape: Any, value: Any, path: str = "") -> Any:
             with suppress(ValueError):
                 return checked(alternative, value, path)
     elif isinstance(shape, list) and isinstance(value, list):
+        is_plain = shape[0] in (str, float) and set(map(type, value)) == {shape[0]}
+        # Long lists are common, and these need no walk.
+        if is_plain and (shape[0] is str or all(map(isfinite, value))):
+            return tuple(value)
         return tuple(checked(shape[0], item, path) for item in value)
     elif isinstance(shape, dict) and isinstance(value, dict):
         if str in shape:

@@ -7,6 +7,8 @@ import shutil
 import stat
 from pathlib import Path
 
+import numpy as np
+
 from pokeclass.classifier.document import FORMAT, VERSION, from_document, to_document
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.json_shapes import checked
@@ -73,7 +75,10 @@ def load(path: str) -> Fitted:
     try:
         document = json.loads(content)
         checked({"version": int}, document)
-        return from_document(document)
+        fitted = from_document(document)
+        with np.errstate(all="raise", under="ignore"):
+            fitted.model.check()
+        return fitted
     except (ValueError, OverflowError, RecursionError, FloatingPointError, PokeclassError) as error:
         raise PokeclassError(f"{path} is damaged ({error}). Train the model again.") from error
 

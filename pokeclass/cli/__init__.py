@@ -7,35 +7,56 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from pokeclass import __version__
-from pokeclass.cli import asking, battles, fitting, plotting, terminal
+from pokeclass.cli import terminal
 from pokeclass.cli.help import GroupedHelp
 from pokeclass.messages import PokeclassError, on_command_line
 from pokeclass.reporting import holding
 
-app = typer.Typer(
-    no_args_is_help=True,
-    # Rich's help is slow to load, and colours piped errors on some CI services.
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    fitting.train,
-    asking.predict,
-    fitting.evaluate,
-    fitting.compare,
-    battles.scout,
-    battles.matchup,
-    asking.explain,
-    asking.sample,
-):
-    app.command(cls=GroupedHelp)(command)
-app.add_typer(plotting.app, name="plot")
+# Each command's module, in the order of the help.
+_COMMANDS = {
+    "train": "fitting",
+    "predict": "asking",
+    "evaluate": "fitting",
+    "compare": "fitting",
+    "scout": "battles",
+    "matchup": "battles",
+    "explain": "asking",
+    "sample": "asking",
+    "plot": "plotting",
+}
+
+
+def make_app(first_word: str = "") -> typer.Typer:
+    """With just the command that is named, if one is: building them all takes Typer a while."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        # Rich's help is slow to load, and colours piped errors on some CI services.
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        add_completion=first_word not in _COMMANDS,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_pokeclass)
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        module = import_module(f"{__name__}.{_COMMANDS[name]}")
+        if name == "plot":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(cls=GroupedHelp)(getattr(module, name))
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` is the whole program."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return make_app()
 
 
 def _show_version(wanted: bool) -> None:
@@ -44,7 +65,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _pokeclass(
     version: Annotated[
         bool,
@@ -63,7 +83,8 @@ def run(arguments: Sequence[str] | None = None) -> None:
     """The one place where an expected error becomes exit code 2."""
     with terminal.guarded_streams(), holding(on_command_line, True):
         try:
-            app(args=arguments, prog_name="pokeclass")
+            words = sys.argv[1:] if arguments is None else arguments
+            make_app(*words[:1])(args=arguments, prog_name="pokeclass")
         except (PokeclassError, MemoryError) as error:
             is_memory = isinstance(error, MemoryError)
             terminal.tell("Error", "Out of memory. Use fewer rows." if is_memory else str(error))

@@ -5,11 +5,11 @@ from dataclasses import fields
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+# Spelled out, since numpy.typing is slow to load.
+Floats = np.ndarray[Any, np.dtype[np.floating[Any]]]
+Ints = np.ndarray[Any, np.dtype[np.intp]]
+Mask = np.ndarray[Any, np.dtype[np.bool_]]
 
 _CELLS_PER_BLOCK = 2**16
 _FEWEST_ROWS = 256

@@ -6,13 +6,13 @@ from math import isnan
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pokeclass.core.arrays import Ints, Mask
 from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, is_text
 from pokeclass.game.types import type_key
 from pokeclass.messages import some_of
 
-Column = NDArray[Any]
+Column = np.ndarray[Any, Any]
 
 
 def as_column(key: str, values: Sequence[object]) -> Column:
@@ -58,7 +58,7 @@ class LazyColumns(Mapping[str, Column]):
 class Dex:
     source: str
     # Each row's line in its file; -n for the nth entry of JSON; 0 for a row that was typed in.
-    lines: NDArray[np.intp]
+    lines: Ints
     columns: Mapping[str, Column]
 
     @classmethod
@@ -78,11 +78,11 @@ class Dex:
             raise KeyError(key)
         return as_column(key, [blank(key)]).repeat(len(self))
 
-    def has(self, key: str) -> NDArray[np.bool_]:
+    def has(self, key: str) -> Mask:
         column = self[key]
         return column.astype(bool) if column.dtype == object else ~np.isnan(column)
 
-    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Dex":
+    def take(self, rows: Ints | Mask) -> "Dex":
         def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
             return {key: column[rows] for key, column in columns.items()}
 
@@ -116,7 +116,7 @@ class Dex:
             return name or self.source
         return place(self.source, self.lines[row]) + (f" ({name})" if name else "")
 
-    def locate(self, chosen: NDArray[np.bool_]) -> str:
+    def locate(self, chosen: Mask) -> str:
         return some_of(map(self.where, np.flatnonzero(chosen).tolist()), int(chosen.sum()))
 
 

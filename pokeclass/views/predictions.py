@@ -31,7 +31,13 @@ def prediction_json(prediction: Prediction) -> Row:
     document: Row = dict(vars(prediction))
     attacks, probe = prediction.attacks, prediction.next_probe
     document["attacks"] = attacks and [
-        {"type": a[0], "expected_multiplier": a[1], **vars(a)} for a in attacks
+        {
+            "type": a[0],
+            "expected_multiplier": a[1],
+            "super_effective": a.super_effective,
+            "no_effect": a.no_effect,
+        }
+        for a in attacks
     ]
     document["typings"] = prediction.typings and list(map(vars, prediction.typings))
     document["my_moves"] = prediction.my_moves and list(map(vars, prediction.my_moves))

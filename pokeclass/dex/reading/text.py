@@ -1,16 +1,14 @@
 """Bytes as text, for files and piped input alike."""
 
 import io
-from dataclasses import dataclass
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 # Among all the encodings that there are, some rare one fits a short file better than its own.
 # ASCII has to be listed for the library to settle early on sound UTF-8.
 _LIKELY = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932", "big5", "gb18030", "cp949"]
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     """It stays as bytes, which take half the memory or less."""
 
     content: bytes
