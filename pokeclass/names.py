@@ -22,8 +22,6 @@ def _folded(name: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def key(name: str) -> str:
-    if name.isascii():
-        return "".join(filter(str.isalnum, name)).lower() or name.strip()
     """Model files hold hashes of these, so a name's key must never change."""
     if name.isascii():
         return _NOT_ALPHANUMERIC.sub("", name.lower()) or name.strip()

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 # Spelled out, since numpy.typing is slow to load.
-Floats = np.ndarray[Any, np.dtype[np.floating[Any]]]
-Ints = np.ndarray[Any, np.dtype[np.intp]]
-Mask = np.ndarray[Any, np.dtype[np.bool_]]
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.floating[Any]]]
+Ints = np.ndarray[tuple[Any, ...], np.dtype[np.intp]]
+Mask = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]
 
 _CELLS_PER_BLOCK = 2**16
 _FEWEST_ROWS = 256
