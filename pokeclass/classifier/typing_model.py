@@ -14,7 +14,7 @@ from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Leeway
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.typings import Typings, typing_numbers
 from pokeclass.dex.table import Dex
-from pokeclass.features.clues import Clue, Recipe, recipe_of, side_by_side
+from pokeclass.features.clues import NAMES, Clue, Recipe, recipe_of, side_by_side
 from pokeclass.features.kinds import Feature
 from pokeclass.features.moves import Moves
 from pokeclass.features.votes import Voters
@@ -22,6 +22,8 @@ from pokeclass.reporting import tracked
 
 # The names of the features that one fit reads.
 Reading = tuple[str, ...]
+# A list of taught moves below this share of the usual length is more likely unfinished than short.
+STUB = 0.4
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,22 @@ class TypingModel:
         features = [clue.feature for clue in self.clues]
         needed = [f for f in features if isinstance(f, Moves)] or features
         known = {feature.name: feature.is_known(rows) for feature in needed}
+        for name, usual in self._usual_lengths().items():
+            known[name] &= np.array(list(map(len, rows[name]))) >= STUB * usual
         for reading in self.fits:
             if (
                 suits := np.all([k == (name in reading) for name, k in known.items()], axis=0)
             ).any():
                 yield reading, suits
+
+    def _usual_lengths(self) -> dict[str, float]:
+        """Of the lists of moves in which each move has a column, from those columns' means."""
+        means = self.fits[tuple(clue.feature.name for clue in self.clues)].own_centre
+        parts = np.split(means, np.cumsum([len(clue.own_labels) for clue in self.clues]))
+        named = zip(self.clues, parts, strict=False)
+        return {
+            clue.feature.name: float(part.sum()) for clue, part in named if clue.own == (NAMES,)
+        }
 
 
 def readings(features: Sequence[Feature]) -> list[Reading]:

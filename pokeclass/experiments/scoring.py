@@ -1,7 +1,9 @@
 """Score a classifier on labelled rows."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -145,32 +147,32 @@ def _move_rule(rows: Dex, classifier: Fitted) -> MoveRule:
 def _mistakes(
     classifier: Fitted, rows: Dex, scores: Floats, first: Ints, most: int
 ) -> list[Mistake]:
-    """The wrong first types, surest first. Least squares has no probability, and goes by score."""
+    """The wrong first types, surest first. A right typing in the other order is no mistake."""
     are_probabilities = classifier.model.GIVES_PROBABILITIES
     sureness = (softmax(scores) if are_probabilities else scores).max(axis=1)
     wrong = np.flatnonzero(scores.argmax(axis=1) != first)
-    chosen = wrong[np.argsort(-sureness[wrong], kind="stable")][:most]
-    if not len(chosen):
-        return []
-    worst, typings = rows.take(chosen), list[list[str] | None]()
-    for block in classifier.blocks(worst):
-        believed = classifier.believe(block).typings
-        typings += (
-            [r[0][0] for r in believed.named(classifier.typing_types or (), 1)]
-            if believed
-            else [None] * len(block)
-        )
-    return [
+    wrong = wrong[np.argsort(-sureness[wrong], kind="stable")]
+    worst = rows.take(wrong)
+    each = zip(wrong, worst.numbers(), worst.typings(), _likeliest(classifier, worst), strict=False)
+    mistakes = (
         Mistake(
             number,
-            name or None,
+            rows["name"][row] or None,
             list(actual),
             classifier.types[scores[row].argmax()],
             float(sureness[row]) if are_probabilities else None,
             typing,
             place(rows.source, rows.lines[row]),
         )
-        for row, number, name, actual, typing in zip(
-            chosen, worst.numbers(), worst["name"], worst.typings(), typings, strict=True
-        )
-    ]
+        for row, number, actual, typing in each
+        if set(typing or ()) != set(actual)
+    )
+    return list(islice(mistakes, min(most, len(wrong))))
+
+
+def _likeliest(classifier: Fitted, rows: Dex) -> Iterator[list[str] | None]:
+    for block in classifier.blocks(rows):
+        if typings := classifier.believe(block).typings:
+            yield from (best for ((best, _),) in typings.named(classifier.typing_types or (), 1))
+        else:
+            yield from [None] * len(block)

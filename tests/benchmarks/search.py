@@ -6,13 +6,14 @@ families held out. A difference under 0.01 is noise, and then the simpler choice
 
 import sys
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
 
 from pokeclass.answers.scouting import scouted
 from pokeclass.battle import scout, sightings
-from pokeclass.classifier import builtin
+from pokeclass.classifier import builtin, typing_model
 from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.labelled import both_types
 from pokeclass.classifier.selection import read_selection
@@ -21,6 +22,7 @@ from pokeclass.core import typings
 from pokeclass.core.calibration import fit_temperature
 from pokeclass.core.models import dual
 from pokeclass.dex.schema import FEATURE_SETS
+from pokeclass.dex.table import as_column
 from pokeclass.experiments import baselines
 from pokeclass.features import clues, moves
 from tests.benchmarks import battles
@@ -77,10 +79,10 @@ def _classifier(**changes):
     """Untuned, so that each variant differs in its one constant alone."""
     settings = replace(builtin.SETTINGS, **{"tune": False} | changes)
 
-    def measure():
+    def measure(asked=ROWS):
         chances, truth, firsts, first_truth = [], [], [], []
         for held in _folds(5, seeds=(0, 1)):
-            fitted, rows = fit(ROWS.take(~held), TYPES, settings), ROWS.take(held)
+            fitted, rows = fit(ROWS.take(~held), TYPES, settings), asked.take(held)
             # Every type is some row's second, so the folds agree on the order of the types.
             fitted = replace(fitted, knobs=replace(fitted.knobs, temperature=5.0))
             belief = fitted.believe(rows)
@@ -114,6 +116,15 @@ def dual_model():
             *_constant(dual, "ORDER_SHARED_L2", 3, 30),
             *_constant(dual, "ORDER_BIAS_L2", 0.05, 1),
         )
+
+
+def stubs():
+    """Whole lists of taught moves, and then ten of each list."""
+    titles, measure = _classifier()
+    _table(titles, measure, *_constant(typing_model, "STUB", 0.0, 0.2, 0.6))
+    ten = as_column("moves", [moves[:10] for moves in ROWS["taught_moves"]])
+    cut_short = ROWS.with_columns(taught_moves=ten)
+    _table(titles, partial(measure, cut_short), *_constant(typing_model, "STUB", 0.0))
 
 
 def first_type_models():
@@ -180,6 +191,6 @@ def scouting():
 
 
 if __name__ == "__main__":
-    sections = {s.__name__: s for s in (dual_model, first_type_models, move_rule, scouting)}
+    sections = {s.__name__: s for s in (dual_model, stubs, first_type_models, move_rule, scouting)}
     for name in sys.argv[1:] or sections:
         sections[name]()

@@ -87,6 +87,12 @@ def test_missing_columns_cost_little_and_stay_calibrated(later, gone, floor):
     assert test.typing_calibration_error <= 0.1
 
 
+def test_a_stub_of_taught_moves_counts_as_none(later):
+    rows = later.head(20)
+    stub, absent = rows.assign(**{"Taught Moves": "False Swipe"}), rows.drop(columns="Taught Moves")
+    assert pokeclass.predict(None, stub).predictions == pokeclass.predict(None, absent).predictions
+
+
 def test_rows_are_answered_alike_alone_and_together(later):
     rows = later.head(4).copy()
     rows.iloc[1, -2], rows.iloc[2, -3] = "", ""

@@ -145,12 +145,16 @@ def test_mistakes_are_the_surest_wrong_answers(cli):
 def test_a_designer_finds_the_design_that_looks_least_like_its_type(cli):
     frame = bundled().head(9)
     frame.loc[frame["Name"] == "Charmeleon", "Type 1"] = "Ice"
-    (mistake,) = cli("evaluate --split none --mistakes 1 --json --data", saved(frame)).json["test"][
+    # The other order is no mistake, however sure the model is of its own.
+    frame.loc[frame["Name"] == "Charizard", ["Type 1", "Type 2"]] = ["Flying", "Fire"]
+    (mistake,) = cli("evaluate --split none --mistakes 9 --json --data", saved(frame)).json["test"][
         "mistakes"
     ]
     assert (mistake["name"], mistake["typing"]) == ("Charmeleon", ["Fire"])
     reasons = cli("explain charmeleon --data rows.csv --against ice --json").json
     assert reasons["runner_up"] == "Ice"
+    # The other order is no mistake, however sure the model is of its own.
+    frame.loc[frame["Name"] == "Charizard", ["Type 1", "Type 2"]] = ["Flying", "Fire"]
     assert reasons["log_odds"] > 3
 
 
