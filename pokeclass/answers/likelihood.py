@@ -47,6 +47,9 @@ class Likelihood:
     best: Candidate
     notes: list[str] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        return f"<Likelihood: ln L = {self.chosen.log_likelihood:.6g} for {self.type}>"
+
 
 def likelihood_of(
     classifier: Fitted,

@@ -41,7 +41,9 @@ def make_source(data: Data, columns: ColumnMap | None, encoding: str | None) -> 
         for header in ([headers] if isinstance(headers, str) else headers)
     )
     if not isinstance(data, str | os.PathLike):
-        return Source(FRAME, mapping, frame=data.copy())
+        from pokeclass.dex.reading.frames import snapshot
+
+        return Source(FRAME, mapping, frame=snapshot(data))
     name = os.fspath(data)
     return Source(name.lower() if name.lower() in BUNDLED else name, mapping, encoding)
 
@@ -116,6 +118,9 @@ def _queries(value: Any) -> list[Any]:
     """Names, numbers and DataFrames, however they are nested."""
     if isinstance(value, str) or is_frame(value):
         return [value]
+    # These would pass for Pokédex numbers: a mask, bytes, or a matrix of stats.
+    if isinstance(value, bool | bytes | Mapping) or getattr(value, "ndim", 0) > 1:
+        raise TypeError
     if isinstance(value, Iterable):
         return [query for item in value for query in _queries(item)]
     return [str(_whole(value))]

@@ -1,7 +1,7 @@
 """Exact multipliers against a Pokémon whose typing is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +21,7 @@ class Matchup:
     name: str
     typing: list[str]
     ability: str | None  # the one that was given, or the only one that the species has
-    matchups: dict[str, float]
+    matchups: dict[str, float] = field(repr=False)
     my_moves: list[RankedMove] | None = None
 
 

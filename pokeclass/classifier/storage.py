@@ -37,7 +37,7 @@ def save(fitted: Fitted, path: str) -> None:
 
 def check_destination(path: str) -> None:
     """Only an empty file, or a writable model that this release can read, is ever replaced."""
-    if path.endswith(("/", os.sep)):
+    if path.removesuffix(".").endswith(("/", os.sep)):
         raise _refusal(f"{path} names a folder, not a file.")
     try:
         mode = Path(path).stat().st_mode

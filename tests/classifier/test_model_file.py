@@ -1,5 +1,6 @@
 """Model files come back whole, refuse damage, and never cost the user a file."""
 
+import errno
 import json
 import os
 import random
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import pokeclass
+from pokeclass.classifier import storage
 from tests.expected import WATER_NORMAL
 from tests.helpers import EVERY_MODEL, ROOT, SAMUROTT, saved, water_normal
 
@@ -69,6 +71,50 @@ def test_other_files_are_never_overwritten(cli, content):
     assert cli("train").refused("not a pokeclass model")
     assert cli("predict 503").refused("not a pokeclass model")
     assert FILE.read_text() == content
+
+
+def test_an_empty_file_has_nothing_to_lose(cli):
+    FILE.touch(0o600)
+    assert cli("train").code == 0
+    assert "Water, 78.4%" in cli("predict 503").out
+    assert os.name != "posix" or FILE.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("version", "mode", "words"), [(1, 0o444, "read-only"), (3, 0o644, "newer pokeclass")]
+)
+def test_a_protected_model_is_left_alone(cli, version, mode, words):
+    content = (FORMAT_1 / "tied.json").read_text().replace('"version": 1', f'"version": {version}')
+    FILE.write_text(content)
+    FILE.chmod(mode)
+    assert cli("train").refused(words, "left as it is")
+    with pytest.raises(pokeclass.PokeclassError, match=words):
+        pokeclass.load(FORMAT_1 / "logistic.json").save(FILE)
+    assert FILE.read_text() == content
+
+
+@pytest.mark.parametrize("path", ["new/", "new/.", "new/model.json", ".", ""])
+def test_a_folder_is_no_model_file(cli, path):
+    assert cli("train --model-file", path).refused("--model-file")
+    assert list(Path().iterdir()) == []
+
+
+def test_a_link_is_followed_and_a_loop_of_links_refused(cli):
+    FILE.symlink_to("other")
+    assert cli("train").code == 0
+    assert FILE.is_symlink()
+    Path("other").unlink()
+    Path("other").symlink_to(FILE)
+    for line in ("train", "predict 503", "evaluate"):
+        assert cli(line).refused(os.strerror(errno.ELOOP))
+
+
+def test_a_model_over_the_size_limit_is_not_called_damaged(cli, monkeypatch):
+    cli("train")
+    monkeypatch.setattr(storage, "_MOST_BYTES", FILE.stat().st_size)
+    assert cli("predict 503").code == 0
+    monkeypatch.setattr(storage, "_MOST_BYTES", 1000)
+    assert cli("predict 503").refused("over the limit")
 
 
 def test_truncated_model_is_refused_and_can_be_replaced(cli):

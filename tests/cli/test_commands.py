@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
+from scipy.stats import binomtest
 
 from tests.helpers import EVERY_MODEL, SAMUROTT, bundled, saved, water_normal
 
@@ -236,3 +237,14 @@ def test_csv_cells_cannot_run_as_formulas(cli, name):
     cli("train --data", saved(water_normal().replace({"Samurott": name})))
     (row,) = csv.DictReader(io.StringIO(cli("predict 503 --format csv").out))
     assert row["name"] == f"'{name}"
+
+
+@pytest.mark.parametrize("line", ["train --model logistic --solver gd", "plot loss --out loss.png"])
+def test_steps_beyond_any_integer(cli, line):
+    assert cli(line, "--steps", 10**30).refused("--steps is", "from 1 to")
+
+
+def test_csv_interval_is_wilson_s_from_low_to_high(cli):
+    (row,) = csv.DictReader(cli("train --format csv").out.splitlines())
+    expected = binomtest(54, 70).proportion_ci(method="wilson")
+    assert (float(row["interval_low"]), float(row["interval_high"])) == pytest.approx(expected)

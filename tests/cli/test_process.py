@@ -1,10 +1,14 @@
 """What only a real process shows: imports, encodings, pipes, terminals and completion."""
 
 import contextlib
+import errno
+import io
 import os
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -59,7 +63,10 @@ def test_narrow_terminal_encoding(cli, encoding):
     )
 
 
-@pytest.mark.parametrize(("line", "code"), [("train", 0), ("train --json --min-accuracy 1", 3)])
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("train", 0), ("train --json --min-accuracy 1", 3), ("--help", 0), ("plot loss -h", 0)],
+)
 def test_closed_pipe_is_quiet_and_keeps_the_exit_code(line, code):
     reading, writing = os.pipe()
     os.close(reading)
@@ -67,6 +74,49 @@ def test_closed_pipe_is_quiet_and_keeps_the_exit_code(line, code):
     os.close(writing)
     assert done.returncode == code
     assert b"Error" not in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell that can close a stream")
+@pytest.mark.parametrize(
+    ("line", "code", "out", "err"),
+    [
+        ("predict - <&-", 2, b"", b"Error: Standard input is closed"),
+        ("predict 503 <&-", 0, b"Samurott", b""),
+        ("predict 503 >&-", 0, b"", b""),
+        ("predict 503 --json --expect fire >&-", 3, b"", b"Not met"),
+        ("--help >&-", 0, b"", b""),
+        ("train 2>&-", 0, b"54 of 70", b""),
+        ("predict nobody 2>&-", 2, b"", b""),
+        ("train --no-such-option 2>&-", 2, b"", b""),
+        ("train <&- >&- 2>&-", 0, b"", b""),
+    ],
+)
+def test_closed_standard_streams(cli, line, code, out, err):
+    cli("train")
+    done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
+    assert done.returncode == code
+    for wanted, written in ((out, done.stdout), (err, done.stderr)):
+        assert wanted in written if wanted else not written
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "told"),
+    [
+        (errno.EINVAL, 0, ""),  # how Windows reports a closed pipe
+        (errno.ENOSPC, 2, f"Error: Cannot write the result: {os.strerror(errno.ENOSPC)}.\n"),
+    ],
+)
+@pytest.mark.parametrize("line", ["--help", "predict 503", "predict 503 --json"])
+def test_failed_write(cli, line, number, code, told):
+    class Failing(io.TextIOWrapper):
+        def write(self, text):
+            if isinstance(text, str) and text:
+                raise OSError(number, os.strerror(number))
+            return super().write(text)
+
+    cli("train")
+    with Failing(Path("out").open("wb")) as stream, contextlib.redirect_stdout(stream):
+        assert cli(line) == (code, "", told)
 
 
 def test_same_call_gives_the_same_bytes():
