@@ -15,7 +15,7 @@ from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.splits import families, held_out
 from pokeclass.classifier.tuning import FOLDS, middle, tune
 from pokeclass.classifier.typing_model import Lesson, readings
-from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.knobs import Caveat, Knobs, Remark
 from pokeclass.core.metrics import log_loss
 from pokeclass.core.model import Generative, Model
@@ -25,11 +25,13 @@ from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.table import Dex
 from pokeclass.features.clues import RECIPES
 from pokeclass.features.encoder import Encoder
+from pokeclass.features.lists import vocabulary_of
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import note, portion
 
 # Keeps a model file within the size that can be read back.
 MOST_PARAMETERS = 8_000_000
+MOST_BYTES = 4e9
 # So that the tied model knows every type, even one that never comes first.
 _INSIDE_DUAL = {"second_type_weight": 0.5}
 
@@ -56,7 +58,7 @@ _CAVEATS = {
 
 def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Fitted:
     encoder = Encoder.learn(rows, settings.features)
-    _check_size(settings, len(rows), len(types), len(encoder.columns))
+    _check_size(settings, rows, len(types), len(encoder.columns))
     encoder.note_slips(rows)
     groups = families(rows) if settings.tune or settings.model == DUAL else np.arange(0)
     first = class_numbers(rows["type1"], types)
@@ -113,7 +115,7 @@ def _with_typings(inner: Fitted, rows: Dex, groups: Ints, folds: Sequence[Mask])
     return replace(fitted, training=replace(fitted.training, correct=int(right.sum())))
 
 
-def _check_size(settings: Settings, rows: int, classes: int, columns: int) -> None:
+def _check_size(settings: Settings, rows: Dex, classes: int, columns: int) -> None:
     model = settings.first_type_model
     shapes = ARRAYS[model].values()
     size = sum(classes ** axes.count("k") * columns ** axes.count("d") for axes in shapes)
@@ -122,6 +124,27 @@ def _check_size(settings: Settings, rows: int, classes: int, columns: int) -> No
             f"{model} with {classes} types and {columns:,} columns holds {size:,} numbers, over "
             f"the limit of {MOST_PARAMETERS:,}. Use {option('model', 'tied')} or fewer features."
         )
+    if (needed := memory_needed(settings, rows, classes, columns)) > MOST_BYTES:
+        lighter = "" if settings.model == "tied" else f", or {option('model', 'tied')}"
+        raise PokeclassError(
+            f"{settings.model} on {len(rows):,} rows, {columns:,} columns and {classes} types "
+            f"needs about {needed / 1e9:.1f} GB of memory, over the limit of "
+            f"{MOST_BYTES / 1e9:g} GB. Use at most {int(len(rows) * MOST_BYTES / needed):,} "
+            f"training rows, fewer features or types{lighter}."
+        )
+
+
+def memory_needed(settings: Settings, rows: Dex, classes: int, columns: int) -> int:
+    """Bytes at the peak, from how many copies of a row's columns and scores a fit holds."""
+    if settings.model == DUAL:
+        if "taught_moves" in settings.features:
+            columns += len(vocabulary_of(rows["taught_moves"]))
+        # Each class has several clues, and tuning scores every pair of classes.
+        numbers = 4 * columns + 60 * classes + 4 * classes**2 * settings.tune
+    else:
+        copies = 2 if issubclass(model_class(settings.model), Generative) else 4
+        numbers = copies * columns + (12 if settings.tune else 5) * classes
+    return 8 * numbers * len(rows)
 
 
 def _explain(remark: Remark, types: Sequence[str]) -> str:
@@ -142,10 +165,12 @@ def _summary(
     data: TrainingSet,
     calibrated: Calibrated[Model],
 ) -> TrainingSummary:
-    # The copies for second types come after the rows themselves.
-    x, y = data.x[: len(rows)], data.y[: len(rows)]
+    # The examples for second types come after the rows themselves.
+    x, y = data.x, data.y[: len(rows)]
     scores = calibrated.log_scores(x)
-    summaries = x.min(axis=0), x.max(axis=0), x.mean(axis=0), x.std(axis=0)
+    mean = x.mean(axis=0)
+    squares = sum(((x[some] - mean) ** 2).sum(axis=0) for some in row_blocks(*x.shape))
+    summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
     by_values = value_hashes(rows, settings.features)
     return TrainingSummary(
         pairs=count_pairs(rows, types),
@@ -161,5 +186,6 @@ def _summary(
 def _log_likelihood(model: Model, x: Floats, y: Ints, scores: Floats) -> float | None:
     """Σ ln P(x | type) for a generative model, and Σ ln P(type | x) for logistic regression."""
     if isinstance(model, Generative):
-        return float(model.log_likelihoods(x)[np.arange(len(y)), y].sum())
+        each = [model.log_likelihoods(x[some]) for some in row_blocks(*x.shape)]
+        return float(np.vstack(each)[np.arange(len(y)), y].sum())
     return -len(y) * log_loss(scores, y) if model.GIVES_PROBABILITIES else None

@@ -20,7 +20,7 @@ def value_hashes(rows: Dex, features: Iterable[str]) -> list[str]:
     columns = (rows[feature] for feature in features)
     return _hashes(
         rows,
-        [[sorted(map(key, v)) for v in c] if c.dtype == object else c.tolist() for c in columns],
+        [(sorted(map(key, v)) for v in c) if c.dtype == object else c.tolist() for c in columns],
     )
 
 
@@ -28,6 +28,6 @@ def fingerprint(hashes: Iterable[str]) -> str:
     return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
 
 
-def _hashes(rows: Dex, columns: Sequence[Sequence[object]]) -> list[str]:
+def _hashes(rows: Dex, columns: Sequence[Iterable[object]]) -> list[str]:
     texts = map(ascii, zip(rows["id"].tolist(), rows["type1"], *columns, strict=True))
     return [hashlib.blake2b(text.encode(), digest_size=6).hexdigest() for text in texts]

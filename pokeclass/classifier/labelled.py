@@ -32,21 +32,21 @@ class Labelled:
     def of(cls, rows: Dex, types: Sequence[str], x: Floats, kinds: Ints) -> "Labelled":
         return cls(x, kinds, *both_types(rows, types))
 
-    def take(self, rows: Mask) -> "Labelled":
-        return Labelled(self.x[rows], self.kinds, self.first[rows], self.second[rows])
-
-    def weighted(self, second_type_weight: float) -> tuple[TrainingSet, Ints]:
-        """The training set, and which types its classes stand for.
+    def weighted(
+        self, second_type_weight: float, held: Mask | None = None
+    ) -> tuple[TrainingSet, Ints]:
+        """The training set of the rows not held out, and which types its classes stand for.
 
         A row also counts, at this weight, for its second type. Priors follow first types alone; a
         type that is only ever second gets the prior of one row.
         """
-        dual = np.flatnonzero((self.second != NO_TYPE) & (second_type_weight > 0))
-        present, y = np.unique(np.append(self.first, self.second[dual]), return_inverse=True)
-        x = np.vstack([self.x, self.x[dual]]) if len(dual) else self.x
-        weights = np.append(np.ones(len(self.first)), np.full(len(dual), second_type_weight))
-        counts = np.maximum(np.bincount(y[: len(self.first)], minlength=len(present)), 1)
-        return TrainingSet(x, y, weights, counts / counts.sum(), self.kinds), present
+        rows = np.arange(len(self.x)) if held is None else np.flatnonzero(~held)
+        dual = rows[(self.second[rows] != NO_TYPE) & (second_type_weight > 0)]
+        present, y = np.unique(np.append(self.first[rows], self.second[dual]), return_inverse=True)
+        weights = np.append(np.ones(len(rows)), np.full(len(dual), second_type_weight))
+        counts = np.maximum(np.bincount(y[: len(rows)], minlength=len(present)), 1)
+        priors = counts / counts.sum()
+        return TrainingSet(self.x, np.append(rows, dual), y, weights, priors, self.kinds), present
 
 
 def count_pairs(rows: Dex, types: Sequence[str]) -> dict[str, dict[str, int]]:

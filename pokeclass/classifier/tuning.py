@@ -43,10 +43,14 @@ def search(
     results: dict[Knobs, tuple[float, float]] = {}
     for name, values in tracked("Tuning", list(choices.items()) or [("temperature", (1.0,))]):
         candidates = [replace(best, **{name: value}) for value in values]
-        new = [knobs for knobs in candidates if knobs not in results]
+        # The most regularised fit is the quickest, and a good start for the next.
+        new = [knobs for knobs in reversed(candidates) if knobs not in results]
         scores = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
-        for knobs, parts in zip(new, zip(*scores, strict=True), strict=True):
-            results[knobs] = fit_temperature(np.vstack(parts)[judged], y[judged])
+        for knobs in new:
+            # Each is let go once it is judged.
+            results[knobs] = fit_temperature(
+                np.vstack([s.pop(0) for s in scores])[judged], y[judged]
+            )
         # Losses that differ by rounding alone are a tie, which the earlier value wins.
         best = min(candidates, key=lambda knobs: round(results[knobs][1], 6))
     return Choice({name: getattr(best, name) for name in choices}, float(f"{results[best][0]:.3g}"))
@@ -71,15 +75,15 @@ def _held_out_scores(
     model: type[Model], rows: Labelled, held: Mask, candidates: Sequence[Knobs]
 ) -> list[Floats]:
     """Each candidate's scores (held, k), with −∞ for the types that the rest cannot teach."""
-    rest, x = rows.take(~held), rows.x[held]
     classes = max(rows.first.max(), rows.second.max()) + 1
-    results, weight = [], None
+    results, weight, fit = [], None, None
     for knobs in candidates:
         if knobs.second_type_weight != weight:
             # A training set keeps its moments, so a sweep of any other knob computes them once.
             weight = knobs.second_type_weight
-            data, present = rest.weighted(weight)
-        scores = np.full((len(x), classes), -np.inf)
-        scores[:, present] = model.fit(data, knobs)[0].log_scores(x)
+            data, present = rows.weighted(weight, held)
+        fit = model.trial(data, knobs, fit)
+        scores = np.full((held.sum(), classes), -np.inf)
+        scores[:, present] = fit.log_scores(rows.x[held])
         results.append(scores)
     return results

@@ -119,9 +119,13 @@ class Lesson:
         rest = replace(self, rows=self.rows.take(~held), families=self.families[~held])
         clues, parts = rest._encoded()
         x, leeway, asked = side_by_side(parts), self._leeway(clues), self.rows.take(held)
+        del parts
         unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
-        fits = (Dual.fit(x, leeway, *rest._labels(), knobs, ROUGH) for knobs in candidates)
-        return [fit.log_scores(unseen) for fit in fits]
+        labels, scores, fit = rest._labels(), [], None
+        for knobs in candidates:
+            fit = Dual.fit(x, leeway, *labels, knobs, ROUGH, fit)
+            scores.append(fit.log_scores(unseen))
+        return scores
 
     def _labels(self) -> tuple[Ints, Ints]:
         first, second = both_types(self.rows, self.types)

@@ -6,22 +6,21 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.knobs import Loss
-from pokeclass.core.models.discriminative import class_sums
 from pokeclass.core.optimise import Objective
 from pokeclass.core.posterior import softmax
 from pokeclass.core.training_set import TrainingSet
 
-_SAFE_EXPONENT = 100
+_SAFE_EXPONENT = 60
 
 
 def cross_entropy(data: TrainingSet, z: Floats) -> Objective:
     """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance."""
-    observed = class_sums(data, z)[1:]
-    shares = data.weights / data.counts.sum()
+    observed = (data.targets[1:].astype(z.dtype, copy=False) @ z.T).astype(float)
+    shares = data.targets.sum(axis=0)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         # Only differences matter, so scores are measured from the first class's.
-        contrasts = theta[1:] - theta[0]
+        contrasts = (theta[1:] - theta[0]).astype(z.dtype)
         value, gradient = -np.vdot(contrasts, observed), -observed
         for rows in row_blocks(len(shares), sum(theta.shape)):
             scores = contrasts @ z[:, rows]
@@ -38,14 +37,14 @@ def cross_entropy(data: TrainingSet, z: Floats) -> Objective:
 
 def squared_error(data: TrainingSet, z: Floats) -> Objective:
     """½ Σ_k (p_k − y_k)². For two classes that is (σ − y)², with gradient 2 (σ − y) σ (1 − σ) z."""
-    shares = data.weights / data.counts.sum()
-    targets = data.y == np.arange(len(data.priors))[:, None]
+    shares = data.targets.sum(axis=0)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         p = softmax((theta @ z).T).T
-        error = p - targets
+        error = p * shares - data.targets
         slope = p * (error - (p * error).sum(axis=0))
-        return float((error**2).sum(axis=0) @ shares / 2), (slope * shares) @ z.T
+        # Each y is 0 or 1, so Σ y² = 1.
+        return float(np.vdot(p, error - data.targets) + 1) / 2, slope @ z.T
 
     return objective
 

@@ -23,6 +23,11 @@ class Model(HoldsArrays, ABC):
         cls, data: TrainingSet, knobs: Knobs, descent: Descent | None = None
     ) -> tuple[Self, list[Remark]]: ...
 
+    @classmethod
+    def trial(cls, data: TrainingSet, knobs: Knobs, near: Self | None) -> Self:
+        """A fit that need only be good enough to rank knobs. A search may start from `near`."""
+        return cls.fit(data, knobs)[0]
+
     @abstractmethod
     def log_scores(self, x: Floats) -> Floats:
         """(n, d) to (n, k): ln P(class | x), up to a constant in each row."""

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints
-from pokeclass.core.subspace import principal_axes
+from pokeclass.core.arrays import Floats, Ints, row_blocks
+from pokeclass.core.subspace import Subspace, principal_axes
 
 # A column's kind. Columns that share a kind of CATEGORY or above count the values of one variable.
 NUMBER, FLAG, CATEGORY = 0, 1, 2
@@ -16,19 +16,24 @@ NUMBER, FLAG, CATEGORY = 0, 1, 2
 # Scaling a rare flag by its own tiny spread would magnify it, so flags take a fair coin's.
 _FLAG_UNIT = 0.5
 _WIDE = 32
+# A class with more than this many rows to a column is condensed.
+_TALL = 4
 
 
 class Moments(NamedTuple):
     means: Floats  # (k, d)
-    residuals: Floats  # (d, n): √weight · (x − its class's mean), sorted by class
-    by_class: Sequence[Floats]  # views of the residuals
+    by_class: Sequence[Floats]  # (d, m) each: R with R Rᵀ = Σ weight · (x − μ_k)(x − μ_k)ᵀ
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Every class from 0 to k − 1 has a row."""
+    """Examples, each a row of x with a class. Every class from 0 to k − 1 has one.
 
-    x: Floats  # (n, d)
+    A row may serve in several examples or in none, so a fold needs no copy of x.
+    """
+
+    x: Floats  # (rows, d)
+    rows: Ints  # (n,)
     y: Ints  # (n,)
     weights: Floats  # (n,)
     priors: Floats  # (k,)
@@ -38,7 +43,12 @@ class TrainingSet:
     def of(cls, x: Floats, y: Ints, kinds: Ints | None = None) -> "TrainingSet":
         """Rows that count once each; columns are numbers unless `kinds` says otherwise."""
         kinds = np.full(x.shape[1], NUMBER) if kinds is None else kinds
-        return cls(x, y, np.ones(len(y)), np.bincount(y) / len(y), kinds)
+        return cls(x, np.arange(len(y)), y, np.ones(len(y)), np.bincount(y) / len(y), kinds)
+
+    @property
+    def layout(self) -> Literal["C", "F"]:
+        """Of a (d, m) array. NumPy is quickest along a long contiguous axis."""
+        return "C" if self.x.shape[1] < _WIDE else "F"
 
     @cached_property
     def counts(self) -> Floats:
@@ -50,32 +60,41 @@ class TrainingSet:
         return self.counts / float(self.counts.sum())
 
     @cached_property
+    def used(self) -> Ints:
+        """(m,): the rows of x that serve in an example."""
+        return np.flatnonzero(np.bincount(self.rows))
+
+    @cached_property
+    def targets(self) -> Floats:
+        """(k, m): the share of all weight that each used row has in each class."""
+        size = len(self.x)
+        cells = np.bincount(self.y * size + self.rows, self.weights, len(self.counts) * size)
+        return cells.reshape(-1, size).take(self.used, axis=1) / float(self.counts.sum())
+
+    @cached_property
     def moments(self) -> Moments:
         # NumPy sorts 16-bit keys in linear time.
         order = np.argsort(self.y.astype(np.int16), kind="stable")
-        # NumPy is quickest along a long contiguous axis: the rows if narrow, else the columns.
-        layout: Literal["C", "F"] = "C" if self.x.shape[1] < _WIDE else "F"
-        residuals = np.empty(self.x.shape[::-1], order=layout)
-        ends = np.cumsum(np.bincount(self.y))[:-1]
-        by_class = np.split(residuals, ends, axis=1)
         is_weighted = (self.weights != 1).any()
-        means = []
-        for rows, block in zip(np.split(order, ends), by_class, strict=True):
+        means, by_class = [], []
+        for own in np.split(order, np.cumsum(np.bincount(self.y))[:-1]):
+            block = np.asarray(self.x.take(self.rows[own], axis=0).T, float, order=self.layout)
             # Measured from one of its own rows, a constant column has a spread of exactly zero.
-            origin = self.x[rows[0]]
-            np.subtract(self.x.take(rows, axis=0).T, origin[:, None], out=block, order=layout)
-            weights = self.weights[rows] if is_weighted else np.ones(len(rows))
+            origin = block[:, 0].copy()
+            block -= origin[:, None]
+            weights = self.weights[own] if is_weighted else np.ones(len(own))
             shift = block @ weights / weights.sum()
             block -= shift[:, None]
             if is_weighted:
                 block *= np.sqrt(weights)
             means.append(origin + shift)
-        return Moments(np.array(means), residuals, by_class)
+            by_class.append(_root(block @ block.T) if len(own) > _TALL * len(block) else block)
+        return Moments(np.array(means), by_class)
 
     @cached_property
     def within(self) -> Floats:
         """The tied covariance, Σ = Σ_k (n_k / n) Σ_k."""
-        residuals = self.moments.residuals
+        residuals = np.hstack(self.moments.by_class)
         return residuals @ residuals.T / float(self.counts.sum())
 
     @cached_property
@@ -95,6 +114,25 @@ class TrainingSet:
         inverse = np.divide(1, self.units, out=np.zeros_like(self.units), where=self.units > 0)
         variances, axes = principal_axes(self.total * np.outer(inverse, inverse), len(self.y))
         return variances, axes * inverse[:, None]
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        """(r, m): the used rows on those axes, from their mean."""
+        axes, centre = self.axes[1], self.shares @ self.moments.means
+        coordinates = np.empty((axes.shape[1], len(self.used)), order=self.layout)
+        for rows in row_blocks(len(self.used), len(centre)):
+            x = self.x.take(self.used[rows], axis=0).T
+            coordinates[:, rows] = axes.T @ np.subtract(x, centre[:, None], order=self.layout)
+        return coordinates
+
+
+def _root(scatter: Floats) -> Floats:
+    """R with R Rᵀ = scatter: at most d residuals that stand for any number of them."""
+    space = Subspace.of_columns(scatter)
+    variances, axes = np.linalg.eigh(space.restrict(scatter))
+    root = np.zeros((len(scatter), len(variances)))
+    root[space.varying] = space.spread[:, None] * axes * np.sqrt(np.maximum(variances, 0))
+    return root
 
 
 def offsets(priors: Floats, means: Floats) -> Floats:

@@ -14,6 +14,8 @@ from pokeclass.features.kinds import Category, Feature, Flag, List, Number
 from pokeclass.features.moves import Moves
 from pokeclass.messages import PokeclassError
 
+_CELLS_PER_BLOCK = 2**20
+
 KINDS = {kind.KIND: kind for kind in (Feature, Number, Flag, Category, List, Moves)}
 
 
@@ -69,9 +71,13 @@ class Encoder:
     def encode(self, rows: Dex) -> Floats:
         x = np.empty((len(rows), len(self.columns)))
         ends = np.cumsum([len(feature.labels) for feature in self.features])
-        for feature, block in zip(self.features, np.split(x, ends[:-1], axis=1), strict=True):
-            block[:] = feature.encode(rows)
-            block[~feature.is_known(rows)] = np.nan
+        start = 0
+        for some in rows.blocks(_CELLS_PER_BLOCK // (x.shape[1] or 1)):
+            blocks = np.split(x[start : start + len(some)], ends[:-1], axis=1)
+            for feature, block in zip(self.features, blocks, strict=True):
+                block[:] = feature.encode(some)
+                block[~feature.is_known(some)] = np.nan
+            start += len(some)
         return x
 
     def note_slips(self, rows: Dex) -> None:

@@ -43,7 +43,9 @@ class Entries(NamedTuple):
         """(rows, places). Without weights, each item counts 1."""
         cells = self.rows * self.shape[1] + self.places
         weights = np.ones(len(cells)) if weights is None else weights
-        return np.bincount(cells, weights, self.shape[0] * self.shape[1]).reshape(self.shape) * 1.0
+        return np.asarray(
+            np.bincount(cells, weights, self.shape[0] * self.shape[1]), float
+        ).reshape(self.shape)
 
     def totals(self, values: Floats) -> Floats:
         """(rows,): the sum of the values of each row's items."""

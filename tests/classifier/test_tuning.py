@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pokeclass
+from pokeclass.classifier import fitting
 from tests.helpers import EVERY_MODEL, bundled, saved
 
 
@@ -53,3 +54,11 @@ def test_tuning_switches(cli):
     assert {"pooling", "smoothing", "l2"} <= set().union(
         *(tuned(f"--tune --model {model}") for model in ("separate", "nb", "logistic"))
     )
+
+
+def test_a_fit_that_needs_too_much_memory_is_refused(cli, monkeypatch):
+    line = "train --types all --features profile"
+    monkeypatch.setattr(fitting, "MOST_BYTES", 2.5e6)
+    assert cli(f"{line} --no-tune").code == 0
+    for model in ("logistic", "dual"):
+        assert cli(f"{line} --model {model}").refused("445 rows", "memory", "--model tied")

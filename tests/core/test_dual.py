@@ -112,3 +112,13 @@ def test_second_types_from_counts_by_hand():
     typings = Typings.of_first_types(np.array([[0.8, 0.2]]), np.array([[3.0, 6], [0, 9]]))
     odds = 6.25 * 0.4**0.25 / 4
     assert_allclose(typings.ordered[0, 0], [0.8 / (1 + odds), 0.8 * odds / (1 + odds)])
+
+
+@seeded
+def test_a_rough_fit_is_near_the_optimum_and_keeps_a_start_that_is_there(seed):
+    clues, leeway, first, second, _ = problem(seed)
+    best, far = (Dual.fit(clues, leeway, first, second, k) for k in (KNOBS, Knobs(l2=50.0)))
+    for near, error in ((None, 0.02), (far, 0.02), (best, 1e-9)):
+        rough = Dual.fit(clues, leeway, first, second, KNOBS, dual.ROUGH, near)
+        found, expected = (special.softmax(m.log_scores(clues), axis=1) for m in (rough, best))
+        assert_allclose(found, expected, atol=error)

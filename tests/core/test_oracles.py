@@ -1,5 +1,7 @@
 """The core against scikit-learn and SciPy, on random shapes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -87,7 +89,7 @@ def test_a_weight_of_two_is_a_repeated_row(seed, name):
     x, y = blobs(seed)
     weights = np.random.default_rng(seed).integers(1, 3, len(y))
     repeated = TrainingSet.of(x.repeat(weights, axis=0), y.repeat(weights))
-    weighted = TrainingSet(x, y, weights * 1.0, repeated.priors, repeated.kinds)
+    weighted = TrainingSet(x, np.arange(len(y)), y, weights * 1.0, repeated.priors, repeated.kinds)
     one, other = (model_class(name).fit(s, Knobs())[0].log_scores(x) for s in (repeated, weighted))
     assert_allclose(one, other, atol=1e-5)
 
@@ -133,3 +135,27 @@ def test_temperature_minimises_log_loss(seed):
     scores = 4 * np.log(posterior("tied", x, y))
     best = optimize.minimize_scalar(lambda t: metrics.log_loss(t * scores, y), bounds=(0, 2))
     assert 1 / fit_temperature(scores, y)[0] == pytest.approx(best.x, rel=0.01)
+
+
+@pytest.mark.parametrize("name", EVERY_MODEL)
+def test_examples_by_index_are_copied_rows(seed, name):
+    x, y = blobs(seed)
+    generator = np.random.default_rng(seed)
+    kept = np.flatnonzero(np.arange(len(y)) % 5)
+    again = kept[::3]
+    rows, y = np.append(kept, again), np.append(y[kept], generator.permutation(y[again]))
+    copied = TrainingSet.of(x[rows], y)
+    indexed = TrainingSet(x, rows, y, copied.weights, copied.priors, copied.kinds)
+    one, other = (model_class(name).fit(s, Knobs())[0].log_scores(x) for s in (copied, indexed))
+    assert_allclose(one, other, atol=1e-5)
+
+
+def test_a_trial_is_near_the_optimum_and_keeps_a_start_that_is_there(seed):
+    x, y = blobs(seed)
+    data, logistic = TrainingSet.of(x, y), model_class("logistic")
+    data = replace(data, priors=data.priors[::-1])
+    best, far = (logistic.fit(data, Knobs(l2=l2))[0] for l2 in (5, 500))
+    for near, error in ((None, 0.02), (far, 0.02), (best, 1e-9)):
+        trial = logistic.trial(data, Knobs(l2=5), near)
+        found, expected = (special.softmax(m.log_scores(x), axis=1) for m in (trial, best))
+        assert_allclose(found, expected, atol=error)

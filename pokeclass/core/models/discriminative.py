@@ -11,33 +11,33 @@ from pokeclass.core.training_set import TrainingSet
 
 
 class Whitened(NamedTuple):
-    """The rows in r uncorrelated coordinates, followed by a constant 1 for the bias."""
+    """The used rows in r uncorrelated coordinates, followed by a constant 1 for the bias."""
 
-    z: Floats  # (r + 1, n)
+    z: Floats  # (r + 1, m)
     penalty: Floats  # (r + 1,): each coordinate's L2 penalty; with its variance it sums to 1
     basis: Floats  # (d, r)
     centre: Floats  # (d,)
 
     @classmethod
-    def of(cls, data: TrainingSet, l2: float) -> "Whitened":
+    def of(cls, data: TrainingSet, l2: float, precision: type = np.float64) -> "Whitened":
         variances, axes = data.axes
         per_row = l2 / data.counts.sum()
-        basis = axes / np.sqrt(variances + per_row)
-        centre = data.shares @ data.moments.means
-        z = np.ones((len(variances) + 1, len(data.y)))
-        np.matmul(basis.T, np.subtract(data.x.T, centre[:, None], order="C"), out=z[:-1])
-        return cls(z, np.append(per_row / (variances + per_row), 0.0), basis, centre)
+        spread = np.sqrt(variances + per_row)
+        z: Floats = np.ones((len(variances) + 1, len(data.used)), precision, data.layout)
+        np.divide(data.coordinates, spread[:, None], out=z[:-1])
+        penalty = np.append(per_row / spread**2, 0.0)
+        return cls(z, penalty, axes / spread, data.shares @ data.moments.means)
 
     def in_data_units(self, theta: Floats) -> tuple[Floats, Floats]:
         """(k, r + 1) to w (k, d) and b (k,)."""
         weights = theta[:, :-1] @ self.basis.T
         return weights, theta[:, -1] - weights @ self.centre
 
-
-def class_sums(data: TrainingSet, z: Floats) -> Floats:
-    """(k, r + 1): Σ y z over the rows, divided by their number."""
-    sums = [np.bincount(data.y, coordinate * data.weights) for coordinate in z]
-    return np.array(sums).T / float(data.counts.sum())
+    def whitened(self, data: TrainingSet, weights: Floats, bias: Floats) -> Floats:
+        """The θ whose scores come nearest to w·x + b: the reverse of `in_data_units`."""
+        spread = data.total @ self.basis
+        slopes = weights @ spread / (self.basis * spread).sum(axis=0)
+        return np.column_stack([slopes, bias + weights @ self.centre])
 
 
 @dataclass(frozen=True, eq=False)

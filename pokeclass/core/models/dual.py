@@ -45,7 +45,8 @@ class Clues(NamedTuple):
         return centred
 
     def scores(self, own: Floats, shared: Floats, bias: Floats) -> Floats:
-        return np.asarray(self.own @ own.T + np.tensordot(self.shared, shared, 1) + bias)
+        own, shared = own.T.astype(self.own.dtype, order="C"), shared.astype(self.shared.dtype)
+        return np.asarray(self.own @ own + np.tensordot(self.shared, shared, 1) + bias)
 
 
 class Leeway(NamedTuple):
@@ -78,8 +79,12 @@ class Dual(HoldsArrays):
         second: Ints,
         knobs: Knobs,
         tolerance: float = EXACT,
+        near: Self | None = None,
     ) -> Self:
-        """`second` repeats `first` for a single type. A ROUGH fit leaves the order even."""
+        """`second` repeats `first` for a single type. The search starts from `near`, or from zero.
+
+        A ROUGH fit multiplies in single precision, and leaves the order even.
+        """
         classes = clues.shared.shape[1]
         is_first, is_second = np.eye(classes)[first], np.eye(classes)[second]
         has = np.maximum(is_first, is_second)
@@ -89,6 +94,8 @@ class Dual(HoldsArrays):
         variances = np.einsum("nd,nd->d", x.own, x.own) / len(first)
         own_units = leeway.repeats * np.where(leeway.is_number, variances, 1.0)
         shared_units = leeway.repeats * (x.shared**2).mean(axis=(0, 1))
+        if tolerance >= ROUGH:
+            x = Clues(*(part.astype(np.float32) for part in x))
 
         counts = np.bincount(
             typing_numbers(classes)[first, second], minlength=len(members(classes)[0])
@@ -102,6 +109,7 @@ class Dual(HoldsArrays):
             ),
             np.append(0.2 * counts, 0.1 * len(first)),
             tolerance,
+            (near.own[0], near.shared[0], near.bias[0], _extra_weights(near.pairs)) if near else (),
         )
         order = [np.zeros_like(part) for part in weights]
         if tolerance < ROUGH:
@@ -158,6 +166,13 @@ def _pair_weights(extra: Floats, classes: int) -> Floats:
     return np.asarray(extra[typing_numbers(classes)] + extra[-1] * np.eye(classes))
 
 
+def _extra_weights(pairs: Floats) -> Floats:
+    """The reverse of `_pair_weights`."""
+    low, high = members(len(pairs))
+    single = pairs.diagonal().mean()
+    return np.append(pairs[low, high] - single * (low == high), single)
+
+
 def _typing_loss(has: Floats, counts: Ints) -> _Loss:
     """Cross-entropy. With u = eˢ and A = eᴾ, Z = Σ u_i A_ii + ½ Σ u_i A_ij u_j over i ≠ j."""
     classes = has.shape[1]
@@ -196,6 +211,7 @@ def _minimise(
     extra_penalty: Floats,
     extra_curvature: Floats,
     tolerance: float,
+    start: tuple[Floats, ...] = (),
 ) -> list[Floats]:
     """The own weights, shared weights, biases and further parameters with the least loss."""
     (rows, classes, channels), width = x.shared.shape, x.own.shape[1]
@@ -217,23 +233,25 @@ def _minimise(
     def objective(theta: Floats) -> tuple[float, Floats]:
         own, shared, bias, extra = parted(theta)
         value, slopes, by_extra = loss(x.scores(own, shared, bias), extra)
+        slopes = slopes.astype(flat.dtype, copy=False)
         gradient = joined(slopes.T @ x.own, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
         value += float(penalty @ theta**2) / 2
         # A wild trial step may overflow, and must then be refused.
         return value if np.isfinite(value) else np.inf, gradient + penalty * theta
 
-    squares = np.einsum("nd,nd->d", x.own, x.own)
+    squares = np.einsum("nd,nd->d", x.own, x.own, dtype=float)
     diagonal = penalty + joined(_CURVATURE * squares, 0, _CURVATURE * rows, extra_curvature)
     # The shared clues are much alike, so they get a whole block of the Hessian.
     shared = slice(ends[0], ends[1])
-    block = np.linalg.inv(_CURVATURE * flat.T @ flat + np.diag(penalty[shared]))
+    block = np.linalg.inv(_CURVATURE * flat.T.astype(float) @ flat + np.diag(penalty[shared]))
 
     def guess(gradient: Floats) -> Floats:
         move = gradient / diagonal
         move[shared] = block @ gradient[shared]
         return move
 
-    step = Step(np.zeros(len(penalty)), *objective(np.zeros(len(penalty))))
+    theta = joined(*start) if start else np.zeros(len(penalty))
+    step = Step(theta, *objective(theta))
     steps = islice(lbfgs(objective, step, guess), MOST_STEPS)
     with np.errstate(all="ignore"):
         while step.gradient @ guess(step.gradient) > tolerance * rows and (

@@ -17,7 +17,7 @@ from pokeclass.core.posterior import softmax
 from pokeclass.core.training_set import TrainingSet
 
 # Gradient norms, in whitened coordinates.
-_ROUGH, _NEARLY_FLAT, _FLAT = 3e-2, 1e-6, 1e-8
+_ROUGH, _TRIAL, _NEARLY_FLAT, _FLAT = 3e-2, 5e-4, 1e-6, 1e-8
 _SEPARABLE_L2 = 1e-3
 _LARGEST_HESSIAN, _HESSIAN_ROWS, _DAMPING = 300, 5000, 1e-3
 
@@ -30,10 +30,23 @@ class Logistic(Discriminative):
     ) -> tuple[Self, list[Remark]]:
         rows = Whitened.of(data, knobs.l2)
         theta, caveats = _by_descent(data, rows, descent) if descent else _solve(data, rows)
+        return cls._of(theta, data, rows), [Remark(caveat) for caveat in caveats]
+
+    @classmethod
+    def trial(cls, data: TrainingSet, knobs: Knobs, near: Self | None) -> Self:
+        if not knobs.l2:
+            # Only a full search shows whether there is an optimum.
+            return cls.fit(data, knobs)[0]
+        rows, start = Whitened.of(data, knobs.l2, np.float32), None
+        if near and len(near.bias) == len(data.priors):
+            start = rows.whitened(data, near.weights, near.bias - np.log(data.priors / data.shares))
+        return cls._of(settle(*_search(data, rows, rows.penalty, start), _TRIAL).theta, data, rows)
+
+    @classmethod
+    def _of(cls, theta: Floats, data: TrainingSet, rows: Whitened) -> Self:
         weights, bias = rows.in_data_units(theta - theta.mean(axis=0))
         # Row weights shift the class balance; this puts the priors back.
-        bias += np.log(data.priors / data.shares)
-        return cls(weights, bias), [Remark(caveat) for caveat in caveats]
+        return cls(weights, bias + np.log(data.priors / data.shares))
 
 
 def descend(data: TrainingSet, rows: Whitened, descent: Descent, start: Floats) -> Iterator[Step]:
@@ -61,7 +74,7 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
     caveats = []
     # At a true optimum the last steps change nothing. If classes are separable there is none, and
     # scores keep growing while the gradient fades.
-    drift = np.abs(end.theta - near.theta) @ np.abs(rows.z).max(axis=1)
+    drift = np.abs(end.theta - near.theta) @ np.maximum(rows.z.max(axis=1), -rows.z.min(axis=1))
     if not rows.penalty.any() and drift.max() > 1:
         penalty = np.full(len(rows.z), _SEPARABLE_L2 / data.counts.sum())
         penalty[-1] = 0
@@ -74,18 +87,27 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
 
 def _minimise(data: TrainingSet, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
     """A step near the end of the search, and the last one."""
+    step, steps = _search(data, rows, penalty)
+    near = settle(step, steps, _NEARLY_FLAT)
+    return near, settle(near, steps, _FLAT)
+
+
+def _search(
+    data: TrainingSet, rows: Whitened, penalty: Floats, theta: Floats | None = None
+) -> tuple[Step, Iterator[Step]]:
+    """A first step, and those that follow it."""
     objective = penalised(cross_entropy(data, rows.z), penalty)
-    theta = np.zeros((len(data.priors), len(rows.z)))
-    theta[:, -1] = np.log(data.shares)
-    # The Hessian at this start, where every row gets the priors.
+    if theta is None:
+        theta = np.zeros((len(data.priors), len(rows.z)))
+        theta[:, -1] = np.log(data.shares)
+    # The Hessian where every row gets the priors.
     diagonal = data.shares[:, None] * (1 - rows.penalty) + penalty
     step = Step(theta, *objective(theta))
     steps = lbfgs(objective, step, lambda gradient: gradient / diagonal)
     if theta.size <= _LARGEST_HESSIAN:
         step = settle(step, steps, _ROUGH)
         steps = lbfgs(objective, step, _newton(step.theta, rows.z, penalty + _DAMPING * diagonal))
-    near = settle(step, steps, _NEARLY_FLAT)
-    return near, settle(near, steps, _FLAT)
+    return step, steps
 
 
 def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
