@@ -35,6 +35,7 @@ from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.schema import Source
 from tests.benchmarks import peer
+from tests.benchmarks.growth import growth
 from tests.benchmarks.timing import POKECLASS, call, header, process, race
 
 TITLES = ("work", "pokeclass, s", "peer, s", "ratio", "target", "peak MB, ours / peer")
@@ -153,19 +154,6 @@ def _logistic(classes):
         1,
         same_loss,
     )
-
-
-def growth():
-    classic = pd.read_csv(peer.DATA / "classic.csv").iloc[:, :13]
-    header("rows", "file, MB", "`train --types all`, s", "peak MB")
-    for copies in (10, 100, 1000):
-        rows = pd.concat([classic] * copies, ignore_index=True)
-        rows["Name"] += rows.index.astype(str)
-        rows[peer.STATS] += np.random.default_rng(0).integers(0, 9, (len(rows), 6))
-        rows.drop(columns="Total").to_csv("many.csv", index=False)
-        run = process(POKECLASS, "train", "--types", "all", "--data", "many.csv")()
-        size = Path("many.csv").stat().st_size / 1e6
-        print(f"| {len(rows):,} | {size:.1f} | {run.seconds:.1f} | {run.megabytes:.0f} |")
 
 
 def native():

@@ -1,0 +1,137 @@
+"""How time and memory grow with rows, on jittered copies of the bundled tables. One run each."""
+
+import json
+import sys
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegressionCV
+
+from pokeclass.classifier.labelled import Labelled
+from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.settings import make_settings
+from pokeclass.classifier.splits import families, held_out
+from pokeclass.classifier.tuning import FOLDS
+from pokeclass.core.models.logistic import Logistic
+from pokeclass.dex.schema import Source
+from pokeclass.features.encoder import Encoder
+from tests.benchmarks import peer
+from tests.benchmarks.timing import POKECLASS, header, process
+
+SPLIT = 400
+TRAIN = "train --types all --features profile"
+
+
+def growth():
+    _on_stats()
+    _tuned()
+    _long_files()
+
+
+def _copies(table, count, own_families=False):
+    original = pd.read_csv(peer.DATA / f"{table}.csv").drop(columns="Total")
+    rows = original.iloc[np.arange(count) % len(original)].reset_index(drop=True)
+    copy = " " + (rows.index // len(original)).astype(str)
+    rows["Name"] += copy
+    if own_families:
+        rows["Family"] = rows["Family"].astype(str) + copy
+    rows[peer.STATS] += np.random.default_rng(0).integers(0, 9, (count, len(peer.STATS)))
+    return rows
+
+
+def _saved(rows):
+    rows.to_csv("many.csv", index=False)
+    return f"{Path('many.csv').stat().st_size / 1e6:.1f}"
+
+
+def _run(line, stdin=""):
+    return process(POKECLASS, *line.split(), stdin=stdin)()
+
+
+def _show(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def _judged(value, target):
+    return f"{value:.2f}", f"≤ {target}" + ("" if value <= target else ", missed")
+
+
+def _on_stats():
+    header("rows", "file, MB", "`train --types all`, s", "peak MB")
+    for count in (8_000, 80_000, 800_000):
+        size = _saved(_copies("classic", count).iloc[:, :12])
+        run = _run("train --types all --data many.csv")
+        _show(f"{count:,}", size, f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
+
+
+def _tuned():
+    header("work", "s", "against, s", "ratio", "target", "peak MB")
+
+    def compare(work, run, seconds, target):
+        figures = f"{run.seconds:.1f}", f"{seconds:.1f}", *_judged(run.seconds / seconds, target)
+        _show(work, *figures, f"{run.megabytes:.0f}")
+
+    for own_families in (False, True):
+        kin = "new families" if own_families else "same families"
+        for model in ("dual", "logistic"):
+            runs = []
+            for count in (1_000, 10_000):
+                _saved(_copies("national", count, own_families))
+                runs.append(_run(f"{TRAIN} --model {model} --data many.csv --json"))
+            few, many = runs
+            compare(f"`{model}`, 10,000 rows against 1,000, {kin}", many, few.seconds, 12)
+        seconds, accuracy = _logistic_peer("many.csv")
+        if abs(json.loads(many.result)["test"]["accuracy"] - accuracy) > 0.05:
+            sys.exit("The accuracies differ for tuned logistic.")
+        compare(f"`logistic`, 10,000 rows against `LogisticRegressionCV`, {kin}", many, seconds, 1)
+
+    line = "train --model dual --features full --data national"
+    script = process(sys.executable, peer.__file__, "train")()
+    compare(f"`{line}` against the peer's `train`", _run(line), script.seconds, 4)
+
+
+def _logistic_peer(path):
+    """The seconds that its search takes, given the columns and folds, and its test accuracy."""
+    settings = make_settings("logistic", "profile", "all", Source(path), SPLIT)
+    types, train, test, _ = read_selection(settings)
+    encoder = Encoder.learn(train, settings.features)
+    train_rows, test_rows = (
+        Labelled.of(rows, types, encoder.encode(rows), encoder.kinds) for rows in (train, test)
+    )
+    units = train_rows.weighted(0)[0].units
+    x, unseen = (
+        np.nan_to_num(rows.x - train_rows.x.mean(axis=0)) / np.where(units > 0, units, 1)
+        for rows in (train_rows, test_rows)
+    )
+    folds = held_out(families(train), train_rows.first, FOLDS, settings.seed)
+    search = LogisticRegressionCV(
+        Cs=[1 / l2 for l2 in reversed(Logistic.CANDIDATES["l2"])],
+        cv=[(np.flatnonzero(~held), np.flatnonzero(held)) for held in folds],
+        scoring="neg_log_loss",
+    )
+    start = time.perf_counter()
+    # It warns of rare types, and of defaults that are going to change.
+    with warnings.catch_warnings(action="ignore"):
+        search.fit(x, train_rows.first)
+    return time.perf_counter() - start, np.mean(search.predict(unseen) == test_rows.first)
+
+
+def _long_files():
+    rows = _copies("national", 100_000, own_families=True)
+    size = _saved(rows)
+    header("100,000 rows", "s", "peak MB", "target, MB")
+    run = _run(f"{TRAIN} --data many.csv --split none")
+    verdict = _judged(run.megabytes, 800)[1]
+    _show(f"Tuned `tied`, {size} MB file", f"{run.seconds:.1f}", f"{run.megabytes:.0f}", verdict)
+
+    # The built-in model answers when there is no saved one.
+    Path("pokeclass-model.json").unlink()
+    numbers = "\n".join(map(str, rows["#"]))
+    for source, stdin in (("--file many.csv", ""), ("-", numbers)):
+        for style in ("csv", "json", "table"):
+            line = f"predict {source} --format {style}"
+            run = _run(line, stdin)
+            _show(f"`{line}`", f"{run.seconds:.1f}", f"{run.megabytes:.0f}", "")
