@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint package docs data accuracy bench
+.PHONY: demo test lint package docs data accuracy search bench
 
 demo: $(VENV)/.installed
 	$(BIN)/pokeclass train --model tied --features all
@@ -29,9 +29,12 @@ data: $(VENV)/.installed
 	$(BIN)/python data/build.py
 	$(BIN)/python data/fit.py
 
-accuracy: $(VENV)/.installed
+accuracy: $(VENV)/.with-test
 	$(BIN)/python data/build.py --fan-made $(VENV)/fan-made.csv
 	$(BIN)/python -m tests.benchmarks.accuracy $(VENV)/fan-made.csv
+
+search: $(VENV)/.with-test
+	$(BIN)/python -m tests.benchmarks.search
 
 bench: $(VENV)/.with-test
 	$(BIN)/python -m tests.benchmarks.speed
