@@ -10,7 +10,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 
 import pokeclass
+from pokeclass.battle.scout import Scout
 from pokeclass.cli import run
+from pokeclass.dex.schema import Source
 
 
 class Result(NamedTuple):
@@ -57,3 +59,8 @@ def write():
 @pytest.fixture(scope="session")
 def profile():
     return pokeclass.train(types="all", features="profile")
+
+
+@pytest.fixture(scope="session")
+def early_scout():
+    return Scout.train(Source("national"), 400)

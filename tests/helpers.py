@@ -1,9 +1,11 @@
 """Small data sets and shortcuts that several test files use."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import MODELS, model_class
@@ -49,3 +51,16 @@ def fit(name, x, y, kinds=None, **knobs):
 def posterior(name, x, y, at=None, kinds=None, **knobs):
     model, _ = fit(name, x, y, kinds, **knobs)
     return softmax(log_scores(model, x if at is None else at))
+
+
+def readme_figures():
+    """The shares in each row of the README's results."""
+    rows = re.findall(
+        r"^\| (.+?) \| (\d+%.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
+    )
+    return {task: [int(n) / 100 for n in re.findall(r"(\d+)%", cells)] for task, cells in rows}
+
+
+def near(share):
+    """To the nearest percent."""
+    return pytest.approx(share, abs=0.0055)

@@ -15,16 +15,11 @@ from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
 from pokeclass.game.types import standard_types, type_chart
 from tests.benchmarks import battles
-from tests.helpers import SAMUROTT, bundled, saved
+from tests.helpers import SAMUROTT, bundled, near, readme_figures, saved
 
 TYPINGS = [
     sorted(set(pair)) for pair in itertools.combinations_with_replacement(standard_types(), 2)
 ]
-
-
-@pytest.fixture(scope="module")
-def early_scout():
-    return Scout.train(Source("national"), 400)
 
 
 @pytest.fixture(scope="module")
@@ -49,23 +44,24 @@ def result(attack, typing):
     )
 
 
-def test_four_moves_and_then_probes(early_scout, later):
-    rows, seen = battles.level_up_sightings(later, 4, seed=0)
-    rounds = itertools.islice(battles.probed(early_scout, rows, seen, seed=0), 6)
-    start, _, _, three, _, five = (battles.figures(rows, answers) for answers in rounds)
-    assert start["exact typing"] >= 0.29
-    assert start["super effective"] >= 0.70
-    assert start["first type"] >= 0.55
+def test_targets_and_the_readme_s_figures(early_scout, later):
+    start = battles.at_first_sight(early_scout, later, 4)
+    _, three, five = battles.after_probes(early_scout, later, 4).values()
+    assert start["exact typing"] >= 0.30
+    assert start["super effective"] >= 0.72
+    assert start["first type"] >= 0.562
     assert three["exact typing"] >= 0.78
     assert five["exact typing"] >= 0.96
     assert max(f["calibration error"] for f in (start, three, five)) <= 0.07
+    shown = readme_figures()
+    assert shown["The whole typing, from four moves seen"] == [near(start["exact typing"])]
+    assert shown["The same, after three probing attacks"] == [near(three["exact typing"])]
 
 
 def test_a_competitive_set(early_scout, later):
-    rows, seen = battles.set_sightings(later, seed=0)
-    found = battles.figures(rows, list(scouted(early_scout, seen, None)))
+    found = battles.at_first_sight(early_scout, later, None, seeds=3)
     assert found["top 3"] >= 0.54
-    assert found["super effective"] >= 0.75
+    assert found["super effective"] >= 0.76
 
 
 def test_split_holds_later_pokemon_out(early_scout):

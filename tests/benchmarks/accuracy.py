@@ -1,7 +1,6 @@
 """The figures of docs/all-types.md and docs/battle.md. Name a CSV file to score its Pokémon too."""
 
 import sys
-from itertools import islice
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
@@ -10,7 +9,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pokeclass
-from pokeclass.answers.scouting import scouted
 from pokeclass.battle.advice import advise_on
 from pokeclass.battle.scout import Scout
 from pokeclass.classifier import builtin
@@ -25,7 +23,6 @@ from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 
 TITLES = "exact typing", "top 3", "first type", "super effective", "calibration error"
-SEEDS = 10
 
 
 def _row(*cells):
@@ -128,25 +125,17 @@ def elsewhere(paths):
 def scouting():
     later = read_selection(builtin.SETTINGS).test
     scout = Scout.train(builtin.SETTINGS.source, 400)
-    results = {}
-    for seed in range(SEEDS):
-        kinds = {f"{n} level-up": battles.level_up_sightings(later, n, seed) for n in (1, 2, 4, 8)}
-        kinds["A set and its ability"] = battles.set_sightings(later, seed)
-        for label, (rows, seen) in kinds.items():
-            results.setdefault(label, []).append(
-                battles.figures(rows, list(scouted(scout, seen, None)))
-            )
-    for seed in range(3):
-        for label, count in (("4 level-up", 4), ("No moves", 0)):
-            rows, seen = battles.level_up_sightings(later, count, seed)
-            rounds = list(islice(battles.probed(scout, rows, seen, seed), 6))
-            for probes in (1, 3, 5):
-                results.setdefault(f"{label}, probes: {probes}", []).append(
-                    battles.figures(rows, rounds[probes])
-                )
+    results = {
+        f"{count} level-up move{'s' * (count > 1)}": battles.at_first_sight(scout, later, count)
+        for count in (1, 2, 4, 8)
+    }
+    results["4 moves of a set, and its ability"] = battles.at_first_sight(scout, later, None)
+    for label, count in (("4 level-up moves", 4), ("No moves", 0)):
+        for probes, figures in battles.after_probes(scout, later, count).items():
+            results[f"{label}, then {probes} probe{'s' * (probes > 1)}"] = figures
     header("seen", *TITLES)
-    for label, runs in results.items():
-        _row(label, *(_shown(title, np.mean([run[title] for run in runs])) for title in TITLES))
+    for label, figures in results.items():
+        _row(label, *(_shown(title, figures[title]) for title in TITLES))
 
 
 if __name__ == "__main__":

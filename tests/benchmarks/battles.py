@@ -1,6 +1,7 @@
 """Simulated battles against a scout, and how they turn out."""
 
 import random
+from itertools import islice
 
 import numpy as np
 
@@ -66,3 +67,23 @@ def figures(rows, answers):
         "super effective": np.mean([is_super_effective(a.attacks[0].type, t) for a, t in pairs]),
         "calibration error": calibration_error(reliability(sureness, found[:, 0])),
     }
+
+
+def _mean(runs):
+    return {title: np.mean([run[title] for run in runs]) for title in runs[0]}
+
+
+def at_first_sight(scout, rows, count, seeds=10):
+    """The mean figures for so many level-up moves or, for None, a battle set."""
+    drawn = (
+        level_up_sightings(rows, count, s) if count else set_sightings(rows, s)
+        for s in range(seeds)
+    )
+    return _mean([figures(truth, list(scouted(scout, seen, None))) for truth, seen in drawn])
+
+
+def after_probes(scout, rows, count, seeds=3):
+    """The mean figures after one, three and five probes."""
+    drawn = (level_up_sightings(rows, count, seed) for seed in range(seeds))
+    battles = [list(islice(probed(scout, *pair, seed), 6)) for seed, pair in enumerate(drawn)]
+    return {n: _mean([figures(rows, rounds[n]) for rounds in battles]) for n in (1, 3, 5)}

@@ -7,7 +7,7 @@ import pytest
 import pokeclass
 from docs import commands
 from docs.examples import PAGES, rerun
-from tests.helpers import ROOT
+from tests.helpers import ROOT, near, readme_figures
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -19,8 +19,12 @@ def test_examples_give_the_output_shown(page, tmp_path):
 
 @every_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            titles = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
 @pytest.mark.parametrize("example", re.findall(r"^ +pokeclass (.*)", commands.page(), re.MULTILINE))
@@ -32,3 +36,23 @@ def test_examples_in_the_help_work(cli, example):
 def test_every_public_name_exists_and_is_documented():
     page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert all(getattr(pokeclass, name) and f"`{name}" in page for name in pokeclass.__all__)
+
+
+def test_the_readme_s_results_are_what_the_code_gives():
+    lecture, whole, shown = pokeclass.train().test, pokeclass.evaluate(None).test, readme_figures()
+    assert list(shown.values())[:3] == [
+        [near(lecture.accuracy), near(lecture.baseline)],
+        [near(whole.typing_accuracy), near(whole.move_rule.typing_accuracy)],
+        [near(whole.accuracy), near(whole.move_rule.accuracy)],
+    ]
+
+
+def test_each_answer_of_the_battle_fits_one_screen():
+    page = (ROOT / "docs" / "battle.md").read_text(encoding="utf-8")
+    answers = re.findall(
+        r"^\$ pokeclass scout(?:.*\\\n)*.*\n((?:[^`].*\n|\n)*)", page, re.MULTILINE
+    )
+    assert len(answers) == 4
+    assert all(
+        0 < len(lines := a.splitlines()) <= 24 and max(map(len, lines)) <= 80 for a in answers
+    )
