@@ -23,6 +23,8 @@ Document = dict[str, Any]
 
 FORMAT = "pokeclass-model"
 VERSION = 2
+# Far below any fitted temperature. Scores divided by a tiny one would overflow.
+_COLDEST = 1e-100
 
 # In these four, the keys come in the order of the fields that they fill.
 _DESCENT = {"learning_rate": float, "steps": int, "loss": str}
@@ -143,7 +145,7 @@ def from_document(document: Document) -> Fitted:
     lists = {feature.name for feature in encoder.features if isinstance(feature, List)}
     require(set(vocabulary) == lists and kinds == encoder.own_kinds, "the vocabulary does not fit")
     knobs, tuned = Knobs(*document["knobs"].values()), document["tuned"]
-    is_warm = min(knobs.temperature, knobs.typing_temperature) > 0
+    is_warm = min(knobs.temperature, knobs.typing_temperature) > _COLDEST
     require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
     training = _training(document["training"], len(encoder.columns))
     sizes = {"k": len(training.pairs), "d": len(encoder.columns)}

@@ -15,7 +15,13 @@ from tests.expected import WATER_NORMAL
 from tests.helpers import EVERY_MODEL, ROOT, SAMUROTT, saved, water_normal
 
 FILE = Path("pokeclass-model.json")
-FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
+FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{n}" for n in (1, 2))
+FIXTURES = sorted([*FORMAT_1.iterdir(), *FORMAT_2.iterdir()])
+every_fixture = pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
+DESIGN = (
+    "HP,Speed,Generation,Legendary,Color,Egg Groups,Abilities,Moves,Taught Moves\n"
+    "70,85,2,False,Red,Field,Swift Swim,Tackle|Ember|Water Gun|Bite,Surf|Ice Beam|Toxic\n"
+)
 
 
 @pytest.mark.parametrize("model", EVERY_MODEL)
@@ -47,6 +53,35 @@ def test_format_1_keeps_its_encoding_of_features():
         for name, first in zip(rows["Name"], rows["Type 1"], strict=True)
     )
     assert total == pytest.approx(classifier.training.log_likelihood)
+
+
+@pytest.mark.parametrize(
+    ("name", "water"), [("dual", 0.601714), ("own-columns", 0.717716), ("smoothing", 0.037723)]
+)
+def test_format_2_gives_the_answers_recorded_with_it(write, name, water):
+    (answer,) = pokeclass.load(FORMAT_2 / f"{name}.json").predict(file=write(DESIGN)).predictions
+    assert answer.probabilities["Water"] == pytest.approx(water, abs=1e-6)
+    if name == "dual":
+        assert answer.typings[0] == pokeclass.Typing(["Water"], pytest.approx(0.498178, abs=1e-6))
+
+
+def test_format_2_draws_its_random_split_again():
+    report = pokeclass.load(FORMAT_2 / "own-columns.json").evaluate()
+    assert (report.split, report.test.correct, report.test.rows, report.notes) == (
+        "30%",
+        34,
+        63,
+        [],
+    )
+
+
+@every_fixture
+def test_saving_a_loaded_model_changes_nothing(path):
+    loaded = pokeclass.load(path)
+    loaded.save(FILE)
+    again = pokeclass.load(FILE)
+    assert again == loaded
+    assert again.predict(7, 503, data="classic") == loaded.predict(7, 503, data="classic")
 
 
 def test_stats_need_nothing_but_the_file(cli):
@@ -131,6 +166,7 @@ DAMAGE = {
     "text": (lambda d: d["parameters"].update(priors=["0.5", "0.5"]), "more than numbers"),
     "priors": (lambda d: d["parameters"].update(priors=[2, 3]), "not probabilities"),
     "temperature": (lambda d: d["knobs"].update(temperature=0), "knob"),
+    "tiny temperature": (lambda d: d["knobs"].update(temperature=1e-320), "knob"),
     "feature": (lambda d: d["settings"].update(features=["luck"]), "feature"),
 }
 
@@ -166,10 +202,11 @@ def test_concurrent_writers_always_leave_a_whole_model():
         assert set(pool.map(save_and_load, EVERY_MODEL * 6)) <= set(EVERY_MODEL)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_any_model_file_gives_a_result_or_exit_2(cli, seed):
-    generator = random.Random(seed)
-    document = node = json.loads(generator.choice(sorted(FORMAT_1.iterdir())).read_text())
+@every_fixture
+@pytest.mark.parametrize("seed", range(10))
+def test_any_model_file_gives_a_result_or_exit_2(cli, path, seed):
+    generator = random.Random(f"{path.stem} {seed}")
+    document = node = json.loads(path.read_text())
     while True:
         place = generator.choice(list(node) if isinstance(node, dict) else range(len(node)))
         if not (node[place] and isinstance(node[place], dict | list) and generator.random() < 0.9):
@@ -178,6 +215,15 @@ def test_any_model_file_gives_a_result_or_exit_2(cli, seed):
     junk = [None, -1, 0, 1e308, -1e308, 1e-320, 10**400, "", "x", "\0", [], {}, [[1]], True, 0.5]
     node[place] = generator.choice(junk)
     FILE.write_text(json.dumps(document))
-    for line in (f"predict --stats {SAMUROTT}", "evaluate", "explain", "explain 7", "sample water"):
-        result = cli(line, "--json")
+    for line in (
+        "predict 7",
+        "evaluate",
+        "explain 7",
+        "explain",
+        "sample water",
+        f"predict --stats {SAMUROTT}",
+    ):
+        # A model of a DataFrame has no data of its own.
+        needs_data = path.stem == "dual" and line.endswith(("7", "evaluate"))
+        result = cli(line, "--json", *["--data", "classic"] * needs_data)
         assert result.refused("Error: ") or result.json
