@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint package docs data accuracy search bench
+.PHONY: demo test lowest lint package docs data accuracy search bench
 
 demo: $(VENV)/.installed
 	$(BIN)/pokeclass train --model tied --features all
@@ -10,6 +10,13 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.with-test
 	$(BIN)/python -m pytest -q
+
+# The tests again, with every dependency at the oldest version that pyproject.toml allows.
+lowest:
+	$(PYTHON) -m venv $(VENV)/lowest
+	$(PYTHON) .ci/lowest.py > $(VENV)/lowest/floors.txt
+	$(VENV)/lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest/floors.txt --editable ".[test]"
+	$(VENV)/lowest/bin/python -m pytest -q
 
 lint: $(VENV)/.with-test $(VENV)/.with-lint
 	$(BIN)/ruff check .

@@ -23,11 +23,11 @@ def national():
 
 @pytest.fixture(scope="module")
 def later():
-    return bundled("national").query("`#` >= 400")
+    return bundled("national").loc[lambda frame: frame["#"] >= 400]
 
 
 def small():
-    return bundled().query("`#` < 200 or `#` > 680")
+    return bundled().loc[lambda frame: ~frame["#"].between(200, 680)]
 
 
 def test_accuracy_holds(national):

@@ -128,7 +128,7 @@ def test_random_split_keeps_families_and_shares_and_follows_the_seed():
 
 def test_mistakes_are_the_surest_wrong_answers(cli):
     report = cli("train --mistakes 100 --json").json
-    saved(water_normal().query("`#` >= 400"))
+    saved(water_normal().loc[lambda frame: frame["#"] >= 400])
     wrong = [
         a for a in cli("predict --file rows.csv --json").json if a["predicted"] != a["actual"][0]
     ]
@@ -174,7 +174,7 @@ def test_mcnemar_against_scipy(one, other):
 
 
 def test_compare_pairs_each_run_with_the_best(cli):
-    test = water_normal().query("`#` >= 400")
+    test = water_normal().loc[lambda frame: frame["#"] >= 400]
     reports = pokeclass.compare(features="stats")
     right = [
         r.classifier.predict(test).to_frame()["predicted"] == test["Type 1"].to_numpy()
