@@ -1,6 +1,6 @@
 """The bundled tables. Their layout is known and clean, so they need neither pandas nor checks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 from math import nan
 
@@ -27,11 +27,10 @@ def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ())
     return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)))
 
 
-def _parse(places: Mapping[str, int], column: str, lines: Column) -> Column:
-    kind, place = FIELDS[column].kind, places[column]
-    # No cell holds a comma or a quote.
-    cells = [line.split(b",", place + 1)[place].decode() for line in lines.tolist()]
-    return as_column(column, [_value(kind, cell) for cell in cells])
+def _parse(column: str, texts: Column) -> Column:
+    # A row may be asked for many times, and its copies then share one value.
+    values = {text: _value(FIELDS[column].kind, text) for text in set(texts)}
+    return as_column(column, [values[text] for text in texts])
 
 
 def _value(kind: str, text: str) -> object:

@@ -46,9 +46,7 @@ def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
     if not isinstance(value, str):
-        return value
+        return str(value).lower() if value is True or value is False else value
     # A spreadsheet would run such a cell as a formula; the apostrophe marks it as text.
     return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
