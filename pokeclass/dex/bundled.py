@@ -27,10 +27,13 @@ def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ())
     return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)))
 
 
-def _parse(column: str, texts: Column) -> Column:
-    # A row may be asked for many times, and its copies then share one value.
-    values = {text: _value(FIELDS[column].kind, text) for text in set(texts)}
-    return as_column(column, [values[text] for text in texts])
+def _parse(places: Mapping[str, int], column: str, lines: Column) -> Column:
+    kind, place = FIELDS[column].kind, places[column]
+    # No cell holds a comma or a quote. A row that is asked for many times is parsed once.
+    values = {
+        line: _value(kind, line.split(b",", place + 1)[place].decode()) for line in set(lines)
+    }
+    return as_column(column, [values[line] for line in lines.tolist()])
 
 
 def _value(kind: str, text: str) -> object:
