@@ -1,6 +1,6 @@
 """The bundled tables. Their layout is known and clean, so they need neither pandas nor checks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from math import nan
 
