@@ -83,7 +83,7 @@ def test_closed_pipe_is_quiet_and_keeps_the_exit_code(line, code):
         ("predict - <&-", 2, b"", b"Error: Standard input is closed"),
         ("predict 503 <&-", 0, b"Samurott", b""),
         ("predict 503 >&-", 0, b"", b""),
-        ("predict 503 --json --expect fire >&-", 3, b"", b"Not met"),
+        ("predict 503 --json --expect normal >&-", 3, b"", b"Not met"),
         ("--help >&-", 0, b"", b""),
         ("train 2>&-", 0, b"54 of 70", b""),
         ("predict nobody 2>&-", 2, b"", b""),
