@@ -12,7 +12,7 @@ Ints = np.ndarray[tuple[Any, ...], np.dtype[np.intp]]
 Mask = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]
 
 _CELLS_PER_BLOCK = 2**16
-_FEWEST_ROWS = 256
+_FEWEST_ROWS = 1024
 
 
 class HoldsArrays:

@@ -1,6 +1,5 @@
 """How time and memory grow with rows, on jittered copies of the bundled tables. One run each."""
 
-import json
 import sys
 import time
 import warnings
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegressionCV
 
+from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.labelled import Labelled
 from pokeclass.classifier.selection import read_selection
 from pokeclass.classifier.settings import make_settings
@@ -19,7 +19,7 @@ from pokeclass.core.models.logistic import Logistic
 from pokeclass.dex.schema import Source
 from pokeclass.features.encoder import Encoder
 from tests.benchmarks import peer
-from tests.benchmarks.timing import POKECLASS, header, process
+from tests.benchmarks.timing import POKECLASS, Run, header, process
 
 SPLIT = 400
 TRAIN = "train --types all --features profile"
@@ -72,29 +72,30 @@ def _tuned():
 
     def compare(work, run, seconds, target):
         figures = f"{run.seconds:.1f}", f"{seconds:.1f}", *_judged(run.seconds / seconds, target)
-        _show(work, *figures, f"{run.megabytes:.0f}")
+        _show(work, *figures, f"{run.megabytes:.0f}" if run.megabytes else "")
 
     for own_families in (False, True):
         kin = "new families" if own_families else "same families"
         for model in ("dual", "logistic"):
-            runs = []
-            for count in (1_000, 10_000):
-                _saved(_copies("national", count, own_families))
-                runs.append(_run(f"{TRAIN} --model {model} --data many.csv --json"))
-            few, many = runs
+            few, many = (_trained(model, count, own_families) for count in (1_000, 10_000))
             compare(f"`{model}`, 10,000 rows against 1,000, {kin}", many, few.seconds, 12)
-        seconds, accuracy = _logistic_peer("many.csv")
-        if abs(json.loads(many.result)["test"]["accuracy"] - accuracy) > 0.05:
-            sys.exit("The accuracies differ for tuned logistic.")
-        compare(f"`logistic`, 10,000 rows against `LogisticRegressionCV`, {kin}", many, seconds, 1)
+        # With no second types to weigh, both search l2 alone.
+        _saved(_copies("national", 10_000, own_families).drop(columns="Type 2"))
+        work = f"Tuning `logistic` on 10,000 rows against `LogisticRegressionCV`, {kin}"
+        compare(work, *_logistic_fits("many.csv"), 1)
 
     line = "train --model dual --features full --data national"
     script = process(sys.executable, peer.__file__, "train")()
     compare(f"`{line}` against the peer's `train`", _run(line), script.seconds, 4)
 
 
-def _logistic_peer(path):
-    """The seconds that its search takes, given the columns and folds, and its test accuracy."""
+def _trained(model, count, own_families):
+    _saved(_copies("national", count, own_families))
+    return _run(f"{TRAIN} --model {model} --data many.csv")
+
+
+def _logistic_fits(path):
+    """Our run from the rows as read, and the peer's seconds from the same columns and folds."""
     settings = make_settings("logistic", "profile", "all", Source(path), SPLIT)
     types, train, test, _ = read_selection(settings)
     encoder = Encoder.learn(train, settings.features)
@@ -116,7 +117,16 @@ def _logistic_peer(path):
     # It warns of rare types, and of defaults that are going to change.
     with warnings.catch_warnings(action="ignore"):
         search.fit(x, train_rows.first)
-    return time.perf_counter() - start, np.mean(search.predict(unseen) == test_rows.first)
+    between = time.perf_counter()
+    fitted = fit(train, types, settings)
+    ours = Run(time.perf_counter() - between, 0, fitted)
+    answers = np.array(fitted.types)[fitted.model.log_scores(np.nan_to_num(test_rows.x)).argmax(1)]
+    if (
+        abs(np.mean(answers == test["type1"]) - np.mean(search.predict(unseen) == test_rows.first))
+        > 0.05
+    ):
+        sys.exit("The accuracies differ for tuned logistic.")
+    return ours, between - start
 
 
 def _long_files():

@@ -17,7 +17,9 @@ from pokeclass.core.posterior import softmax
 from pokeclass.core.training_set import TrainingSet
 
 # Gradient norms, in whitened coordinates.
-_ROUGH, _TRIAL, _NEARLY_FLAT, _FLAT = 3e-2, 5e-4, 1e-6, 1e-8
+_ROUGH, _NEARLY_FLAT, _FLAT = 3e-2, 1e-6, 1e-8
+# The root mean square of the gradient at which a trial ends.
+_TRIAL = 2e-5
 _SEPARABLE_L2 = 1e-3
 _LARGEST_HESSIAN, _HESSIAN_ROWS, _DAMPING = 300, 5000, 1e-3
 
@@ -40,7 +42,8 @@ class Logistic(Discriminative):
         rows, start = Whitened.of(data, knobs.l2, np.float32), None
         if near and len(near.bias) == len(data.priors):
             start = rows.whitened(data, near.weights, near.bias - np.log(data.priors / data.shares))
-        return cls._of(settle(*_search(data, rows, rows.penalty, start), _TRIAL).theta, data, rows)
+        step, steps = _search(data, rows, rows.penalty, start)
+        return cls._of(settle(step, steps, _TRIAL * step.theta.size**0.5).theta, data, rows)
 
     @classmethod
     def _of(cls, theta: Floats, data: TrainingSet, rows: Whitened) -> Self:
