@@ -157,9 +157,15 @@ def fan_made(dex: Pokedex) -> list[list[object]]:
 def moves(entries: Entries) -> list[list[object]]:
     official = [move for move in entries.values() if move["num"] > 0]
     return sorted(
-        [m["name"], m["type"], m["category"], m["basePower"], "|".join(move_traits(m))]
+        [m["name"], m["type"], m["category"], m["basePower"], "|".join(move_traits(m)), strikes(m)]
         for m in official
     )
+
+
+def strikes(move: Entry) -> float:
+    """On average. A move of two to five strikes gives them 35, 35, 15 and 15 times in 100."""
+    count = move.get("multihit", 1)
+    return 3.1 if count == [2, 5] else int(count)
 
 
 def move_traits(move: Entry) -> list[str]:
@@ -206,7 +212,7 @@ def main() -> None:
     write(folder / "national.csv", header, national(current))
     write(
         folder / "moves.csv",
-        ["Move", "Type", "Category", "Power", "Traits"],
+        ["Move", "Type", "Category", "Power", "Traits", "Strikes"],
         moves(files["gen9moves"]),
     )
     sets = battle_sets(row[1] for row in national(current))

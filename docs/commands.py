@@ -2,7 +2,7 @@
 
 import typer.main
 
-from pokeclass.cli import app
+from pokeclass.cli import make_app
 
 INTRODUCTION = """# Commands
 
@@ -20,7 +20,7 @@ def sections(command, name, parent=None):
 
 
 def page():
-    return "\n".join([INTRODUCTION, *sections(typer.main.get_command(app), "pokeclass")])
+    return "\n".join([INTRODUCTION, *sections(typer.main.get_command(make_app()), "pokeclass")])
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from pokeclass.answers.draws import Draws as Draws
     from pokeclass.answers.likelihood import Likelihood as Likelihood
     from pokeclass.answers.parameters import Parameters as Parameters
-    from pokeclass.answers.ranking import Attack as Attack
-    from pokeclass.answers.ranking import Prediction as Prediction
-    from pokeclass.answers.ranking import Typing as Typing
+    from pokeclass.answers.prediction import Attack as Attack
+    from pokeclass.answers.prediction import Prediction as Prediction
+    from pokeclass.answers.prediction import Typing as Typing
     from pokeclass.answers.reasons import Reasons as Reasons
     from pokeclass.api.asking import Answers as Answers
     from pokeclass.api.asking import predict as predict
@@ -43,7 +43,7 @@ _MODULES = {
     "answers.draws": "Draws",
     "answers.likelihood": "Likelihood",
     "answers.parameters": "Parameters",
-    "answers.ranking": "Attack Prediction Typing",
+    "answers.prediction": "Attack Prediction Typing",
     "answers.reasons": "Reasons",
     "api.asking": "Answers predict",
     "api.scouting": "scout",

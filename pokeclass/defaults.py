@@ -1,7 +1,5 @@
 """What the API and the commands assume when told nothing."""
 
-from pokeclass.dex.schema import FEATURE_SETS as FEATURE_SETS
-
 MODEL = "tied"
 FEATURES = "all"
 TYPES = "water,normal"

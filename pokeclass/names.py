@@ -9,6 +9,8 @@ from typing import TypeVar
 from pokeclass.messages import PokeclassError, quote, some
 
 T = TypeVar("T")
+# A comma list, or several.
+Names = str | Iterable[str]
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile("[^a-z0-9]+")
@@ -32,6 +34,12 @@ def key(name: str) -> str:
 def label_key(label: str) -> str:
     """Unlike a name's key, it tells A+ from A-, and 1.5 from 15."""
     return "".join(c for c in _folded(label) if unicodedata.category(c) not in ("Zs", "Cc", "Cf"))
+
+
+def split_names(names: Names) -> list[str]:
+    groups = [names] if isinstance(names, str) else names
+    parts = (name.strip() for group in groups for name in re.split("[,\uff0c\u3001]", group))
+    return [name for name in parts if name]
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.answers.predictions import answer
-from pokeclass.answers.ranking import Prediction
+from pokeclass.answers.predicting import answer
+from pokeclass.answers.prediction import Prediction
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.typing_model import Reading, TypingModel
 from pokeclass.core.arrays import Floats
@@ -44,6 +44,7 @@ class Reasons:
     contributions: list[Contribution] | None  # largest first
     baseline: float | None  # with the contributions, it sums to the log-odds
     answer: str = ""  # the first type or, where `dual` answered, the typing
+    is_of_typings: bool = False
     notes: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
@@ -56,6 +57,7 @@ class _Contest(NamedTuple):
     log_odds: float
     temperature: float
     contributions: list[Contribution] | None
+    is_of_typings: bool = False
 
 
 def reasons(classifier: Fitted, row: Dex, against: str | None) -> Reasons:
@@ -72,7 +74,7 @@ def reasons(classifier: Fitted, row: Dex, against: str | None) -> Reasons:
         contest = _of_typings(dual, readings[0], row, typings, against)
     else:
         contest = _of_first_types(classifier, model, x, scores[0], against)
-    best, rival, log_odds, temperature, parts = contest
+    best, rival, log_odds, temperature, parts, is_of_typings = contest
     if best == rival:
         raise PokeclassError(f"{best} is the answer itself. Give another {option('against')}.")
     if parts is None:
@@ -80,7 +82,9 @@ def reasons(classifier: Fitted, row: Dex, against: str | None) -> Reasons:
     parts.sort(key=lambda contribution: -abs(contribution.log_odds))
     # For naive Bayes the log ratio of the priors; otherwise the log-odds of an ordinary row.
     baseline = log_odds - sum(contribution.log_odds for contribution in parts)
-    return Reasons(prediction, rival, log_odds, temperature, bayes, parts, baseline, best)
+    return Reasons(
+        prediction, rival, log_odds, temperature, bayes, parts, baseline, best, is_of_typings
+    )
 
 
 def _bayes(model: Generative, x: Floats, types: list[str]) -> Bayes:
@@ -103,10 +107,8 @@ def _of_first_types(
     contributions = None
     centre = np.array(classifier.training.spread.mean)
     if (terms := model.terms(x[seen], centre[seen])) is not None:
-        columns, shares = (
-            classifier.encoder.columns,
-            classifier.calibrated.cooled(terms[top] - terms[second]),
-        )
+        columns = classifier.encoder.columns
+        shares = classifier.calibrated.cooled(terms[top] - terms[second])
         contributions = [
             Contribution(columns[j].label, columns[j].feature.as_shown(float(x[j])), share)
             for j, share in zip(seen, shares.tolist(), strict=True)
@@ -143,4 +145,4 @@ def _of_typings(
     log_odds = scores[numbers[best[0], best[-1]]] - scores[numbers[rival[0], rival[-1]]]
     names = ("/".join(types[k] for k in typing) for typing in (best, rival))
     contributions = [Contribution(*part) for part in parts if not np.isnan(part[1])]
-    return _Contest(next(names), next(names), float(log_odds), fit.temperature, contributions)
+    return _Contest(next(names), next(names), float(log_odds), fit.temperature, contributions, True)

@@ -1,30 +1,32 @@
 """What the scout makes of the little that was seen, and of the hits so far."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from pokeclass.answers.predictions import note_extrapolation
-from pokeclass.answers.ranking import (
+from pokeclass.answers.assembly import (
     Fields,
-    Prediction,
     Predictions,
-    Probe,
     assemble,
     attack_fields,
     first_type_fields,
     note_no_chart,
     typing_fields,
 )
+from pokeclass.answers.predicting import note_extrapolation
+from pokeclass.answers.prediction import Prediction, Probe
 from pokeclass.battle.advice import Advice, Adviser, Opponent
 from pokeclass.battle.attacks import MyMoves
 from pokeclass.battle.damage import type_attacks
 from pokeclass.battle.hits import parse_hits
-from pokeclass.battle.matchups import note_open_abilities
+from pokeclass.battle.matchups import exactly_ranked, note_limits
 from pokeclass.battle.scout import OBSERVABLE, Scout
 from pokeclass.classifier.hashes import name_hashes
+from pokeclass.core.arrays import Floats
 from pokeclass.dex.table import Dex, respelled
 from pokeclass.game.abilities import find_ability
+from pokeclass.game.moves import Move
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import note
 
@@ -47,7 +49,7 @@ def scouted(scout: Scout, seen: Dex, mine: MyMoves | None) -> Predictions:
     if not is_used.all():
         note(f"Nothing usable in {seen.locate(~is_used)}, so priors alone answer.")
     if scout.knows_chart:
-        note_open_abilities(seen, type_attacks())
+        note_limits(seen, type_attacks())
     elif mine or seen.has("hits").any():
         raise PokeclassError("The type chart does not know these types, so attacks tell nothing.")
     else:
@@ -65,10 +67,8 @@ def _predictions(scout: Scout, mine: MyMoves | None, seen: Dex) -> list[Predicti
             types, type_attacks() + (mine.attacks if mine else ()), scout.ability_rates
         )
         advice = adviser.advise(typings, [_opponent(seen, row) for row in range(len(seen))])
-        typings, fields = (
-            advice.typings,
-            attack_fields(advice, seen) | _choices(advice, adviser, mine),
-        )
+        typings = advice.typings
+        fields = attack_fields(advice, seen) | _choices(advice, adviser, mine, seen)
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
     fields["in_training_set"] = [
         h in scout.row_hashes if h and typed else None for h, typed in hashes
@@ -88,20 +88,25 @@ def _opponent(seen: Dex, row: int) -> Opponent:
     return Opponent(tuple(filter(find_ability, abilities)), hits, place)
 
 
-def _choices(advice: Advice, adviser: Adviser, mine: MyMoves | None) -> Fields:
-    """The next probe, and the player's moves in rank."""
+def _choices(advice: Advice, adviser: Adviser, mine: MyMoves | None, seen: Dex) -> Fields:
+    """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
     start = len(type_attacks()) if mine else 0
-    probes: list[Probe | None] = []
-    for bits, multipliers in zip(advice.bits[:, start:], advice.multiplier[:, start:], strict=True):
-        if bits.max(initial=0) < _FEWEST_BITS:
-            probes.append(None)
-            continue
-        # Of probes that tell as much, the one that also hurts more.
-        best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
-        attack = adviser.attacks[start + best]
-        probes.append(Probe(attack.type, attack.name if mine else None, float(bits[best])))
-    each = zip(
-        advice.multiplier[:, start:].tolist(), advice.no_effect[:, start:].tolist(), strict=True
-    )
-    ranked = [mine and mine.ranked(*row) for row in each]
-    return {"next_probe": probes, "my_moves": ranked}
+    probes, ranked = [], []
+    for row, typing in enumerate(seen.typings()):
+        multipliers, bits = advice.multiplier[row, start:], advice.bits[row, start:]
+        probes.append(_probe(adviser.attacks[start:], bits, multipliers, names_move=bool(mine)))
+        if mine and typing:
+            ranked.append(exactly_ranked(mine, typing, seen["abilities"][row]))
+        elif mine:
+            ranked.append(mine.ranked(multipliers.tolist(), advice.no_effect[row, start:].tolist()))
+    return {"next_probe": probes, "my_moves": ranked or [None] * len(seen)}
+
+
+def _probe(
+    attacks: Sequence[Move], bits: Floats, multipliers: Floats, names_move: bool
+) -> Probe | None:
+    if bits.max(initial=0) < _FEWEST_BITS:
+        return None
+    # Of probes that tell as much, the one that also hurts more.
+    best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
+    return Probe(attacks[best].type, attacks[best].name if names_move else None, float(bits[best]))

@@ -1,6 +1,7 @@
-"""The public functions and results. The commands call these and nothing below them.
+"""The public functions and results. An argument means what the option of the same name does.
 
-An argument means what the option of the same name does.
+The commands do all their work through this folder. Beside the public names they use four more:
+`read_model`, `check_destination`, `streaming` and `pictures.boundary`.
 """
 
 import sys

@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 import numpy as np
 
 from pokeclass.classifier.priors import parse_priors
-from pokeclass.classifier.settings import Names, split_names
 from pokeclass.classifier.splits import parse_split
 from pokeclass.core.knobs import Descent
 from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import choose
+from pokeclass.names import Names, choose, split_names
 from pokeclass.reporting import collecting_notes, note
 
 if TYPE_CHECKING:
@@ -46,6 +45,18 @@ def make_source(data: Data, columns: ColumnMap | None, encoding: str | None) -> 
         return Source(FRAME, mapping, frame=snapshot(data))
     name = os.fspath(data)
     return Source(name.lower() if name.lower() in BUNDLED else name, mapping, encoding)
+
+
+def sources(
+    source_of: Callable[[Any, ColumnMap | None, str | None], Source],
+    tables: Iterable[object],
+    data: object,
+    columns: ColumnMap | None,
+    encoding: str | None,
+) -> tuple[Source, list[Source]]:
+    """The data and the files. The layout options describe the files if there are any."""
+    files = [source_of(table, columns, encoding) for table in tables if table is not None]
+    return source_of(data, None, None) if files else source_of(data, columns, encoding), files
 
 
 def _a(*kinds: type) -> Callable[[Any], Any]:
@@ -90,16 +101,21 @@ def _count(value: Any) -> int:
     return int(value)
 
 
+def _seed(value: Any) -> int:
+    if abs(_whole(value)) >= 2**63:
+        raise ValueError
+    return int(value)
+
+
 def _hits(value: Any) -> str:
     """As a table's cell holds them."""
-    hits = (
-        value.items()
-        if isinstance(value, Mapping)
-        else [value]
-        if isinstance(value, str)
-        else value
+    hits = value.items() if isinstance(value, Mapping) else value
+    if isinstance(hits, str):
+        return hits
+    return "|".join(
+        hit if isinstance(hit, str) else "=".join(str(_a(str, Real)(part)) for part in hit)
+        for hit in hits
     )
-    return "|".join(hit if isinstance(hit, str) else "=".join(map(str, hit)) for hit in hits)
 
 
 def _path(value: Any) -> str:
@@ -138,7 +154,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("size", _size, "a width and a height, such as 1920x1080"),
     ("mean covariance", _numbers, "a comma list of numbers"),
     ("height weight", _a(str, Real), "a number"),
-    ("shrinkage l2 smoothing", _number, "a number"),
+    ("shrinkage l2 smoothing learning_rate", _number, "a number"),
     ("hits", _hits, "a mapping such as {'fire': 'super'}"),
     (
         "priors",
@@ -146,7 +162,8 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
         "'equal' or a mapping of types to shares",
     ),
     ("mistakes", _count, "a whole number, 0 or more"),
-    ("cv seed n", _whole, "a whole number"),
+    ("cv n steps", _whole, "a whole number"),
+    ("seed", _seed, "a whole number below 2**63"),
     ("split", lambda v: parse_split(_a(str, Real)(v)), "a Pokédex number, a share or None"),
     ("tune", lambda v: bool(_number(v + 0)), "True, False or None"),
     ("descent", _descent, "a Descent of a rate, a number of steps and a loss"),

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, cast
 
-from pokeclass.answers.predictions import Stats, answer, gather
-from pokeclass.answers.ranking import Prediction, Predictions
-from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public
+from pokeclass.answers.assembly import Predictions
+from pokeclass.answers.predicting import Stats, answer, gather
+from pokeclass.answers.prediction import Prediction
+from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public, sources
 from pokeclass.api.tabular import Tabular
 from pokeclass.classifier import storage
 from pokeclass.classifier.builtin import builtin
@@ -22,7 +24,6 @@ from pokeclass.views.output import Row
 from pokeclass.views.predictions import prediction_row
 
 # For the commands, which start sooner without what the methods of a Classifier need.
-Model = Fitted
 read_model = storage.load
 
 _is_streaming = ContextVar("is_streaming", default=False)
@@ -90,8 +91,6 @@ def subjects(
     columns: ColumnMap | None,
     encoding: str | None,
 ) -> list[Dex]:
-    tables = [table for table in (*filter(is_frame, pokemon), file) if table is not None]
-    # The layout options describe the file if there is one, and otherwise the data.
-    files = [source_for(fitted, table, columns, encoding) for table in tables]
-    source = source_for(fitted, data, *((None, None) if files else (columns, encoding)))
+    tables = [*filter(is_frame, pokemon), file]
+    source, files = sources(partial(source_for, fitted), tables, data, columns, encoding)
     return gather(fitted, [query for query in pokemon if not is_frame(query)], source, stats, files)

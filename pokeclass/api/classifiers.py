@@ -32,14 +32,13 @@ def evaluate(
 ) -> "Report":
     """Score a classifier without refitting. `split=None` scores every row."""
     fitted = classifier or builtin()
-    at = (
-        fitted.settings.split
-        if split == "own"
-        else None
-        if split is None
-        else checked("split", split)
+    if split == "own":
+        split = fitted.settings.split
+    elif split is not None:
+        split = checked("split", split)
+    return Report.of(
+        score_saved(fitted, source_for(fitted, data, columns, encoding), split, mistakes)
     )
-    return Report.of(score_saved(fitted, source_for(fitted, data, columns, encoding), at, mistakes))
 
 
 @public()

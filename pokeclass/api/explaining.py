@@ -5,7 +5,7 @@ from typing import Any
 from pokeclass.answers.draws import Draws, draw
 from pokeclass.answers.likelihood import Likelihood, likelihood_of
 from pokeclass.answers.parameters import Parameters, parameters_of
-from pokeclass.answers.predictions import Stats
+from pokeclass.answers.predicting import Stats
 from pokeclass.answers.reasons import Reasons, reasons
 from pokeclass.api.arguments import ColumnMap, Data, public
 from pokeclass.api.asking import source_for, subjects

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public
+from pokeclass.api.arguments import ColumnMap, Data, is_frame, make_source, public, sources
 from pokeclass.api.tabular import Tabular
 from pokeclass.battle.attacks import MyMoves
 from pokeclass.battle.matchups import Matchup, matchups_of
 from pokeclass.battle.opponents import known_opponents
-from pokeclass.classifier.settings import Names, split_names
 from pokeclass.messages import some
+from pokeclass.names import Names, split_names
 from pokeclass.views.matchups import matchup_row
 from pokeclass.views.output import Row
 
@@ -39,9 +39,9 @@ def matchup(
     encoding: str | None = None,
 ) -> Matchups:
     """Exact multipliers against names, numbers or typings. With none, the type chart."""
-    tables = [table for table in (*filter(is_frame, pokemon), file) if table is not None]
-    files = [make_source(table, columns, encoding) for table in tables]
-    source = make_source(data, *((None, None) if files else (columns, encoding)))
+    source, files = sources(
+        make_source, [*filter(is_frame, pokemon), file], data, columns, encoding
+    )
     queries = [query for query in pokemon if not is_frame(query)]
     mine = MyMoves.named(split_names(my_moves or ()))
     parts = known_opponents(queries, source, files, split_names(ability or ()))

@@ -9,19 +9,13 @@ from pokeclass import defaults
 from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
 from pokeclass.api.classifiers import Report, evaluate
 from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.settings import (
-    Names,
-    Settings,
-    check_descent,
-    make_settings,
-    parse_models,
-)
+from pokeclass.classifier.settings import Settings, check_descent, make_settings, parse_models
 from pokeclass.core.knobs import Descent
 from pokeclass.experiments.boundaries import Boundaries, boundaries, log_odds
 from pokeclass.experiments.learning import LearningCurve, learning_curves
 from pokeclass.experiments.losses import Race, Surfaces, race, surfaces
 from pokeclass.messages import PokeclassError, needs_extra, option
-from pokeclass.names import choose
+from pokeclass.names import Names, choose
 from pokeclass.reporting import note
 
 if TYPE_CHECKING:
@@ -45,7 +39,8 @@ def plot(
     known = [name for name in signature(_KINDS[kind]).parameters if name != "rows"]
     if "classifier" in known or classifier is not None:
         options["classifier"] = classifier
-    known += _ROW_KEYWORDS * ("classifier" not in known)
+    if "classifier" not in known:
+        known += _ROW_KEYWORDS
     if unknown := [name for name in options if name not in known]:
         raise PokeclassError(f"The {kind} picture takes no {unknown[0]}. Give {', '.join(known)}.")
     if not find_spec("matplotlib"):
@@ -112,7 +107,7 @@ def _loss(
     steps: int = Descent.steps,
     **rows: Any,
 ) -> Race:
-    descent = Descent(checked("learning_rate", learning_rate, "l2"), checked("steps", steps, "n"))
+    descent = Descent(checked("learning_rate", learning_rate), checked("steps", steps))
     check_descent(descent)
     return race(_runs("logistic", features, **rows)[0], descent)
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 
-from pokeclass.answers.predictions import Stats
+from pokeclass.answers.predicting import Stats
 from pokeclass.answers.scouting import scouted
-from pokeclass.api.arguments import ColumnMap, Data, make_source, public
+from pokeclass.api.arguments import ColumnMap, Data, make_source, public, sources
 from pokeclass.api.asking import Answers
 from pokeclass.battle.attacks import MyMoves
 from pokeclass.battle.scout import OBSERVABLE, SHIPPED_SOURCE, Scout, shipped_scout
-from pokeclass.classifier.settings import Names, split_names
 from pokeclass.classifier.splits import Split
 from pokeclass.dex.loading import load
-from pokeclass.dex.reading.cells import current_names, typed_measure, typed_stats
+from pokeclass.dex.reading.cells import current_names
 from pokeclass.dex.table import Dex
+from pokeclass.dex.typed import typed_measure, typed_stats
 from pokeclass.messages import PokeclassError, option
+from pokeclass.names import Names, split_names
 
 
 @public()
@@ -47,13 +48,9 @@ def scout(
     if (bool(seen) and file is not None) or not (seen or mine or file is not None):
         example = f"{option('moves', 'surf')} or {option('hits', {'fire': 'super'})}"
         raise PokeclassError(f"Give either what was seen (such as {example}) or {option('file')}.")
-    if file is None:
-        rows, source = Dex.typed_in(seen), make_source(data, columns, encoding)
-        shared = source.columns
-    else:
-        own = make_source(file, columns, encoding)
-        rows, source = load(own, wanted=(*OBSERVABLE, "hits")), make_source(data, None, None)
-        shared = own.columns
+    source, files = sources(make_source, [file], data, columns, encoding)
+    rows = load(files[0], wanted=(*OBSERVABLE, "hits")) if files else Dex.typed_in(seen)
+    shared = files[0].columns if files else ()
     is_shipped = source == SHIPPED_SOURCE and split is None
     return Answers.of(
         scouted(shipped_scout() if is_shipped else Scout.train(source, split, shared), rows, mine)

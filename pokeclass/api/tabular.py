@@ -14,6 +14,9 @@ class Tabular:
     def _rows(self) -> list[Row]:
         raise NotImplementedError
 
+    def _notes(self) -> list[str]:
+        return list(getattr(self, "notes", ()))
+
     def to_frame(self) -> "DataFrame":
         """The rows and columns of `--format csv`."""
         from pandas import DataFrame
@@ -28,4 +31,4 @@ class Tabular:
             table = frame.T.to_html(header=False)
         else:
             table = frame.to_html(index=False, max_rows=_ROWS_SHOWN, na_rep="")
-        return table + "".join(f"<p>Note: {escape(n)}</p>" for n in getattr(self, "notes", ()))
+        return table + "".join(f"<p>Note: {escape(n)}</p>" for n in self._notes())

@@ -8,7 +8,7 @@ from pokeclass import defaults
 from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
 from pokeclass.api.classifiers import Report
 from pokeclass.api.tabular import Tabular
-from pokeclass.classifier.settings import Names, make_settings, parse_models, varied
+from pokeclass.classifier.settings import make_settings, parse_models, varied
 from pokeclass.classifier.splits import Split
 from pokeclass.core.knobs import Descent
 from pokeclass.core.models import DUAL, MODELS
@@ -16,7 +16,7 @@ from pokeclass.dex.schema import BUNDLED
 from pokeclass.experiments.runs import against_best, run_all
 from pokeclass.game.files import data_file
 from pokeclass.messages import count
-from pokeclass.names import choose
+from pokeclass.names import Names, choose
 from pokeclass.views.output import Row
 from pokeclass.views.report_data import report_row
 
@@ -32,6 +32,9 @@ class Comparison(Tabular, list[Report]):
 
     def _rows(self) -> list[Row]:
         return [report_row(report) for report in self]
+
+    def _notes(self) -> list[str]:
+        return list(dict.fromkeys(note for report in self for note in report.notes))
 
     def __repr__(self) -> str:
         return f"<Comparison: {count(len(self), 'report')}>"

@@ -13,6 +13,7 @@ from pokeclass.dex.table import Dex
 from pokeclass.game.abilities import with_effects
 from pokeclass.game.moves import Move
 from pokeclass.messages import PokeclassError
+from pokeclass.reporting import note
 
 
 class Opponent(NamedTuple):
@@ -50,6 +51,9 @@ class Adviser(NamedTuple):
             weights = self._weights(*evidence)
             if not (likelihood := np.sum(list(weights.values()), axis=0)).any():
                 raise self._contradiction(opponents[rows[0]])
+            if not evidence[0] and not weights.get(None, np.zeros(1)).any():
+                needed = " or ".join(str(a) for a, weight in weights.items() if weight.any())
+                note(f"{opponents[rows[0]].place}Only an ability explains these hits: {needed}.")
             likelihoods[rows] = likelihood
             chances = typings.chances[rows] * likelihood
             measures[:, rows] = self._measures(
@@ -98,7 +102,7 @@ class Adviser(NamedTuple):
         for hit in opponent.hits:
             if not is_possible(abilities, rest := [other for other in needed if other != hit]):
                 needed = rest
-        ability = f" with {' or '.join(opponent.abilities)}" * is_possible((), needed)
+        ability = f" with {' or '.join(opponent.abilities)}" if is_possible((), needed) else ""
         together = "" if len(needed) == 1 else "all of "
         return PokeclassError(
             f"{opponent.place}No typing{ability} gives {together}{', '.join(map(str, needed))}. "

@@ -64,7 +64,7 @@ class MyMoves(NamedTuple):
     def ranked(self, multipliers: Iterable[float], no_effect: Iterable[float]) -> list[RankedMove]:
         """Best first, given these for each of `attacks`."""
         ranked = [
-            RankedMove(move.name, move.type, times, move.usual_power * times, fails)
+            RankedMove(move.name, move.type, times, move.usual_power * move.strikes * times, fails)
             for move, times, fails in zip(self.attacks, multipliers, no_effect, strict=True)
         ]
         ranked.sort(key=lambda move: -(move.expected_power or 0))

@@ -11,8 +11,8 @@ from pokeclass.battle.damage import damage, type_attacks
 from pokeclass.dex.table import Dex
 from pokeclass.game.abilities import find_ability, with_effects
 from pokeclass.game.moves import Move
-from pokeclass.game.types import standard_types
-from pokeclass.messages import some_of
+from pokeclass.game.types import standard_type, standard_types
+from pokeclass.messages import some, some_of
 from pokeclass.reporting import note
 
 
@@ -26,14 +26,14 @@ class Matchup:
 
 
 def matchups_of(rows: Dex, mine: MyMoves | None) -> list[Matchup]:
-    note_open_abilities(rows, type_attacks() + (mine.attacks if mine else ()))
+    note_limits(rows, type_attacks() + (mine.attacks if mine else ()))
     return [
         Matchup(
             name or "/".join(typing),
             list(typing),
-            (find_ability(abilities[0]) or abilities[0]) if len(abilities) == 1 else None,
+            find_ability(abilities[0]) if len(abilities) == 1 else None,
             exact_matchups(typing, abilities),
-            _ranked(mine, typing, abilities) if mine else None,
+            exactly_ranked(mine, typing, abilities) if mine else None,
         )
         for name, typing, abilities in zip(
             rows["name"], rows.typings(), rows["abilities"], strict=True
@@ -46,9 +46,14 @@ def exact_matchups(typing: tuple[str, ...], abilities: tuple[str, ...]) -> dict[
     return dict(zip(standard_types(), multipliers, strict=True))
 
 
-def note_open_abilities(rows: Dex, attacks: tuple[Move, ...]) -> None:
+def note_limits(rows: Dex, attacks: tuple[Move, ...]) -> None:
+    """What the exact matchups of the rows with a known typing leave out."""
     if not rows.has("type1").any():
         return
+    if foreign := sorted(t for t in {*rows["type1"], *rows["type2"]} if t and not standard_type(t)):
+        note(f"The type chart does not know {some(foreign)}, so that takes normal damage.")
+    if "abilities" not in rows.columns and rows.has("name").any():
+        note(f"{rows.source} lists no abilities, so the matchups count none, such as Levitate.")
     pairs = enumerate(zip(rows.typings(), map(with_effects, rows["abilities"]), strict=True))
     found = [
         (rows["name"][row] or rows.where(row), left_out)
@@ -60,7 +65,9 @@ def note_open_abilities(rows: Dex, attacks: tuple[Move, ...]) -> None:
         note(f"{listed}. That would change the matchups, which count only what is certain.")
 
 
-def _ranked(mine: MyMoves, typing: tuple[str, ...], abilities: tuple[str, ...]) -> list[RankedMove]:
+def exactly_ranked(
+    mine: MyMoves, typing: tuple[str, ...], abilities: tuple[str, ...]
+) -> list[RankedMove]:
     multipliers, _ = _exact(typing, with_effects(abilities), mine.attacks)
     return mine.ranked(multipliers, [float(times == 0) for times in multipliers])
 

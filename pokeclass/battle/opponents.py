@@ -7,8 +7,9 @@ import numpy as np
 
 from pokeclass.dex.loading import load
 from pokeclass.dex.lookup import look_up
-from pokeclass.dex.schema import Source
+from pokeclass.dex.schema import BUNDLED, Source
 from pokeclass.dex.table import Dex, as_column
+from pokeclass.features.kinds import note_unknown
 from pokeclass.game.abilities import abilities, find_ability
 from pokeclass.game.types import choose_typing, standard_type, standard_types
 from pokeclass.messages import PokeclassError, option, quote, some
@@ -25,17 +26,17 @@ def known_opponents(
     parts = []
     for are_typings, group in groupby(queries or ([] if files else standard_types()), _is_typing):
         alike = list(group)
-        parts.append(_of_typings(alike) if are_typings else _looked_up(source, alike))
+        parts.append(_of_typings(alike, source) if are_typings else _looked_up(source, alike))
     parts += [_of_file(file, source) for file in files]
     for rows in parts:
         if not (typed := rows.has("type1")).all():
             raise PokeclassError(
                 f"{rows.source} gives no type for {rows.locate(~typed)}. Fill it in, or use scout."
             )
-        if foreign := sorted(
-            {t for typing in rows.typings() for t in typing if not standard_type(t)}
-        ):
-            note(f"The type chart does not know {some(foreign)}, so that takes normal damage.")
+        unknown = sorted(
+            {a for held in set(rows["abilities"]) for a in held if not find_ability(a)}
+        )
+        note_unknown(unknown, abilities(), "No such ability is known")
     return [_with_ability(rows, ability) for rows in parts] if ability else parts
 
 
@@ -43,8 +44,13 @@ def _is_typing(query: str) -> bool:
     return "/" in query or all(map(standard_type, query.replace(",", " ").split() or [""]))
 
 
-def _of_typings(queries: list[str]) -> Dex:
-    typings = [(*choose_typing(query, standard_types()), "")[:2] for query in queries]
+def _of_typings(queries: list[str], source: Source) -> Dex:
+    labels = standard_types()
+    if source.data not in BUNDLED:
+        with collecting_notes():
+            dex = load(source, ["type1"])
+        labels += sorted(t for t in {*dex["type1"], *dex["type2"]} if t and not standard_type(t))
+    typings = [(*choose_typing(query, labels), "")[:2] for query in queries]
     first, second = (as_column("type1", column) for column in zip(*typings, strict=True))
     return Dex(
         "the typings", np.zeros(len(first), dtype=np.intp), {"type1": first, "type2": second}

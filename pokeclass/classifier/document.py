@@ -130,11 +130,8 @@ def from_document(document: Document) -> Fitted:
     """Raises ValueError if any part is missing or malformed."""
     require(1 <= document["version"] <= VERSION, "version has a wrong value")
     document = checked(_SCHEMA, _from_format_1(document) if document["version"] == 1 else document)
-    settings, vocabulary, kinds = (
-        _settings(document["settings"]),
-        document["vocabulary"],
-        document["kinds"],
-    )
+    settings = _settings(document["settings"])
+    vocabulary, kinds = document["vocabulary"], document["kinds"]
     require(set(kinds.values()) <= {"number", "flag", "category"}, "a kind is unknown")
     require(
         settings.features and set(settings.features) <= {*FEATURES, *kinds}, "a feature is unknown"

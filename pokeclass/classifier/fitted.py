@@ -140,10 +140,8 @@ class Fitted:
         size = len(self.dual.types)
         ordered, is_left = np.empty((len(rows), size, size)), np.ones(len(rows), dtype=bool)
         for reading, suits in self.dual.suiting(rows):
-            ordered[suits], is_left[suits] = (
-                self.dual.typings(rows.take(suits), reading).ordered,
-                False,
-            )
+            ordered[suits] = self.dual.typings(rows.take(suits), reading).ordered
+            is_left[suits] = False
         if is_left.any():
             scores = self.calibrated.log_scores(self.encoder.encode(rows.take(is_left)))
             ordered[is_left] = self._by_counts(scores).ordered

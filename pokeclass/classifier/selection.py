@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.settings import Settings, feature_names
 from pokeclass.classifier.splits import Split, is_for_testing, placing_columns
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import Columns, Source, stored_columns
+from pokeclass.dex.schema import MEASURES, STATS, Columns, Source, stored_columns
 from pokeclass.dex.table import Dex
 from pokeclass.features.gaps import Gaps
-from pokeclass.features.own import note_giveaways, own_kinds, with_kinds
+from pokeclass.features.own import note_doubts, own_kinds, with_kinds
 from pokeclass.game.types import choose_type, standard_type, standard_types
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import collecting_notes, note
@@ -25,9 +25,18 @@ class Selection(NamedTuple):
 
 
 def read_labelled(
-    source: Source, features: Iterable[str], split: Split, remembered: Columns = ()
+    source: Source, features: Sequence[str], split: Split, remembered: Columns = ()
 ) -> Dex:
-    return load(source, [*placing_columns(split), *stored_columns(features)], (), remembered)
+    try:
+        return load(source, [*placing_columns(split), *stored_columns(features)], (), remembered)
+    except PokeclassError as error:
+        # In a table whose label had to be named, a column such as Total may mean something else.
+        is_foreign = "type1" in dict(source.columns) and not set(STATS) <= set(features)
+        clashes = [f for f in features if f == "total" or f'"{f}"' in str(error).lower()]
+        if is_foreign and (own := [f for f in clashes if f in MEASURES]):
+            hint = f"If {own[0]} is not a Pokémon's, ask for the feature own:{own[0]}."
+            raise PokeclassError(f"{error} {hint}") from error
+        raise
 
 
 def read_selection(settings: Settings) -> Selection:
@@ -71,6 +80,12 @@ def select(dex: Dex, settings: Settings) -> Selection:
     place = f"in {dex.source}" + (f" below number {split}" if isinstance(split, int) else "")
     change = f"Change {option('types')} or {option('split')}."
     fix = " ".join([*left_out, "Fill them in."]) if left_out else change
+    if (
+        left_out
+        and (filled := [f for f in settings.features if dex.has(f).any()])
+        and len(filled) < len(settings.features)
+    ):
+        fix += f" Or train without them: {option('features', ','.join(feature_names(filled)))}."
     if not len(train):
         raise PokeclassError(f"There are no training rows {place}. {fix}")
     if untrained := [name for name in named if name not in trained]:
@@ -81,7 +96,7 @@ def select(dex: Dex, settings: Settings) -> Selection:
         raise PokeclassError(
             f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
-    note_giveaways(train, kinds)
+    note_doubts(train, kinds)
     types = named or in_order([*trained, *train["type2"]])
     return Selection(types, train, dex.take(is_test), has_all_types=not named)
 
@@ -97,5 +112,5 @@ def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
     # A file with labels of its own has no use for the standard names, so they are not offered.
     standard = set(map(standard_type, present))
     absent = [name for name in standard_types() if name not in standard]
-    choices = in_order(present + absent * _are_standard(present))
+    choices = in_order(present + absent if _are_standard(present) else present)
     return list(dict.fromkeys(choose_type(name, choices) for name in names))

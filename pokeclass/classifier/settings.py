@@ -1,6 +1,5 @@
 """What to fit on what: the options of a training run, checked before any work starts."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import isfinite
@@ -14,14 +13,12 @@ from pokeclass.core.models import DUAL, MODELS
 from pokeclass.dex.schema import FEATURE_SETS, FEATURES, Source, own, own_header
 from pokeclass.game.types import type_key
 from pokeclass.messages import PokeclassError, option, wrong_value
-from pokeclass.names import choose, key, label_key
-
-Names = str | Iterable[str]
+from pokeclass.names import Names, choose, key, label_key, split_names
 
 _MODEL_ALIASES = {"qda": "separate", "lda": "tied", "nb": "naive-bayes"}
 _MOST_STEPS = 10**9
 # The knobs that a user may set, each with its highest value.
-_LIMITS = {"shrinkage": 1.0, "l2": 1e12, "smoothing": 1e12}
+KNOB_LIMITS = {"shrinkage": 1.0, "l2": 1e12, "smoothing": 1e12}
 # The models that each setting applies to.
 _TAKERS = {
     "shrinkage": ("separate", "tied", "naive-bayes", DUAL),
@@ -50,8 +47,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value in self.fixed_knobs.items():
-            if not 0 <= value <= _LIMITS[name]:
-                raise wrong_value(name, value, f"a number from 0 to {_LIMITS[name]:g}")
+            if not 0 <= value <= KNOB_LIMITS[name]:
+                raise wrong_value(name, value, f"a number from 0 to {KNOB_LIMITS[name]:g}")
         if self.descent:
             check_descent(self.descent)
             if self.model != "logistic":
@@ -61,7 +58,7 @@ class Settings:
 
     @property
     def fixed_knobs(self) -> dict[str, float]:
-        given = {name: getattr(self, name) for name in _LIMITS}
+        given = {name: getattr(self, name) for name in KNOB_LIMITS}
         return {name: float(value) for name, value in given.items() if value is not None}
 
     @property
@@ -116,12 +113,6 @@ def check_descent(descent: Descent) -> None:
         raise wrong_value("loss", descent.loss, " or ".join(get_args(Loss)))
 
 
-def split_names(names: Names) -> list[str]:
-    groups = [names] if isinstance(names, str) else names
-    parts = (name.strip() for group in groups for name in re.split("[,\uff0c\u3001]", group))
-    return [name for name in parts if name]
-
-
 def parse_model(name: str) -> str:
     return choose(name, {model: model for model in (*MODELS, DUAL)} | _MODEL_ALIASES, "model")
 
@@ -131,9 +122,16 @@ def parse_models(names: Names) -> list[str]:
 
 
 def parse_features(names: Names) -> tuple[str, ...]:
-    """A name that is neither a set nor a known feature is a header of the user's table."""
+    """A name that is neither a set nor a known feature is a header of the user's table.
+
+    `own:` before it says so outright, for a header such as Total.
+    """
     known = {key(n): f for n, f in (FEATURE_SETS | {f: (f,) for f in FEATURES}).items()}
-    features = [f for name in split_names(names) for f in known.get(key(name), [own(name)])]
+    features = [
+        f
+        for name in split_names(names)
+        for f in known.get(key(name), [own(own_header(name) or name)])
+    ]
     if not features:
         raise PokeclassError(f"No features were given. Try {option('features', 'stats')}.")
     return tuple({label_key(feature): feature for feature in features}.values())

@@ -21,7 +21,7 @@ def parse_split(value: float | str | None) -> Split:
         return None
     with suppress(ValueError):
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        if 0 < number < 1:
+        if 0 < float(f"{number:g}") < 1:
             return f"{100 * number:g}%"
         if number.is_integer() and abs(number) < 1e15 and not text.endswith("%"):
             return int(number)

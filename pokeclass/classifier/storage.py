@@ -47,8 +47,10 @@ def check_destination(path: str) -> None:
         return
     except (OSError, ValueError) as error:
         raise _refusal(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from error
-    content = _read(path) if stat.S_ISREG(mode) else None
-    version = None if content is None else _version(content) if content else 0
+    version = None
+    if stat.S_ISREG(mode):
+        content = _read(path)
+        version = _version(content) if content else 0
     if version is None:
         raise _refusal(f"{path} exists and is not a pokeclass model, so it is left as it is.")
     if version > VERSION:

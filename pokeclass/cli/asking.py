@@ -7,7 +7,7 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.game.types import choose_type
+from pokeclass.game.types import choose_type, choose_typing
 from pokeclass.messages import PokeclassError, some
 
 Pokemon = Annotated[
@@ -17,7 +17,12 @@ Pokemon = Annotated[
     ),
 ]
 Expect = Annotated[
-    str | None, Option("--expect", metavar="TYPE", help="Exit 3 unless every answer is this type.")
+    str | None,
+    Option(
+        "--expect",
+        metavar="TYPE",
+        help="Exit 3 unless every answer has this first type, or is this pair.",
+    ),
 ]
 
 
@@ -54,13 +59,25 @@ def predict(
             columns=o.column_map(column),
             encoding=encoding,
         )
-    first = next(iter(answers.predictions))
-    types = sorted(first.probabilities or first.scores or ())
-    expected = None if expect is None else choose_type(expect, types, "type for this model:")
+    expected = None if expect is None else _expected(expect, next(iter(answers.predictions)))
     terminal.show(answers_view(answers.predictions, answers.notes), output)
-    others = (p for p in answers.predictions if p.predicted != expected)
-    if expected and (wrong := [f"{p.predicted} for {p.name or 'an unnamed row'}" for p in others]):
-        terminal.fall_short(f"Expected {expected}, but the answer is {some(wrong)}.")
+    if expected:
+        given = ((p, p.typing if len(expected) > 1 else [p.predicted]) for p in answers.predictions)
+        wrong = [
+            f"{'/'.join(answer or ())} for {p.name or 'an unnamed row'}"
+            for p, answer in given
+            if set(answer or ()) != set(expected)
+        ]
+        if wrong:
+            terminal.fall_short(f"Expected {'/'.join(expected)}, but the answer is {some(wrong)}.")
+
+
+def _expected(text: str, example: "pokeclass.Prediction") -> list[str]:
+    """A first type or, from a model that gives typings, a pair."""
+    types = sorted(example.probabilities or example.scores or ())
+    if example.typing and "/" in text:
+        return choose_typing(text, types)
+    return [choose_type(text, types, "type for this model:")]
 
 
 def explain(
@@ -95,8 +112,10 @@ def explain(
     output = o.output_format(format, json)
     classifier = o.saved_model_if_any(model_file)
     if (type, mean, covariance) != (None, None, None):
-        if type is None or pokemon is not None or stats:
-            raise PokeclassError("To score a Gaussian, give --type, and no Pokémon or --stats.")
+        if type is None or pokemon is not None or stats or against:
+            raise PokeclassError(
+                "To score a Gaussian, give --type, and no Pokémon, --stats or --against."
+            )
         found = pokeclass.likelihood(
             classifier,
             type,

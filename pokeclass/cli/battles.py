@@ -31,6 +31,12 @@ EggGroups = Annotated[
 MyMoves = Annotated[
     list[str] | None, o.option("--my-move", "MOVE", "A move of yours, to be ranked. Repeatable.")
 ]
+Split = Annotated[
+    str,
+    o.option(
+        "--split", "N|P%|none", "Train the scout without the rows that this holds out.", o.ROWS
+    ),
+]
 Opponents = Annotated[
     list[str] | None,
     Argument(help="Names, numbers and typings, or - for standard input.", show_default=False),
@@ -49,7 +55,7 @@ def scout(
     my_move: MyMoves = None,
     file: o.File = None,
     data: o.Data = "national",
-    split: o.Split = "none",
+    split: Split = "none",
     column: o.Column = None,
     encoding: o.Encoding = None,
     format: o.Format = "table",

@@ -77,6 +77,7 @@ def train(
     from pokeclass.views.report import report_view
 
     output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    _check_mistakes(mistakes, output)
     descends = choose(solver, {"lbfgs": False, "gd": True}, "solver")
     if not descends and (learning_rate, steps, loss) != (None, None, None):
         raise PokeclassError("--learning-rate, --steps and --loss need --solver gd. Add it.")
@@ -129,6 +130,7 @@ def evaluate(
     from pokeclass.views.report import report_view
 
     output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    _check_mistakes(mistakes, output)
     report = pokeclass.evaluate(
         o.saved_model_if_any(model_file),
         data=data,
@@ -196,6 +198,13 @@ def compare(
             encoding=encoding,
         )
     terminal.show(comparison_view(reports), output)
+
+
+def _check_mistakes(mistakes: int | None, output: str) -> None:
+    if mistakes and output == "csv":
+        terminal.tell(
+            "Note", "The CSV's one row has no room for mistakes. The table and --json do."
+        )
 
 
 def _shortfall(report: "Report", least: float | None) -> str | None:

@@ -8,13 +8,12 @@ from typer import Option
 from pokeclass import defaults
 from pokeclass.core import knobs as core_knobs
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.defaults import FEATURE_SETS
-from pokeclass.dex.schema import BUNDLED, FEATURES
+from pokeclass.dex.schema import BUNDLED, FEATURE_SETS, FEATURES
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.api.asking import Model as SavedModel
+    from pokeclass.classifier.fitted import Fitted
 
 SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
 
@@ -178,7 +177,7 @@ def model_path(model_file: str | None) -> str:
     return defaults.MODEL_FILE if model_file is None else model_file
 
 
-def saved_model_if_any(model_file: str | None) -> "SavedModel | None":
+def saved_model_if_any(model_file: str | None) -> "Fitted | None":
     """A model file that was named must exist."""
     from pokeclass.api.asking import read_model
 

@@ -110,7 +110,12 @@ def fall_short(message: str) -> NoReturn:
 
 def with_input(words: list[str] | None) -> list[str]:
     """With the lines of standard input in place of -."""
-    return [query for word in words or () for query in (_read_lines() if word == "-" else [word])]
+    queries = [
+        query for word in words or () for query in (_read_lines() if word == "-" else [word])
+    ]
+    if words and not queries:
+        raise PokeclassError("No Pokémon was given: standard input is empty.")
+    return queries
 
 
 def _read_lines() -> list[str]:

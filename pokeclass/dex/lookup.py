@@ -69,6 +69,9 @@ class Index:
 
 def _spoken(name: str) -> Iterator[str]:
     """Charizard-Mega-X is also Mega Charizard X, and Vulpix-Alola is Alolan Vulpix."""
+    # The lecture's own file writes CharizardMega Charizard X.
+    if glued := re.search("(?<=[a-z])(Mega|Primal) .*", name):
+        yield glued[0]
     if "-" in name:
         species, form, *rest = name.split("-")
         for prefix in {form, _ADJECTIVES.get(form, form)}:

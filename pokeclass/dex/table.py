@@ -120,12 +120,6 @@ class Dex:
         return some_of(map(self.where, np.flatnonzero(chosen).tolist()), int(chosen.sum()))
 
 
-def join(parts: Sequence[Dex]) -> Dex:
-    keys: Iterable[str] = dict.fromkeys(key for part in parts for key in part.columns)
-    columns = {key: np.concatenate([part[key] for part in parts]) for key in keys}
-    return Dex(parts[-1].source, np.concatenate([part.lines for part in parts]), columns)
-
-
 def respelled(dex: Dex, types: Iterable[str]) -> Dex:
     """With its types written as in `types`, whose language or letter case may be another."""
     spelling = {type_key(name): name for name in types}

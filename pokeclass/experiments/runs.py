@@ -114,6 +114,8 @@ def score_saved(
             f"{seen:,} of the {len(rows):,} scored rows were also trained on, "
             "which flatters the result."
         )
+    elif isinstance(settings.split, int) and not rows.has("id").any() and len(rows):
+        note("The rows have no Pokédex numbers, so any that were trained on cannot be recognised.")
     test = assess(classifier, rows, mistakes).evaluation
     if test is None:
         _note_nothing_to_test(dex, split)
@@ -131,7 +133,10 @@ def _training_rows_changed(classifier: Fitted, dex: Dex) -> bool:
 
 def _note_nothing_to_test(rows: Dex, split: Split) -> None:
     if not isinstance(split, int):
-        note("No rows are left to test.")
+        cause = (
+            " Each type keeps a family for training, and has no other to spare." if split else ""
+        )
+        note(f"No rows are left to test.{cause}")
         return
     two_thirds = int(np.quantile(rows["id"], 2 / 3)) + 1
     note(f"No rows are left to test from number {split} on. Try {option('split', two_thirds)}.")

@@ -38,9 +38,8 @@ class Mistake:
     id: int | None
     name: str | None
     actual: list[str]
-    predicted: str
+    predicted: str  # a typing is written Fire/Flying
     probability: float | None
-    typing: list[str] | None
     place: str  # in the table, for rows that have no name
 
 

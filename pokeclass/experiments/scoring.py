@@ -1,9 +1,7 @@
 """Score a classifier on labelled rows."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +28,14 @@ class Scored(NamedTuple):
     is_right: dict[int, bool]  # by the row's line
 
 
+class _Verdicts(NamedTuple):
+    """On each row's answer: its typing if the model gives one, and otherwise its first type."""
+
+    answers: list[str]
+    sureness: Floats
+    is_right: Mask
+
+
 def assess(classifier: Fitted, rows: Dex, mistakes: int | None = None) -> Scored:
     classifier.encoder.note_slips(rows)
     rows = _scorable(classifier, rows)
@@ -39,11 +45,14 @@ def assess(classifier: Fitted, rows: Dex, mistakes: int | None = None) -> Scored
     first, second = both_types(rows, types)
     scores = classifier.scores(rows)
     predicted = scores.argmax(axis=1)
+    are_probabilities = classifier.model.GIVES_PROBABILITIES
+    sureness = (softmax(scores) if are_probabilities else scores).max(axis=1)
+    verdicts = _Verdicts([types[k] for k in predicted], sureness, predicted == first)
     log_loss, bins = None, []
-    if classifier.model.GIVES_PROBABILITIES:
+    if are_probabilities:
         taught = first < len(classifier.types)
         log_loss = metrics.log_loss(scores[taught], first[taught]) if taught.any() else None
-        bins = metrics.reliability(softmax(scores).max(axis=1), predicted == first)
+        bins = metrics.reliability(sureness, verdicts.is_right)
 
     by_type = classifier.training.by_type
     has_moves = "moves" in classifier.settings.features
@@ -59,10 +68,12 @@ def assess(classifier: Fitted, rows: Dex, mistakes: int | None = None) -> Scored
         calibration_error=metrics.calibration_error(bins) if bins else None,
         reliability=bins,
         move_rule=_move_rule(rows, classifier) if has_moves else None,
-        mistakes=None if mistakes is None else _mistakes(classifier, rows, scores, first, mistakes),
     )
     if classifier.typing_types:
-        evaluation = _with_typings(evaluation, classifier, rows)
+        evaluation, verdicts = _with_typings(evaluation, classifier, rows)
+    if mistakes is not None:
+        listed = _mistakes(rows, verdicts, mistakes, are_probabilities)
+        evaluation = replace(evaluation, mistakes=listed)
     is_right = zip(rows.lines.tolist(), (predicted == first).tolist(), strict=True)
     return Scored(evaluation, dict(is_right))
 
@@ -94,39 +105,32 @@ def _either(predicted: Ints, first: Ints, second: Ints) -> float:
     return float(((predicted == first) | (predicted == second)).mean())
 
 
-def _is_typing(answer: tuple[Ints, Ints], first: Ints, second: Ints) -> Mask:
-    """In either order. A single type is given twice."""
-    one, other = answer
-    return np.asarray(((one == first) & (other == second)) | ((one == second) & (other == first)))
-
-
-def _with_typings(evaluation: Evaluation, classifier: Fitted, rows: Dex) -> Evaluation:
+def _with_typings(
+    evaluation: Evaluation, classifier: Fitted, rows: Dex
+) -> tuple[Evaluation, _Verdicts]:
     types = classifier.typing_types or ()
-    right, confidence, is_super = [], [], []
+    answers, right, sureness, is_super = [], [], [], []
     for block in classifier.blocks(rows):
         typings = classifier.believe(block).typings
         assert typings
-        first, second = both_types(block, types)
-        second = np.where(block.has("type2"), second, first)
-        one, other, chances = typings.likeliest(3)
-        right.append(_is_typing((one, other), first[:, None], second[:, None]))
-        confidence.append(chances[:, 0])
+        for likeliest, actual in zip(typings.named(types, 3), block.typings(), strict=True):
+            answers.append("/".join(likeliest[0][0]))
+            sureness.append(likeliest[0][1])
+            right.append([set(typing) == set(actual) for typing, _ in likeliest])
         if classifier.knows_chart:
-            best = np.array(standard_types())[
-                advise_on(typings, types, block).multiplier.argmax(axis=1)
-            ]
-            is_super += [
-                exact_matchups(t, ())[a] > 1 for t, a in zip(block.typings(), best, strict=True)
-            ]
-    is_right = np.vstack(right)
-    bins = metrics.reliability(np.concatenate(confidence), is_right[:, 0])
-    return replace(
+            best = advise_on(typings, types, block).multiplier.argmax(axis=1)
+            for actual, attack in zip(block.typings(), best, strict=True):
+                is_super.append(exact_matchups(actual, ())[standard_types()[attack]] > 1)
+    verdicts = _Verdicts(answers, np.array(sureness), np.array(right)[:, 0])
+    bins = metrics.reliability(verdicts.sureness, verdicts.is_right)
+    evaluation = replace(
         evaluation,
-        typing_accuracy=float(is_right[:, 0].mean()),
-        typing_top3_accuracy=float(is_right.any(axis=1).mean()),
+        typing_accuracy=float(verdicts.is_right.mean()),
+        typing_top3_accuracy=float(np.any(right, axis=1).mean()),
         typing_calibration_error=metrics.calibration_error(bins),
         super_effective_rate=float(np.mean(is_super)) if is_super else None,
     )
+    return evaluation, verdicts
 
 
 def _move_rule(rows: Dex, classifier: Fitted) -> MoveRule:
@@ -135,7 +139,8 @@ def _move_rule(rows: Dex, classifier: Fitted) -> MoveRule:
         class_numbers([standard_type(label) or "" for label in rows[column]], standard_types())
         for column in ("type1", "type2")
     )
-    is_typing = _is_typing(answer, first, np.where(rows.has("type2"), second, first))
+    actual = first, np.where(rows.has("type2"), second, first)
+    is_typing = (np.sort(answer, axis=0) == np.sort(actual, axis=0)).all(axis=0)
     return MoveRule(
         len(rows),
         int((answer[0] == first).sum()),
@@ -144,35 +149,19 @@ def _move_rule(rows: Dex, classifier: Fitted) -> MoveRule:
     )
 
 
-def _mistakes(
-    classifier: Fitted, rows: Dex, scores: Floats, first: Ints, most: int
-) -> list[Mistake]:
-    """The wrong first types, surest first. A right typing in the other order is no mistake."""
-    are_probabilities = classifier.model.GIVES_PROBABILITIES
-    sureness = (softmax(scores) if are_probabilities else scores).max(axis=1)
-    wrong = np.flatnonzero(scores.argmax(axis=1) != first)
-    wrong = wrong[np.argsort(-sureness[wrong], kind="stable")]
-    worst = rows.take(wrong)
-    each = zip(wrong, worst.numbers(), worst.typings(), _likeliest(classifier, worst), strict=False)
-    mistakes = (
+def _mistakes(rows: Dex, verdicts: _Verdicts, most: int, are_probabilities: bool) -> list[Mistake]:
+    """Surest first. Least squares has no probabilities, and goes by its scores."""
+    wrong = np.flatnonzero(~verdicts.is_right)
+    chosen = wrong[np.argsort(-verdicts.sureness[wrong], kind="stable")][: min(most, len(wrong))]
+    worst = rows.take(chosen)
+    return [
         Mistake(
             number,
             rows["name"][row] or None,
             list(actual),
-            classifier.types[scores[row].argmax()],
-            float(sureness[row]) if are_probabilities else None,
-            typing,
+            verdicts.answers[row],
+            float(verdicts.sureness[row]) if are_probabilities else None,
             place(rows.source, rows.lines[row]),
         )
-        for row, number, actual, typing in each
-        if set(typing or ()) != set(actual)
-    )
-    return list(islice(mistakes, min(most, len(wrong))))
-
-
-def _likeliest(classifier: Fitted, rows: Dex) -> Iterator[list[str] | None]:
-    for block in classifier.blocks(rows):
-        if typings := classifier.believe(block).typings:
-            yield from (best for ((best, _),) in typings.named(classifier.typing_types or (), 1))
-        else:
-            yield from [None] * len(block)
+        for row, number, actual in zip(chosen, worst.numbers(), worst.typings(), strict=True)
+    ]

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from pokeclass.dex.reading.cells import has_decimal_commas, signed_number, yes_or_no
+from pokeclass.dex.reading.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
 from pokeclass.dex.schema import own_header
 from pokeclass.dex.table import Dex
 from pokeclass.messages import PokeclassError, quote
@@ -16,7 +16,8 @@ _NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?(e[-+]?\d+)?", re.IGNORECASE)
 # A column gives the label away if it mends this share of the errors of always guessing one label.
 _TELLING = 0.99
 # A rule that needs a case for every few rows has only learned them by heart.
-_ROWS_PER_CASE = 4
+_ROWS_PER_VALUE = 10
+_MANY_ROWS = 20
 
 
 def own_kinds(training: Dex, features: Iterable[str]) -> dict[str, str]:
@@ -29,21 +30,24 @@ def with_kinds(rows: Dex, kinds: Mapping[str, str]) -> Dex:
     return rows.with_columns(**parsed) if parsed else rows
 
 
-def note_giveaways(training: Dex, kinds: Mapping[str, str]) -> None:
+def note_doubts(training: Dex, kinds: Mapping[str, str]) -> None:
     names, labels = np.unique(training["type1"], return_inverse=True)
     guessing = len(labels) - np.bincount(labels).max()
     for name, kind in kinds.items():
         _, values = np.unique(training[name], return_inverse=True)
         table = np.zeros((values.max() + 1, len(names)))
         np.add.at(table, (values, labels), 1)
-        # Neighbouring numbers with the same label are one case.
-        cases = (
-            1 + np.count_nonzero(np.diff(table.argmax(axis=1))) if kind == "number" else len(table)
-        )
+        # Numbers may also fall into one stretch for each label.
+        runs = 1 + np.count_nonzero(np.diff(table.argmax(axis=1)))
+        has_few_values = len(table) <= max(len(names), len(labels) / _ROWS_PER_VALUE)
+        is_simple = has_few_values or (kind == "number" and runs <= len(names))
+        if kind == "category" and 2 * len(table) > len(labels) > _MANY_ROWS:
+            note(
+                f"The column {quote(own_header(name) or '')} holds no plain numbers, so it is a "
+                f"category, with {len(table):,} values in {len(labels):,} rows."
+            )
         errors = len(labels) - table.max(axis=1).sum()
-        if errors <= (1 - _TELLING) * guessing and cases <= max(
-            len(names), len(labels) / _ROWS_PER_CASE
-        ):
+        if is_simple and errors <= (1 - _TELLING) * guessing:
             note(
                 f"The column {quote(own_header(name) or '')} alone gives the label away in the "
                 "training rows. If it was derived from the label, leave it out."
@@ -51,12 +55,17 @@ def note_giveaways(training: Dex, kinds: Mapping[str, str]) -> None:
 
 
 def _kind(texts: np.ndarray) -> str:
-    values, counts = np.unique(texts[texts != ""], return_counts=True)
+    values, counts = np.unique([t for t in texts if not is_blank(t)], return_counts=True)
     if all(_reads(yes_or_no, value) for value in values):
         return "flag"
     # A few words among numbers are slips, and are then refused with their lines.
-    is_number = [bool(_NUMERAL.fullmatch(value)) for value in values]
+    is_number = [bool(_NUMERAL.fullmatch(_bare(value))) for value in values]
     return "number" if 2 * counts[is_number].sum() > counts.sum() else "category"
+
+
+def _bare(text: str) -> str:
+    """85% is 85, and $3 is 3."""
+    return re.sub(r"\s*[%$€£¥]\s*", "", text, count=1)
 
 
 def _reads(parse: Callable[[str], float], text: str) -> bool:
@@ -72,12 +81,14 @@ def _parsed(rows: Dex, name: str, kind: str) -> np.ndarray:
     if kind == "category":
         return np.fromiter(((text,) if text else () for text in texts), object, len(texts))
     # A centred column may hold a rounding error such as 1e-17 where it means zero.
-    number = partial(signed_number, decimal_commas=has_decimal_commas(set(texts)), smallest=1e-50)
+    number = partial(
+        signed_number, decimal_commas=has_decimal_commas(map(_bare, set(texts))), smallest=1e-50
+    )
     parse: Callable[[str], float] = yes_or_no if kind == "flag" else number
     values = {}
     for text in dict.fromkeys(texts):
         try:
-            values[text] = parse(text)
+            values[text] = parse(_bare(text))
         except ValueError as error:
             raise PokeclassError(
                 f"{rows.source}, {rows.where(texts.index(text))}, column "

@@ -37,7 +37,7 @@ class Poll(NamedTuple):
 
 
 AFFINITY = "affinity"
-# By the label that `explain` gives each.
+# By the label that `explain` gives each. Model files hold these labels, so they never change.
 POLLED: dict[str, Callable[[Poll], Floats]] = {
     AFFINITY: lambda poll: poll.entries.highest(poll.in_favour / (poll.turnout + 1)),
     "evidence": Poll.evidence,
@@ -47,8 +47,8 @@ POLLED: dict[str, Callable[[Poll], Floats]] = {
 
 def count_votes(entries: Entries, voters: Voters) -> Floats:
     """(values, k + 1): the votes for each type, and then the turnout."""
-    values, _, by_family = _ballots(entries, voters)
-    return np.transpose([np.bincount(values, votes, entries.shape[1]) for votes in by_family])
+    ballots = _ballots(entries, voters)
+    return np.transpose([np.bincount(ballots.values, v, entries.shape[1]) for v in ballots.votes])
 
 
 def polls(entries: Entries, types: Ints, votes: Floats, voters: Voters | None) -> Iterator[Poll]:
@@ -58,17 +58,24 @@ def polls(entries: Entries, types: Ints, votes: Floats, voters: Voters | None) -
     for k, column in enumerate(votes.T[:-1]):
         in_favour = column[entries.places]
         if ballots:
-            in_favour = np.maximum(in_favour - ballots[2][k][ballots[1]], 0)
+            in_favour = np.maximum(in_favour - ballots.votes[k][ballots.of_entry], 0)
         prior = (column.sum() + 1) / (votes[:, -1].sum() + 2)
         yield Poll(entries, in_favour, turnout, prior, types == k)
 
 
-def _ballots(entries: Entries, voters: Voters) -> tuple[Ints, Ints, list[Floats]]:
-    """A family casts a ballot on a value. Gives their values, each entry's ballot, and votes."""
+class _Ballots(NamedTuple):
+    """One for each family and value that it has."""
+
+    values: Ints
+    votes: list[Floats]  # for each type, the share of the family's rows; and then 1 for turnout
+    of_entry: Ints
+
+
+def _ballots(entries: Entries, voters: Voters) -> _Ballots:
     size = entries.shape[1]
     keys = voters.families[entries.rows] * size + entries.places
     ballots, ballot_of, members = np.unique(keys, return_inverse=True, return_counts=True)
     votes = [
         np.bincount(ballot_of, has[entries.rows], len(ballots)) / members for has in voters.has.T
     ]
-    return ballots % size, ballot_of, [*votes, np.ones(len(ballots))]
+    return _Ballots(ballots % size, [*votes, np.ones(len(ballots))], ballot_of)

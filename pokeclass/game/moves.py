@@ -17,6 +17,7 @@ class Move(NamedTuple):
     category: str
     power: int
     traits: str  # joined with |, as data/README.md lists them
+    strikes: float = 1.0
 
     @property
     def is_attack(self) -> bool:
@@ -37,8 +38,8 @@ class Move(NamedTuple):
 def moves() -> dict[str, Move]:
     """By the move's name."""
     return {
-        name: Move(name, its_type, category, int(power), traits)
-        for name, its_type, category, power, traits in data_rows("moves.csv")[1:]
+        name: Move(name, its_type, category, int(power), traits, float(strikes))
+        for name, its_type, category, power, traits, strikes in data_rows("moves.csv")[1:]
     }
 
 

@@ -35,6 +35,8 @@ def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
     first = reports[0]
     data = describe_data(first.data, first.split)
     yield plain(f"{describe_types(first.classifier)} ({data})", "bold")
+    if takers := [r.classifier.settings.model for r in reports if r.classifier.settings.priors]:
+        yield f"With the priors that you gave: {', '.join(dict.fromkeys(takers))}"
     if first.cv:
         title = f"Right in {first.cv.folds}-fold cross-validation on the training rows"
         yield from _grid(title, reports, lambda report: report.cv)
@@ -43,7 +45,8 @@ def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
         return
     if any(test.typing_accuracy is not None for test in tests):
         yield from _grid("Whole typing right on the test rows", reports, _typing_score)
-    yield from _grid("Right on the test rows", reports, lambda report: report.test, _mark)
+    mark = _mark if len(tests) > 1 else _no_mark
+    yield from _grid("Right on the test rows", reports, lambda report: report.test, mark)
     yield ""
     if len(tests) > 1:
         yield f"* Cannot be told from the best: McNemar's exact test gives p >= {_SIGNIFICANCE}."
@@ -59,16 +62,20 @@ def _typing_score(report: Outcome) -> Score | None:
     return Score(report.test.rows, round(report.test.typing_accuracy * report.test.rows))
 
 
+def _no_mark(report: Outcome) -> str:
+    return ""
+
+
 def _mark(report: Outcome) -> str:
     paired = report.test and report.test.against_best
-    return "*" if paired and paired.p_value >= _SIGNIFICANCE else " "
+    return "*" if paired and paired.p_value >= _SIGNIFICANCE else ""
 
 
 def _grid(
     title: str,
     reports: Sequence[Outcome],
     pick: Callable[[Outcome], Score | None],
-    mark: Callable[[Outcome], str] = lambda _: "",
+    mark: Callable[[Outcome], str] = _no_mark,
 ) -> Iterator[RenderableType]:
     totals = {score.rows for report in reports if (score := pick(report))}
     cells: dict[str, dict[str, str]] = {}
@@ -76,12 +83,10 @@ def _grid(
         settings, cell = report.classifier.settings, "-"
         if score := pick(report):
             total = "" if len(totals) == 1 else f"/{score.rows}"
-            cell = (
-                f"{mark(report) * (len(reports) > 1)}{score.correct}{total} ({score.accuracy:.0%})"
-            )
+            cell = f"{mark(report)}{score.correct}{total} ({score.accuracy:.0%})"
         knobs = (f", {name} {value:g}" for name, value in settings.fixed_knobs.items())
         row = describe_features(settings.features) + "".join(knobs)
-        cells.setdefault(row, {})[settings.model] = cell.strip()
+        cells.setdefault(row, {})[settings.model] = cell
     yield from ("", f"{title}, of {totals.pop()}" if len(totals) == 1 else title)
     models = list(dict.fromkeys(report.classifier.settings.model for report in reports))
     rows = ([name, *(row.get(model, "") for model in models)] for name, row in cells.items())

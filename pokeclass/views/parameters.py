@@ -73,12 +73,13 @@ def _tables(found: Parameters) -> Iterator[RenderableType]:
     classifier = found.classifier
     yield from heading(classifier)
     yield f"{found.count:,} parameters, fitted on {classifier.training.rows:,} rows"
-    if found.shared_weights is not None:
+    if found.shared_weights:
         yield from ("", "What every type's score gains from each clue about that type")
         yield table(
             ["Clue", "Weight"], ([name, figure(w)] for name, w in found.shared_weights.items())
         )
-        yield from ("", "The rest is the tied model inside, which answers for rows with no moves.")
+    if classifier.dual:
+        yield from ("", "The rest is the tied model inside, for rows with too little to go by.")
     if (likelihood := classifier.training.log_likelihood) is not None:
         event = "x | type" if found.covariances else "type | x"
         yield f"Training log-likelihood, the sum of ln P({event}): {likelihood:,.2f}"
@@ -86,7 +87,9 @@ def _tables(found: Parameters) -> Iterator[RenderableType]:
     has_few = len(types) <= _FEW_TYPES
     is_small = has_few and total <= _MOST_COLUMNS_IN_FULL
     columns = found.columns if is_small else found.columns[:_COLUMNS_IN_PART]
-    left_out = [f"{total - len(columns):,} of the {total:,} columns"] * (len(columns) < total)
+    left_out = (
+        [f"{total - len(columns):,} of the {total:,} columns"] if len(columns) < total else []
+    )
     if not is_small:
         rows = (
             [name, percent(prior), ", ".join(found.strongest[name])]

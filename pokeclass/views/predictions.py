@@ -5,7 +5,8 @@ from itertools import islice
 
 from rich.console import RenderableType
 
-from pokeclass.answers.ranking import FEW, Prediction, Probe
+from pokeclass.answers.assembly import FEW
+from pokeclass.answers.prediction import Prediction, Probe
 from pokeclass.views.matchups import ranked_moves, weaknesses
 from pokeclass.views.output import Row, View
 from pokeclass.views.palette import color
@@ -71,13 +72,14 @@ def prediction_row(prediction: Prediction) -> Row:
     if prediction.model == "scout":
         row["next_probe"] = prediction.next_probe and _probe_name(prediction.next_probe)
     if prediction.my_moves:
-        row["best_move"] = prediction.my_moves[0].move
+        row["best_move"] = prediction.best_move
     return row
 
 
 def verdict(prediction: Prediction) -> RenderableType:
     answer, sureness = _answer(prediction)
-    return plain(f"{_title(prediction)}: {answer}" + f", {sureness}" * (sureness != "-"), "bold")
+    shown = answer if sureness == "-" else f"{answer}, {sureness}"
+    return plain(f"{_title(prediction)}: {shown}", "bold")
 
 
 def _title(prediction: Prediction) -> str:
@@ -98,7 +100,8 @@ def _probe_name(probe: Probe) -> str:
 
 def _in_full(predictions: Iterable[Prediction]) -> Iterator[RenderableType]:
     for place, prediction in enumerate(predictions):
-        yield from [""] * bool(place)
+        if place:
+            yield ""
         yield verdict(prediction)
         yield from _belief(prediction)
         if prediction.actual:
@@ -146,18 +149,20 @@ def _advice(prediction: Prediction) -> Iterator[RenderableType]:
         if probe and probe.bits >= _BITS_WORTH_A_TURN:
             yield f"Next probe: {_probe_name(probe)}, expected to tell {probe.bits:.1f} bits"
         else:
-            yield "No attack can tell " + ("much more." if probe else "more.")
+            subject = "No attack" if prediction.my_moves is None else "None of your moves"
+            yield f"{subject} can tell {'much more' if probe else 'more'}."
 
 
 def _list(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
-    titles = "Pokémon", "Answer", "Chance", "Actual", "Trained", "Attack"
+    titles = "Pokémon", "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
     rows = [
         (
             _title(p),
             *_answer(p),
             "/".join(p.actual or ()),
             "yes" if p.in_training_set else "",
-            p.my_moves[0].move if p.my_moves else p.best_attack or "",
+            p.best_move or p.best_attack or "",
+            _probe_name(p.next_probe) if p.next_probe and not p.matchups else "",
         )
         for p in predictions
     ]

@@ -1,13 +1,12 @@
 """What `explain` prints about one Pokémon."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import log
 
 from rich.console import RenderableType
 
 from pokeclass.answers.reasons import Bayes, Contribution, Reasons
-from pokeclass.core.models import DUAL
 from pokeclass.views.output import Row, View
 from pokeclass.views.predictions import prediction_json, verdict
 from pokeclass.views.text import chance, exponential, figure
@@ -25,7 +24,7 @@ def reasons_view(reasons: Reasons) -> View:
 
 def _json(reasons: Reasons) -> Row:
     document = asdict(reasons)
-    del document["prediction"]
+    del document["prediction"], document["is_of_typings"]
     return prediction_json(reasons.prediction) | document
 
 
@@ -42,9 +41,13 @@ def _rows(reasons: Reasons) -> list[Row]:
 
 
 def _tables(reasons: Reasons) -> Iterator[RenderableType]:
-    yield verdict(reasons.prediction)
+    # Reasons for a first type stand under that type, even if the model also gives typings.
+    shown = (
+        reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
+    )
+    yield verdict(shown)
     # The posterior of `dual` does not come from these likelihoods.
-    if reasons.bayes and reasons.prediction.model != DUAL:
+    if reasons.bayes and not reasons.is_of_typings:
         yield from _bayes(reasons, reasons.bayes)
     if reasons.contributions is not None and reasons.baseline is not None:
         yield from _contributions(reasons, reasons.contributions, reasons.baseline)

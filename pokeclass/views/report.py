@@ -105,14 +105,11 @@ def _mistakes(mistakes: list[Mistake]) -> Iterator[RenderableType]:
             "/".join(m.actual),
             m.predicted,
             "" if m.probability is None else chance(m.probability),
-            "/".join(m.typing or ()),
         )
         for m in mistakes
     ]
     if rows:
-        yield from long_table(
-            ["Row", "Actual", "Answer", "Chance", "Likeliest typing"], rows, right=(3,)
-        )
+        yield from long_table(["Row", "Actual", "Answer", "Chance"], rows, right=(3,))
 
 
 def _score_table(title: str, scores: Iterable[tuple[str, Score]]) -> RenderableType:

@@ -3,12 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from pokeclass.classifier.settings import feature_names
+from pokeclass.classifier.settings import KNOB_LIMITS, feature_names
 from pokeclass.experiments.runs import Outcome
 from pokeclass.experiments.scores import Evaluation, Score
 from pokeclass.views.output import Row
 
-_SETTABLE = ("shrinkage", "l2", "smoothing")
 _OF_TYPINGS = (
     "typing_accuracy",
     "typing_top3_accuracy",
@@ -29,7 +28,8 @@ def report_json(report: Outcome) -> dict[str, Any]:
         "data": report.data,
         "split": report.split,
         "tuned": classifier.tuned_knobs,
-        **{name: getattr(settings, name) for name in _SETTABLE},
+        **{name: getattr(settings, name) for name in KNOB_LIMITS},
+        "priors": dict(priors) if isinstance(priors := settings.priors, tuple) else priors,
         "train": _score(report.train) | {"by_type": by_type},
         "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
         "test": _test(report.test) if report.test else None,
@@ -63,7 +63,7 @@ def report_row(report: Outcome) -> Row:
         "move_rule_accuracy": (test.get("move_rule") or {}).get("accuracy"),
         "cv_accuracy": cv.get("accuracy"),
         **{name: test.get(name) for name in _OF_TYPINGS},
-        **{name: document[name] for name in _SETTABLE},
+        **{name: document[name] for name in KNOB_LIMITS},
         "p_value": test.get("against_best", {}).get("p_value"),
     }
 

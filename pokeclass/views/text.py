@@ -20,8 +20,9 @@ def percent(share: float | None) -> str:
 def chance(probability: float, digits: int = 1) -> str:
     """Like `percent`, but it never claims certainty."""
     least = 0.1 ** (digits + 2)
-    shown = f"{min(max(probability, least), 1 - least):.{digits}%}"
-    return ">" * (probability > 1 - least) + "<" * (probability < least) + shown
+    if probability > 1 - least:
+        return f">{1 - least:.{digits}%}"
+    return f"<{least:.{digits}%}" if probability < least else f"{probability:.{digits}%}"
 
 
 def figure(value: float) -> str:

@@ -23,4 +23,4 @@ def test_a_renamed_training_row_is_still_known():
 @pytest.mark.parametrize(("result", "is_risky"), [("none", True), ("super", False)])
 def test_a_move_that_may_do_nothing_gets_a_warning(result, is_risky):
     notes = pokeclass.scout(hits={"ground": result}, my_moves="earthquake").notes
-    assert any("100% chance of no effect" in note for note in notes) == is_risky
+    assert any("chance of no effect is 100%" in note for note in notes) == is_risky

@@ -137,5 +137,20 @@ def test_wrong_call(cli, line, words):
     assert cli(f"matchup {line}").refused(words)
 
 
+def test_what_the_matchups_cannot_count_is_said(cli, write, monkeypatch):
+    write("Name,Type,Ability\nGas,Poison,Levitat\nGlow,Nuclear/Flying,\n")
+    done = cli("matchup gas nuclear/flying --data rows.csv --json")
+    assert [(m["ability"], m["matchups"]["Ground"]) for m in done.json] == [(None, 2), (None, 0)]
+    assert all(words in done.err for words in ("did you mean Levitate", "does not know Nuclear"))
+    assert "lists no abilities" in cli("matchup --file", write("Name,Type\nGas,Poison\n")).err
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\n")))
+    assert cli("matchup -").refused("empty")
+
+
+def test_every_strike_counts():
+    (found,) = pokeclass.matchup("normal", my_moves="rock smash,double kick,bullet seed")
+    assert [move.expected_power for move in found.my_moves] == [120, 80, 77.5]
+
+
 def test_every_effect_belongs_to_a_real_ability():
     assert set(effects()) <= set(abilities())

@@ -176,7 +176,7 @@ def test_ways_to_write_a_hit(written):
 
 def test_warning_that_the_best_attack_may_fail(cli):
     line = "scout --move thunderbolt --move discharge"
-    assert "Ground is best on average, but has a" in cli(line).err
+    assert "Ground is best on average, but its chance of no effect is" in cli(line).err
     assert "no effect" not in cli(line, "--hit", "ground=super").err
 
 
@@ -208,6 +208,19 @@ def test_options_and_file_agree(cli, write):
     first, second = cli("scout --file rows.csv --json").json
     assert first["probabilities"] == pytest.approx(typed["probabilities"])
     assert (typed["typing"], second["predicted"]) == (["Water"], "Fire")
+
+
+def test_a_known_typing_ranks_my_moves_exactly():
+    zapdos = pd.DataFrame({"Type": ["Electric/Flying"], "Moves": ["Thunderbolt"]})
+    assert [m.move for m in one(file=zapdos, my_moves="earthquake,tackle").my_moves] == [
+        "Tackle",
+        "Earthquake",
+    ]
+
+
+def test_an_ability_that_the_hits_need_is_named(cli):
+    assert "explains these hits: Wonder Guard." in cli("scout --hit fire=none --hit water=none").err
+    assert "explains" not in cli("scout --hit ground=none").err
 
 
 def test_nothing_usable_is_said(cli):

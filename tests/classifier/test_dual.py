@@ -128,6 +128,14 @@ def test_builtin_model_on_the_command_line(cli):
     assert {"means", "covariances", "weights", "shared_weights"} <= set(cli("explain --json").json)
 
 
+def test_expect_takes_a_first_type_or_a_pair(cli):
+    codes = [
+        cli("predict gengar --expect", text).code
+        for text in ("ghost", "poison/ghost", "poison", "ghost/dark")
+    ]
+    assert codes == [0, 0, 3, 3]
+
+
 def test_an_attack_that_is_known_to_fail_is_never_advised(cli):
     cli("train --types all --features moves --data national")
     (zapdos,) = pokeclass.load("pokeclass-model.json").predict("zapdos").predictions
@@ -161,6 +169,13 @@ def test_reasons_are_for_the_typing():
     best, second = reasons.prediction.typings[:2]
     assert reasons.runner_up == "/".join(second.types)
     assert reasons.log_odds == pytest.approx(np.log(best.probability / second.probability))
+
+
+def test_reasons_with_no_moves_are_for_the_first_type_and_say_so(cli):
+    answer = cli("explain --stats 1,2,3,4,5,6 --json").json["answer"]
+    lines = cli("explain --stats 1,2,3,4,5,6").out.splitlines()
+    assert lines[0].startswith(f"Unknown Pokémon: {answer}, ")
+    assert any(line.startswith(f"{answer} against") for line in lines)
 
 
 def test_a_family_has_no_say_on_its_own_rows():

@@ -6,7 +6,6 @@ from pokeclass import PokeclassError
 from pokeclass.dex import loading
 from pokeclass.dex.reading.cells import has_decimal_commas, signed_number
 from pokeclass.dex.schema import Source, own
-from pokeclass.dex.table import join
 from tests.dex.test_reading import load
 
 LABELS = ["Iris-setosa", "0", "1", "<=50K", ">50K", "yes/no", "N/A-free text", "Not approved"]
@@ -34,7 +33,7 @@ def test_absent_own_column_is_blank():
     classic = Source("classic")
     has, lacks = (loading.load(classic, ["hp"], [own(h)]) for h in ("Generation", "Tier"))
     assert own("Tier") not in lacks.columns
-    assert join([has, lacks])[own("Generation")][[799, 800]].tolist() == ["6", ""]
+    assert (has[own("Generation")][799], lacks[own("Tier")][0]) == ("6", "")
 
 
 @pytest.mark.parametrize(("slip", "meant"), [("sped", "speed"), ("generaton", "Generation")])

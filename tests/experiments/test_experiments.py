@@ -1,5 +1,7 @@
 """A class's own experiments: own columns, random splits, mistakes, paired tests and priors."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -93,6 +95,27 @@ def test_a_column_s_kind_follows_from_what_it_holds(cli):
     assert_allclose(ours, 1 / (1 + np.exp(joint[:, 1] - joint[:, 0])), atol=1e-9)
 
 
+def test_six_numbers_of_cars_are_no_base_stats_and_flags_may_have_decimals(cli):
+    generator = np.random.default_rng(0)
+    cars = pd.DataFrame(
+        generator.integers(1, 99, (40, 5)), columns=["mpg", "cyl", "Total", "hp", "wt"]
+    )
+    cars = cars.assign(gear=range(40), Type=np.where(cars["hp"] > 50, "big", "small"))
+    saved(cars.assign(auto=["0.00", "1.00"] * 20))
+    cli("train --data rows.csv --split 30% --features mpg,cyl,own:total,hp,wt,gear,auto")
+    assert cli("evaluate --json").json["test"]["rows"] == 12
+    (answer,) = cli("predict --stats 10,10,10,95,10,10 --json").json
+    assert answer["predicted"] == "big"
+    assert cli("predict --stats 1,2").refused("needs 6 values", "mpg,cyl,total,hp,wt,gear")
+
+
+def test_rows_without_numbers_are_not_called_unseen(cli):
+    cli("train")
+    saved(water_normal().drop(columns="#"))
+    assert "cannot be recognised" in cli("evaluate --data rows.csv --split none").err
+    assert cli("predict squirtle --data rows.csv --json").json[0]["in_training_set"] is None
+
+
 def test_a_slip_among_numbers_is_refused_and_not_made_a_category(cli, iris):
     saved(iris.astype(object).replace({iris.loc[3, "sepal length"]: "1.6x"}))
     assert cli(f"train {HOMEWORK} --features 'sepal length'").refused(
@@ -111,6 +134,31 @@ def test_a_column_that_gives_the_label_away_is_noted_and_never_in_a_set(cli):
     )
     assert cli("train --data rows.csv --features hp,serial,generation").err.count("label away") == 0
     assert cli("train --data rows.csv --json").json["test"]["correct"] == 54
+
+
+def test_overlapping_numbers_give_nothing_away():
+    generator = np.random.default_rng(0)
+    for _ in range(10):
+        frame = pd.DataFrame({"Type": ["a", "b"] * 20, "x": generator.normal([0, 2] * 20).round(2)})
+        assert pokeclass.train(data=frame, features="x", split=None, tune=False).notes == []
+    frame["x"] += [0, 50] * 20
+    assert (
+        "label away" in pokeclass.train(data=frame, features="x", split=None, tune=False).notes[0]
+    )
+
+
+def test_a_homework_table_s_habits(cli):
+    rows = [
+        f"{'ab'[n % 2]},{n % 7}%,${n % 5}.50,{('None', 'Mild')[n % 3 > 0]},{'yn'[n < 20]},-{n}"
+        for n in range(40)
+    ]
+    Path("rows.csv").write_text("\n".join(["Label,Seen,Fee,Pain,Family,Speed", *rows]))
+    line = "train --data rows.csv --column type1=Label --split 25% --no-tune --json --features"
+    report = cli(line, "seen,fee,pain").json
+    assert (report["train"]["rows"], report["notes"]) == (30, [])
+    assert cli("explain --json").json["columns"] == ["seen", "fee", "pain: Mild", "pain: None"]
+    assert cli(line, "seen,speed").refused("is negative", "own:speed")
+    assert cli(line, "seen,own:speed").code == 0
 
 
 def test_random_split_keeps_families_and_shares_and_follows_the_seed():
@@ -145,14 +193,16 @@ def test_mistakes_are_the_surest_wrong_answers(cli):
 def test_a_designer_finds_the_design_that_looks_least_like_its_type(cli):
     frame = bundled().head(9)
     frame.loc[frame["Name"] == "Charmeleon", "Type 1"] = "Ice"
+    frame = frame[~frame["Name"].str.contains("Mega")]
     # The other order is no mistake, however sure the model is of its own.
     frame.loc[frame["Name"] == "Charizard", ["Type 1", "Type 2"]] = ["Flying", "Fire"]
-    (mistake,) = cli("evaluate --split none --mistakes 9 --json --data", saved(frame)).json["test"][
-        "mistakes"
-    ]
-    assert (mistake["name"], mistake["typing"]) == ("Charmeleon", ["Fire"])
+    report = cli("evaluate --split none --mistakes 9 --json --data", saved(frame)).json
+    answers = {mistake["name"]: mistake["predicted"] for mistake in report["test"]["mistakes"]}
+    assert (answers["Charmeleon"], "Charizard" in answers) == ("Fire", False)
+    assert len(answers) == round(len(frame) * (1 - report["test"]["typing_accuracy"]))
     reasons = cli("explain charmeleon --data rows.csv --against ice --json").json
     assert reasons["runner_up"] == "Ice"
+    frame = frame[~frame["Name"].str.contains("Mega")]
     # The other order is no mistake, however sure the model is of its own.
     frame.loc[frame["Name"] == "Charizard", ["Type 1", "Type 2"]] = ["Flying", "Fire"]
     assert reasons["log_odds"] > 3

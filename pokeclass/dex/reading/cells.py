@@ -1,15 +1,14 @@
 """The text of one cell as a value. A bad cell raises ValueError with the reason."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from itertools import chain
 from math import nan
 
-from pokeclass.dex.schema import FIELDS, LISTS, MEASURES, STATS, own_header
+from pokeclass.dex.schema import FIELDS, LISTS, MEASURES, own_header
 from pokeclass.game.abilities import find_abilities
 from pokeclass.game.moves import find_move
-from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key
 
 # How R, pandas, spreadsheets and people write an empty cell, dashes aside.
@@ -21,9 +20,9 @@ _PLAIN_MARKS = str.maketrans("−\uff0d\uff0e", "--.")
 _UNITS = {"height": "m", "weight": "kg"}
 # Within these, squares and ratios of values stay far from overflow.
 _SMALLEST, _LARGEST = 1e-15, 1e15
-_ANSWERS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "vrai", "wahr"), 1.0)
+_ANSWERS = dict.fromkeys(("true", "t", "yes", "y", "1", "vrai", "wahr"), 1.0)
 _ANSWERS |= dict.fromkeys(("verdadero", "vero", "oui", "ja", "sí", "sì", "是", "はい", "예"), 1.0)
-_ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "faux", "falsch"), 0.0)
+_ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "0", "faux", "falsch"), 0.0)
 _ANSWERS |= dict.fromkeys(("falso", "non", "nein", "否", "いいえ", "아니요"), 0.0)
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -53,7 +52,7 @@ def parser(column: str, texts: Iterable[str]) -> Callable[[str], object]:
     if column in LISTS:
         return lambda text: current_names(column, _parts(text))
     if own_header(column) is not None:
-        return lambda text: "" if is_blank(text) or text.strip() in ("nan", "NaN") else text.strip()
+        return _own_text
     return {"id": _number, "legendary": yes_or_no, "name": _name}.get(column, _label)
 
 
@@ -84,38 +83,6 @@ def measure(text: str, column: str, decimal_commas: bool = False) -> float:
     if value < 0:
         raise ValueError("is negative")
     return value
-
-
-def typed_measure(value: str | float, column: str) -> float:
-    """A measure from the command line or the API, where nothing may be blank."""
-    try:
-        if is_blank(str(value)):
-            raise ValueError("is not a number")
-        return measure(str(value), column)
-    except ValueError as error:
-        raise PokeclassError(
-            f"The value {quote(str(value))} for {column} {error}. Give a plain number, 0 or more."
-        ) from error
-
-
-def typed_stats(stats: str | Sequence[float], numbers: Sequence[str] = STATS) -> dict[str, object]:
-    """The six base stats, or else a value for each of a model's stats or of all its `numbers`."""
-    values = re.split(r"\s*[,/;\uff0c]\s*|\s+", stats.strip()) if isinstance(stats, str) else stats
-    own = [name for name in numbers if name in STATS]
-    layouts = [STATS, own, numbers] if own else [numbers, STATS]
-    if not (names := next((names for names in layouts if len(names) == len(values)), None)):
-        fewer = own or numbers
-        listed = ",".join(own_header(name) or name for name in fewer)
-        raise PokeclassError(
-            f"{option('stats')} needs 6 values and got {len(values)}. Give HP,ATK,DEF,SPA,SPD,SPE "
-            f"without the total, such as {option('stats', '95,100,85,108,70,70')}."
-            + f" Or give just the model's {len(fewer)}: {listed}."
-            * (len(fewer) not in (0, 6))
-        )
-    return {
-        name: str(value) if own_header(name) else typed_measure(value, name)
-        for name, value in zip(names, values, strict=True)
-    }
 
 
 def names(text: str) -> tuple[str, ...]:
@@ -177,9 +144,17 @@ def _number(text: str) -> float:
 def yes_or_no(text: str) -> float:
     if is_blank(text):
         return nan
-    if (answer := _ANSWERS.get(text.strip().lower())) is None:
+    # A flag may have been saved as a number, such as 1.00.
+    word = re.sub(r"(?<=^[01])[.,]0*$", "", text.strip().lower())
+    if (answer := _ANSWERS.get(word)) is None:
         raise ValueError("is neither true nor false")
     return answer
+
+
+def _own_text(text: str) -> str:
+    """None stays, since in a category it is a value, as in None, Mild and Severe."""
+    word = text.strip()
+    return "" if word.lower() != "none" and (is_blank(word) or word in ("nan", "NaN")) else word
 
 
 def _name(text: str) -> str:

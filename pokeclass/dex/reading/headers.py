@@ -168,11 +168,13 @@ class Headers:
                 f"{self.source} has one column per type ({some(list(map(quote, per_type)))}), "
                 "which does not say which type is first. Add the columns Type 1 and Type 2."
             )
-        no_split = f" With no Pokédex number to split on, use {option('split', None)}."
-        return (
-            f"{self.source} has no column for {', '.join(columns)}. "
-            f"{self.advice(columns[0])}{no_split * ('id' in columns)}"
-        )
+        message = f"{self.source} has no column for {', '.join(columns)}. {self.advice(columns[0])}"
+        if not "".join(self.found).isascii():
+            message += f" If those headers look garbled, give {option('encoding')}."
+        if "id" in columns:
+            splits = f"{option('split', '30%')} or {option('split', None)}"
+            message += f" With no Pokédex number to split on, use {splits}."
+        return message
 
     def _listed(self) -> str:
         return some([quote(header) for header in self.found if header], most=60)

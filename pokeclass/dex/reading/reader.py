@@ -48,6 +48,10 @@ def read(
     if not is_bundled and is_pokemon(dex):
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
         note(*checks.row_numbers(dex, _national))
+    elif "family" in columns and "type1" in dict(source.columns + remembered):
+        # In a table of other things, a column called Family is no evolution line.
+        is_named = is_bundled or "family" in dict(source.columns + remembered)
+        dex = dex if is_named else dex.with_columns(family=as_column("family", [""] * len(dex)))
     return dex if is_bundled else in_metric(dex, _national)
 
 

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pokeclass.answers.ranking import (
-    Prediction,
+from pokeclass.answers.assembly import (
     Predictions,
     assemble,
     attack_fields,
@@ -14,17 +13,18 @@ from pokeclass.answers.ranking import (
     note_no_chart,
     typing_fields,
 )
+from pokeclass.answers.prediction import Prediction
 from pokeclass.battle.advice import advise_on
 from pokeclass.battle.damage import type_attacks
-from pokeclass.battle.matchups import note_open_abilities
+from pokeclass.battle.matchups import note_limits
 from pokeclass.classifier.fitted import Fitted
 from pokeclass.classifier.settings import feature_names
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.loading import load
 from pokeclass.dex.lookup import look_up
-from pokeclass.dex.reading.cells import typed_stats
 from pokeclass.dex.schema import Source, stored_columns
 from pokeclass.dex.table import Dex, respelled
+from pokeclass.dex.typed import typed_stats
 from pokeclass.features.kinds import Number
 from pokeclass.features.own import with_kinds
 from pokeclass.messages import PokeclassError, option, some, some_of
@@ -46,7 +46,7 @@ def gather(
     """The Pokémon looked up in `source`, then the stats, then the files' rows."""
     features, remembered = classifier.settings.features, classifier.settings.source.columns
     # An ability can stop an attack, whether or not the model reads it.
-    wanted = stored_columns([*features, *["abilities"] * gives_attacks(classifier)])
+    wanted = stored_columns([*features, "abilities"] if gives_attacks(classifier) else features)
     parts = []
     if queries:
         # Notes on the data set belong to training, not to the few rows picked from it.
@@ -85,7 +85,7 @@ def answer(classifier: Fitted, parts: Sequence[Dex]) -> Predictions:
         note_extrapolation(rows, ranges)
         _note_foreign_types(classifier, rows)
         if gives_attacks(classifier):
-            note_open_abilities(rows, type_attacks())
+            note_limits(rows, type_attacks())
         elif classifier.typing_types:
             note_no_chart()
     blocks = [block for rows in parts for block in classifier.blocks(rows)]
@@ -102,10 +102,13 @@ def _predictions(classifier: Fitted, rows: Dex) -> list[Prediction]:
         fields |= typing_fields(typings, types)
         if classifier.knows_chart:
             fields |= attack_fields(advise_on(typings, types, rows), rows)
-    is_named = rows.has("name")
-    recognisable = rows.has("type1") & (
-        is_named if is_named.all() else is_named | ~classifier.gaps(rows).incomplete
-    )
+    recognisable = rows.has("name")
+    if not recognisable.all():
+        recognisable |= ~classifier.gaps(rows).incomplete
+    recognisable &= rows.has("type1")
+    # A model that was split at a number knows its rows only with their numbers.
+    if isinstance(classifier.settings.split, int):
+        recognisable &= rows.has("id")
     seen = iter(classifier.was_trained_on(rows.take(recognisable)).tolist())
     fields["in_training_set"] = [next(seen) if can_tell else None for can_tell in recognisable]
     return assemble(rows, classifier.settings.model, fields)

@@ -1,14 +1,13 @@
-"""What `predict` and `scout` say of one Pokémon, and how it is put together."""
+"""From a model's arrays to predictions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, starmap
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import numpy as np
 
+from pokeclass.answers.prediction import Attack, Prediction, Typing
 from pokeclass.battle.advice import Advice
-from pokeclass.battle.attacks import RankedMove
 from pokeclass.battle.matchups import exact_matchups
 from pokeclass.core.arrays import Floats
 from pokeclass.core.typings import Typings
@@ -21,68 +20,6 @@ FEW = 5
 _TYPINGS_KEPT = 10
 # The chance of doing nothing at which an attack deserves a warning.
 _RISKY = 0.1
-
-
-class _AttackPair(NamedTuple):
-    type: str
-    expected_multiplier: float
-
-
-class Attack(_AttackPair):
-    """It unpacks as a pair. The two chances are attributes only."""
-
-    super_effective: float = float("nan")
-    no_effect: float = float("nan")
-
-    @classmethod
-    def of(cls, type: str, multiplier: float, super_effective: float, no_effect: float) -> Self:
-        attack = tuple.__new__(cls, (type, multiplier))
-        attack.super_effective, attack.no_effect = super_effective, no_effect
-        return attack
-
-
-@dataclass(frozen=True)
-class Typing:
-    types: list[str]
-    probability: float
-
-
-@dataclass(frozen=True)
-class Probe:
-    type: str
-    move: str | None
-    bits: float
-
-
-@dataclass(frozen=True)
-class Prediction:
-    id: int | None
-    name: str | None
-    predicted: str
-    probabilities: dict[str, float] | None  # likeliest first
-    scores: dict[str, float] | None  # for least squares, which has no probabilities
-    actual: list[str] | None
-    in_training_set: bool | None
-    model: str
-    attacks: list[Attack] | None = None  # best first
-    typing: list[str] | None = None
-    typings: list[Typing] | None = None  # likeliest first
-    matchups: dict[str, float] | None = None
-    next_probe: Probe | None = None
-    my_moves: list[RankedMove] | None = None
-
-    @property
-    def best_attack(self) -> str | None:
-        """By the exact matchups if they are known, and otherwise by the model's belief."""
-        ranked = [attack.type for attack in self.attacks or ()]
-        return (
-            max(ranked, key=self.matchups.__getitem__)
-            if self.matchups
-            else next(iter(ranked), None)
-        )
-
-    def __repr__(self) -> str:
-        return f"Prediction(id={self.id}, name={self.name!r}, predicted={self.predicted!r})"
 
 
 class Predictions:
@@ -160,7 +97,7 @@ def _warn_of_no_effect(prediction: Prediction) -> None:
         name, risk = mine[0].move, mine[0].no_effect or 0
     if risk >= _RISKY:
         against = f" against {prediction.name}" if prediction.name else ""
-        note(f"{name} is best on average{against}, but has a {risk:.0%} chance of no effect.")
+        note(f"{name} is best on average{against}, but its chance of no effect is {risk:.0%}.")
 
 
 def _ranked(names: Sequence[str], *arrays: Floats) -> tuple[list[list[str]], list[Any]]:
