@@ -10,7 +10,7 @@ from pokeclass.answers.prediction import Attack, Prediction, Typing
 from pokeclass.battle.advice import Advice
 from pokeclass.battle.matchups import exact_matchups
 from pokeclass.core.arrays import Floats
-from pokeclass.core.typings import Typings
+from pokeclass.core.typings import TypingChances
 from pokeclass.dex.table import Dex
 from pokeclass.game.types import standard_types
 from pokeclass.reporting import note
@@ -68,7 +68,7 @@ def first_type_fields(values: Floats, types: Sequence[str], are_probabilities: b
     }
 
 
-def typing_fields(typings: Typings, types: Sequence[str]) -> Fields:
+def typing_fields(typings: TypingChances, types: Sequence[str]) -> Fields:
     listed = [list(starmap(Typing, row)) for row in typings.named(types, _TYPINGS_KEPT)]
     return {"typing": [list(row[0].types) for row in listed], "typings": listed}
 

@@ -8,11 +8,11 @@ import numpy as np
 from pokeclass.answers.predicting import answer
 from pokeclass.answers.prediction import Prediction
 from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.typing_model import Reading, TypingModel
+from pokeclass.classifier.typing_model import FeatureSubset, TypingModel
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import log_sum_exp
-from pokeclass.core.typings import Typings, typing_numbers
+from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
 from pokeclass.game.types import choose_type, choose_typing
 from pokeclass.messages import PokeclassError, option
@@ -70,8 +70,8 @@ def reasons(classifier: Fitted, row: Dex, against: str | None) -> Reasons:
         bayes = _bayes(model, x[~np.isnan(x)], classifier.types)
 
     dual = classifier.dual
-    if dual and typings and (readings := [reading for reading, _ in dual.suiting(row)]):
-        contest = _of_typings(dual, readings[0], row, typings, against)
+    if dual and typings and (subsets := [subset for subset, _ in dual.rows_by_fit(row)]):
+        contest = _of_typings(dual, subsets[0], row, typings, against)
     else:
         contest = _of_first_types(classifier, model, x, scores[0], against)
     best, rival, log_odds, temperature, parts, is_of_typings = contest
@@ -120,10 +120,10 @@ def _of_first_types(
 
 
 def _of_typings(
-    model: TypingModel, reading: Reading, row: Dex, typings: Typings, against: str | None
+    model: TypingModel, subset: FeatureSubset, row: Dex, typings: TypingChances, against: str | None
 ) -> _Contest:
     """A type that both typings have cancels out."""
-    types, fit = model.types, model.calibrated(reading)
+    types, fit = model.types, model.calibrated(subset)
     firsts, seconds, _ = typings.likeliest(2)
     best, rival = (list(dict.fromkeys(pair)) for pair in zip(firsts[0], seconds[0], strict=True))
     if against is not None:
@@ -131,7 +131,7 @@ def _of_typings(
         rival = best if set(named) == set(best) else named
     signs = np.isin(range(len(types)), best) * 1.0 - np.isin(range(len(types)), rival)
 
-    clues, read = model.encode(row, reading), model.reading(reading)
+    clues, read = model.encode(row, subset), model.sources_for(subset)
     own, shared = map(fit.cooled, fit.model.terms(clues))
     own_labels = [label for clue in read for label in clue.own_labels]
     parts = list(zip(own_labels, clues.own[0].tolist(), (signs @ own).tolist(), strict=True))

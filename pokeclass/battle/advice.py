@@ -8,7 +8,7 @@ import numpy as np
 from pokeclass.battle.damage import NONE, RESULTS, SUPER, damage, type_attacks
 from pokeclass.battle.hits import Hit
 from pokeclass.core.arrays import Floats
-from pokeclass.core.typings import Typings, members
+from pokeclass.core.typings import TypingChances, members
 from pokeclass.dex.table import Dex
 from pokeclass.game.abilities import with_effects
 from pokeclass.game.moves import Move
@@ -27,7 +27,7 @@ class Opponent(NamedTuple):
 class Advice(NamedTuple):
     """The typings once the hits are counted, then arrays (n, attacks)."""
 
-    typings: Typings
+    typings: TypingChances
     multiplier: Floats
     super_effective: Floats
     no_effect: Floats
@@ -40,7 +40,7 @@ class Adviser(NamedTuple):
     # How often each type (k,) has an ability, for opponents whose own is not known.
     unseen: Mapping[str, Floats] | None = None
 
-    def advise(self, typings: Typings, opponents: Sequence[Opponent]) -> Advice:
+    def advise(self, typings: TypingChances, opponents: Sequence[Opponent]) -> Advice:
         # Most abilities change nothing, so most opponents are alike.
         alike: dict[tuple[tuple[str | None, ...], tuple[Hit, ...]], list[int]] = {}
         for row, (abilities, hits, _) in enumerate(opponents):
@@ -110,7 +110,7 @@ class Adviser(NamedTuple):
         )
 
 
-def advise_on(typings: Typings, types: tuple[str, ...], rows: Dex) -> Advice:
+def advise_on(typings: TypingChances, types: tuple[str, ...], rows: Dex) -> Advice:
     """For whole rows, which have had no hits and list every ability that they may have."""
     return Adviser(types, type_attacks()).advise(typings, list(map(Opponent, rows["abilities"])))
 

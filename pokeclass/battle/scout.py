@@ -13,10 +13,10 @@ from pokeclass.classifier.selection import select
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.splits import Split, families, placing_columns
 from pokeclass.classifier.typing_document import from_typing_document, to_typing_document
-from pokeclass.classifier.typing_model import Lesson, TypingModel
+from pokeclass.classifier.typing_model import TypingModel, TypingTrainer
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Knobs
-from pokeclass.core.typings import Typings
+from pokeclass.core.typings import TypingChances
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import FEATURE_SETS, MEASURES, Columns, Source
 from pokeclass.dex.table import Dex
@@ -80,7 +80,7 @@ class Scout:
         sightings, origins = simulate(rows, Random(0))
         features = [feature_named(name).learn(sightings) for name in names]
         check_width(sum(len(feature.labels) for feature in features))
-        lesson = Lesson(
+        trainer = TypingTrainer(
             sightings,
             families(rows)[origins],
             tuple(types),
@@ -90,25 +90,25 @@ class Scout:
             repeats=max(len(sightings) / len(rows) / WORTH, 1),
         )
         without_moves = tuple(name for name in names if name != "moves")
-        readings = list(dict.fromkeys([names, without_moves or names]))
+        subsets = list(dict.fromkeys([names, without_moves or names]))
         return cls(
-            lesson.fit(KNOBS, readings, _TOLERANCE),
+            trainer.fit(KNOBS, subsets, _TOLERANCE),
             knows_chart,
             _ability_rates(rows, types),
             {n: (np.nanmin(rows[n]), np.nanmax(rows[n])) for n in names if n in MEASURES},
             frozenset(name_hashes(rows)) - {""},
         )
 
-    def typings(self, seen: Dex) -> Typings:
+    def typings(self, seen: Dex) -> TypingChances:
         """Before any hit is counted."""
         size = len(self.model.types)
         ordered = np.empty((len(seen), size, size))
         has_moves = feature_named("moves").is_known(seen) | (len(self.model.fits) == 1)
-        for reading, rows in zip(self.model.fits, (has_moves, ~has_moves), strict=False):
+        for subset, rows in zip(self.model.fits, (has_moves, ~has_moves), strict=False):
             if rows.any():
-                ordered[rows] = self.model.typings(seen.take(rows), reading).ordered
+                ordered[rows] = self.model.typings(seen.take(rows), subset).ordered
         even = (1 + np.eye(size)) / (size * (size + 1))
-        return Typings((1 - _DOUBT) * ordered + _DOUBT * even)
+        return TypingChances((1 - _DOUBT) * ordered + _DOUBT * even)
 
     def to_document(self) -> dict[str, Any]:
         return {

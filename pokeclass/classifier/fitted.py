@@ -13,7 +13,7 @@ from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated, softmax
-from pokeclass.core.typings import Typings
+from pokeclass.core.typings import TypingChances
 from pokeclass.dex.table import Dex
 from pokeclass.features.encoder import Encoder
 from pokeclass.features.gaps import Gaps
@@ -55,10 +55,10 @@ class TrainingSummary:
 
 class Belief(NamedTuple):
     scores: Floats  # (n, k): calibrated log scores of the first type
-    typings: Typings | None
+    typings: TypingChances | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fitted:
     settings: Settings
     encoder: Encoder
@@ -139,20 +139,20 @@ class Fitted:
             )
         size = len(self.dual.types)
         ordered, is_left = np.empty((len(rows), size, size)), np.ones(len(rows), dtype=bool)
-        for reading, suits in self.dual.suiting(rows):
-            ordered[suits] = self.dual.typings(rows.take(suits), reading).ordered
+        for subset, suits in self.dual.rows_by_fit(rows):
+            ordered[suits] = self.dual.typings(rows.take(suits), subset).ordered
             is_left[suits] = False
         if is_left.any():
             scores = self.calibrated.log_scores(self.encoder.encode(rows.take(is_left)))
             ordered[is_left] = self._by_counts(scores).ordered
         # Of a choice of types, any other comes only second.
         ordered[:, len(self.types) :] = 0
-        typings = Typings(ordered / ordered.sum(axis=(1, 2), keepdims=True))
+        typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
         first = np.maximum(typings.first[:, : len(self.types)], np.finfo(float).tiny)
         return Belief(np.log(first), typings)
 
-    def _by_counts(self, scores: Floats) -> Typings:
+    def _by_counts(self, scores: Floats) -> TypingChances:
         types, pairs = self.typing_types or (), self.training.pairs
         counts = [[pairs.get(a, {}).get("" if a == b else b, 0) for b in types] for a in types]
         probabilities = np.pad(softmax(scores), [(0, 0), (0, len(types) - len(self.types))])
-        return Typings.of_first_types(probabilities, np.array(counts, dtype=float))
+        return TypingChances.of_first_types(probabilities, np.array(counts, dtype=float))

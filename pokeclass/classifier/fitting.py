@@ -14,7 +14,7 @@ from pokeclass.classifier.selection import in_order
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.splits import families, held_out
 from pokeclass.classifier.tuning import FOLDS, middle, tune
-from pokeclass.classifier.typing_model import Lesson, readings
+from pokeclass.classifier.typing_model import TypingTrainer, subsets
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.knobs import Caveat, Knobs, Remark
 from pokeclass.core.metrics import log_loss
@@ -31,7 +31,7 @@ from pokeclass.reporting import note, portion
 
 # Keeps a model file within the size that can be read back.
 MOST_PARAMETERS = 8_000_000
-MOST_BYTES = 4e9
+MOST_MEMORY = 4e9
 # So that the tied model knows every type, even one that never comes first.
 _INSIDE_DUAL = {"second_type_weight": 0.5}
 
@@ -100,16 +100,16 @@ def _fit_first_type(
 
 def _with_typings(inner: Fitted, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Fitted:
     types = (*inner.types, *in_order(set(rows["type2"]) - set(inner.types)))
-    lesson = Lesson(rows, groups, types, inner.encoder.features, RECIPES)
+    trainer = TypingTrainer(rows, groups, types, inner.encoder.features, RECIPES)
     choices = {k: v for k, v in dual.CANDIDATES.items() if k not in inner.settings.fixed_knobs}
     tuned: dict[str, float] = {}
     if folds:
         with portion(0.2, 0.8):
-            tuned, temperature = lesson.tune(choices, inner.knobs, folds)
+            tuned, temperature = trainer.tune(choices, inner.knobs, folds)
         tuned["typing_temperature"] = temperature
     knobs = replace(inner.knobs, **middle(choices) | tuned)
     with portion(0.8, 1):
-        model = lesson.fit(knobs, readings(lesson.features))
+        model = trainer.fit(knobs, subsets(trainer.features))
     fitted = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned), dual=model)
     right = fitted.scores(rows).argmax(axis=1) == class_numbers(rows["type1"], fitted.types)
     return replace(fitted, training=replace(fitted.training, correct=int(right.sum())))
@@ -124,12 +124,12 @@ def _check_size(settings: Settings, rows: Dex, classes: int, columns: int) -> No
             f"{model} with {classes} types and {columns:,} columns holds {size:,} numbers, over "
             f"the limit of {MOST_PARAMETERS:,}. Use {option('model', 'tied')} or fewer features."
         )
-    if (needed := memory_needed(settings, rows, classes, columns)) > MOST_BYTES:
+    if (needed := memory_needed(settings, rows, classes, columns)) > MOST_MEMORY:
         lighter = "" if settings.model == "tied" else f", or {option('model', 'tied')}"
         raise PokeclassError(
             f"{settings.model} on {len(rows):,} rows, {columns:,} columns and {classes} types "
             f"needs about {needed / 1e9:.1f} GB of memory, over the limit of "
-            f"{MOST_BYTES / 1e9:g} GB. Use at most {int(len(rows) * MOST_BYTES / needed):,} "
+            f"{MOST_MEMORY / 1e9:g} GB. Use at most {int(len(rows) * MOST_MEMORY / needed):,} "
             f"training rows, fewer features or types{lighter}."
         )
 
@@ -169,7 +169,7 @@ def _summary(
     x, y = data.x, data.y[: len(rows)]
     scores = calibrated.log_scores(x)
     mean = x.mean(axis=0)
-    squares = sum(((x[some] - mean) ** 2).sum(axis=0) for some in row_blocks(*x.shape))
+    squares = sum(((x[part] - mean) ** 2).sum(axis=0) for part in row_blocks(*x.shape))
     summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
     by_values = value_hashes(rows, settings.features)
     return TrainingSummary(
@@ -186,6 +186,6 @@ def _summary(
 def _log_likelihood(model: Model, x: Floats, y: Ints, scores: Floats) -> float | None:
     """Σ ln P(x | type) for a generative model, and Σ ln P(type | x) for logistic regression."""
     if isinstance(model, Generative):
-        each = [model.log_likelihoods(x[some]) for some in row_blocks(*x.shape)]
+        each = [model.log_likelihoods(x[part]) for part in row_blocks(*x.shape)]
         return float(np.vstack(each)[np.arange(len(y)), y].sum())
     return -len(y) * log_loss(scores, y) if model.GIVES_PROBABILITIES else None

@@ -7,9 +7,9 @@ from pokeclass.classifier.arrays import packed, unpacked
 from pokeclass.classifier.json_shapes import checked, keyed, require
 from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.core.models.dual import Dual
-from pokeclass.features.clues import NAMES, PLAIN, SAMPLED_NAMES, Clue
+from pokeclass.features.clues import NAMES, PLAIN, SAMPLED_NAMES, ClueSource
 from pokeclass.features.encoder import feature_named
-from pokeclass.features.moves import MEASURES, Moves
+from pokeclass.features.moves import MOVE_MEASURES, Moves
 from pokeclass.features.votes import POLLED
 
 _SCHEMA = {
@@ -42,8 +42,8 @@ def to_typing_document(model: TypingModel) -> dict[str, Any]:
             for clue in model.clues
         ],
         "fits": [
-            {"features": reading} | {k: packed(array) for k, array in keyed(_ARRAYS, fit).items()}
-            for reading, fit in model.fits.items()
+            {"features": subset} | {k: packed(array) for k, array in keyed(_ARRAYS, fit).items()}
+            for subset, fit in model.fits.items()
         ],
     }
 
@@ -56,7 +56,7 @@ def from_typing_document(
     for part, arrays in zip(plain["clues"], document["clues"], strict=True):
         name, vocabulary, shared = part["feature"], part["vocabulary"], part["shared"]
         feature = feature_named(name, vocabulary, own_kinds.get(name, "text"))
-        own, measures = part["own"], MEASURES if isinstance(feature, Moves) else {}
+        own, measures = part["own"], MOVE_MEASURES if isinstance(feature, Moves) else {}
         is_listed, is_polled = vocabulary is not None, bool(POLLED.keys() & shared)
         require(
             set(own) <= {*measures, *([NAMES, SAMPLED_NAMES] if measures else [PLAIN])},
@@ -66,10 +66,10 @@ def from_typing_document(
             set(shared) <= {*measures, *POLLED} and (is_listed or not shared), "a clue is unknown"
         )
         votes = unpacked(arrays, "votes", (len(vocabulary) + 1 if is_polled else 0, len(types) + 1))
-        clues.append(Clue(feature, own, shared, votes))
+        clues.append(ClueSource(feature, own, shared, votes))
     model = TypingModel(types, tuple(clues), {}, temperature)
     for part, arrays in zip(plain["fits"], document["fits"], strict=True):
-        read = model.reading(part["features"])
+        read = model.sources_for(part["features"])
         require(len(read) == len(part["features"]), "a fit has an unknown feature")
         sizes = {
             "2": 2,

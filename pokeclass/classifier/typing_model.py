@@ -12,16 +12,16 @@ from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Leeway
 from pokeclass.core.posterior import Calibrated
-from pokeclass.core.typings import Typings, typing_numbers
+from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
-from pokeclass.features.clues import NAMES, Clue, Recipe, recipe_of, side_by_side
+from pokeclass.features.clues import NAMES, ClueSource, Recipe, recipe_of, side_by_side
 from pokeclass.features.kinds import Feature
 from pokeclass.features.moves import Moves
 from pokeclass.features.votes import Voters
 from pokeclass.reporting import tracked
 
 # The names of the features that one fit reads.
-Reading = tuple[str, ...]
+FeatureSubset = tuple[str, ...]
 # A list of taught moves below this share of the usual length is more likely unfinished than short.
 STUB = 0.4
 
@@ -29,24 +29,24 @@ STUB = 0.4
 @dataclass(frozen=True)
 class TypingModel:
     types: tuple[str, ...]
-    clues: tuple[Clue, ...]
-    fits: dict[Reading, Dual]
+    clues: tuple[ClueSource, ...]
+    fits: dict[FeatureSubset, Dual]
     temperature: float
 
-    def reading(self, features: Reading) -> list[Clue]:
+    def sources_for(self, features: FeatureSubset) -> list[ClueSource]:
         return [clue for clue in self.clues if clue.feature.name in features]
 
-    def encode(self, rows: Dex, features: Reading) -> Clues:
-        return side_by_side([clue.encode(rows, self.types) for clue in self.reading(features)])
+    def encode(self, rows: Dex, features: FeatureSubset) -> Clues:
+        return side_by_side([clue.encode(rows, self.types) for clue in self.sources_for(features)])
 
-    def calibrated(self, features: Reading) -> Calibrated[Dual]:
+    def calibrated(self, features: FeatureSubset) -> Calibrated[Dual]:
         return Calibrated(self.fits[features], self.temperature)
 
-    def typings(self, rows: Dex, features: Reading) -> Typings:
+    def typings(self, rows: Dex, features: FeatureSubset) -> TypingChances:
         fit, clues = self.calibrated(features), self.encode(rows, features)
         return fit.model.typings(clues, fit.cooled(fit.model.log_scores(clues)))
 
-    def suiting(self, rows: Dex) -> Iterator[tuple[Reading, Mask]]:
+    def rows_by_fit(self, rows: Dex) -> Iterator[tuple[FeatureSubset, Mask]]:
         """The rows that each fit answers. A row with no moves may suit none.
 
         A list of moves is most of the evidence, so a fit that leans on one cannot do without it.
@@ -57,11 +57,10 @@ class TypingModel:
         known = {feature.name: feature.is_known(rows) for feature in needed}
         for name, usual in self._usual_lengths().items():
             known[name] &= np.array(list(map(len, rows[name]))) >= STUB * usual
-        for reading in self.fits:
-            if (
-                suits := np.all([k == (name in reading) for name, k in known.items()], axis=0)
-            ).any():
-                yield reading, suits
+        for subset in self.fits:
+            suits = np.all([has == (name in subset) for name, has in known.items()], axis=0)
+            if suits.any():
+                yield subset, suits
 
     def _usual_lengths(self) -> dict[str, float]:
         """Of the lists of moves in which each move has a column, from those columns' means."""
@@ -73,7 +72,7 @@ class TypingModel:
         }
 
 
-def readings(features: Sequence[Feature]) -> list[Reading]:
+def subsets(features: Sequence[Feature]) -> list[FeatureSubset]:
     """All the features, and the same without each choice of move lists that leaves one."""
     lists = [feature.name for feature in features if isinstance(feature, Moves)]
     return [
@@ -84,7 +83,7 @@ def readings(features: Sequence[Feature]) -> list[Reading]:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TypingTrainer:
     """Training rows, and how to read them."""
 
     rows: Dex
@@ -95,16 +94,16 @@ class Lesson:
     pair_l2: float | None = None
     repeats: float = 1.0
 
-    def fit(self, knobs: Knobs, wanted: Sequence[Reading], tolerance: float = EXACT) -> TypingModel:
+    def fit(
+        self, knobs: Knobs, wanted: Sequence[FeatureSubset], tolerance: float = EXACT
+    ) -> TypingModel:
         clues, parts = self._encoded()
         fits = {}
-        for reading in tracked("Fitting", wanted):
-            kept = [j for j, clue in enumerate(clues) if clue.feature.name in reading]
-            x, leeway = (
-                side_by_side([parts[j] for j in kept]),
-                self._leeway([clues[j] for j in kept]),
-            )
-            fits[reading] = Dual.fit(x, leeway, *self._labels(), knobs, tolerance)
+        for subset in tracked("Fitting", wanted):
+            kept = [j for j, clue in enumerate(clues) if clue.feature.name in subset]
+            x = side_by_side([parts[j] for j in kept])
+            leeway = self._leeway([clues[j] for j in kept])
+            fits[subset] = Dual.fit(x, leeway, *self._labels(), knobs, tolerance)
         return TypingModel(self.types, clues, fits, knobs.typing_temperature)
 
     def tune(
@@ -131,16 +130,18 @@ class Lesson:
         first, second = both_types(self.rows, self.types)
         return first, np.where(second == NO_TYPE, first, second)
 
-    def _encoded(self) -> tuple[tuple[Clue, ...], tuple[Clues, ...]]:
+    def _encoded(self) -> tuple[tuple[ClueSource, ...], tuple[Clues, ...]]:
         has = np.eye(len(self.types))[np.array(self._labels())].max(axis=0)
         voters = Voters(has, self.families)
         clues = tuple(
-            Clue.learn(feature, recipe_of(feature, self.recipes), self.rows, self.types, voters)
+            ClueSource.learn(
+                feature, recipe_of(feature, self.recipes), self.rows, self.types, voters
+            )
             for feature in self.features
         )
         return clues, tuple(clue.encode(self.rows, self.types, voters) for clue in clues)
 
-    def _leeway(self, clues: Sequence[Clue]) -> Leeway:
+    def _leeway(self, clues: Sequence[ClueSource]) -> Leeway:
         parts = (clue.leeway(recipe_of(clue.feature, self.recipes), self.types) for clue in clues)
         spread, is_number, orders, *_ = zip(*parts, strict=True)
         return Leeway(

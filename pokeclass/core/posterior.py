@@ -43,9 +43,9 @@ def log_scores(model: Model, x: Floats) -> Floats:
     return scores
 
 
-def softmax(scores: Floats, out: Floats | None = None) -> Floats:
+def softmax(scores: Floats) -> Floats:
     """Bayes' rule: exp(s_k) / Σ_j exp(s_j), with the largest score taken off first."""
-    out = np.empty_like(scores) if out is None else out
+    out = np.empty_like(scores)
     for rows in row_blocks(*scores.shape):
         odds = np.exp(scores[rows] - scores[rows].max(axis=1, keepdims=True))
         np.divide(odds, odds.sum(axis=1, keepdims=True), out=out[rows])

@@ -33,11 +33,11 @@ def typing_numbers(classes: int) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Typings:
+class TypingChances:
     ordered: Floats  # (n, k, k): P(first, second), with single types on the diagonal
 
     @classmethod
-    def of_first_types(cls, probabilities: Floats, counts: Floats) -> "Typings":
+    def of_first_types(cls, probabilities: Floats, counts: Floats) -> "TypingChances":
         """For a model that knows only the first type. `counts` (k, k) is its training rows.
 
         Given first type i, the odds of second type j against none are their odds in training,
@@ -60,10 +60,10 @@ class Typings:
         low, high = members(self.ordered.shape[1])
         return np.asarray(self.ordered[:, low, high] + self.ordered[:, high, low] * (low != high))
 
-    def given(self, likelihoods: Floats) -> "Typings":
+    def given(self, likelihoods: Floats) -> "TypingChances":
         """Bayes' rule, for evidence of likelihood (n, t) under each typing."""
         joint = self.ordered * likelihoods[:, typing_numbers(self.ordered.shape[1])]
-        return Typings(joint / joint.sum(axis=(1, 2), keepdims=True))
+        return TypingChances(joint / joint.sum(axis=(1, 2), keepdims=True))
 
     def named(self, types: Sequence[str], count: int) -> list[list[tuple[list[str], float]]]:
         """Each row's likeliest typings, with their chances."""

@@ -12,6 +12,7 @@ from pokeclass.classifier.labelled import class_numbers
 from pokeclass.classifier.selection import Selection, complete, read_selection, with_types
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.splits import Split, families, held_out, is_for_testing, placing_columns
+from pokeclass.core.arrays import Mask
 from pokeclass.core.metrics import mcnemar
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source, stored_columns
@@ -61,11 +62,12 @@ def run(
 ) -> Outcome:
     if selection.has_all_types:
         settings = replace(settings, types=None)
-    in_folds = 1 - 1 / (1 + max(folds or 0, 0))
-    with portion(0, in_folds):
-        cv = None if folds is None else _cross_validate(selection, settings, folds)
-    with portion(in_folds, 1):
+    held_rows = [] if folds is None else _folds(selection, folds, settings.seed)
+    # The largest fit comes first, so that one too large is refused before any other is made.
+    with portion(0, share := 1 / (1 + len(held_rows))):
         classifier = fit(selection.train, selection.types, settings)
+    with portion(share, 1):
+        cv = _cross_validate(selection, settings, held_rows) if held_rows else None
     test, is_right = assess(classifier, selection.test, mistakes)
     if test is None and settings.split is not None:
         _note_nothing_to_test(selection.train, settings.split)
@@ -142,23 +144,29 @@ def _note_nothing_to_test(rows: Dex, split: Split) -> None:
     note(f"No rows are left to test from number {split} on. Try {option('split', two_thirds)}.")
 
 
-def _cross_validate(selection: Selection, settings: Settings, folds: int) -> CrossValidation:
-    """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
+def _folds(selection: Selection, folds: int, seed: int) -> list[Mask]:
     types, rows = selection.types, selection.train
     groups = families(rows)
     if not 2 <= folds <= groups.max() + 1:
         raise wrong_value(
             "cv", folds, f"from 2 to {groups.max() + 1} folds, the number of families"
         )
-    held_rows = list(held_out(groups, class_numbers(rows["type1"], types), folds, settings.seed))
+    held_rows = list(held_out(groups, class_numbers(rows["type1"], types), folds, seed))
     if len(held_rows) < folds:
         raise PokeclassError(
             f"A fold would leave one type to train on. Add rows, or drop {option('cv')}."
         )
-    correct = 0
+    return held_rows
+
+
+def _cross_validate(
+    selection: Selection, settings: Settings, held_rows: list[Mask]
+) -> CrossValidation:
+    """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
+    types, rows, correct = selection.types, selection.train, 0
     for held in tracked("Cross-validating", held_rows):
         with collecting_notes():
             classifier = fit(rows.take(~held), types, settings)
         answers = np.array(classifier.types)[classifier.scores(rows.take(held)).argmax(axis=1)]
         correct += int((answers == rows["type1"][held]).sum())
-    return CrossValidation(len(rows), correct, folds)
+    return CrossValidation(len(rows), correct, len(held_rows))

@@ -15,7 +15,7 @@ from pokeclass.core.models.dual import Clues, Leeway
 from pokeclass.dex.table import Dex
 from pokeclass.features.kinds import Feature, Number
 from pokeclass.features.lists import Entries
-from pokeclass.features.moves import MEASURES, Moves, MoveTally
+from pokeclass.features.moves import MOVE_MEASURES, Moves, MoveTally
 from pokeclass.features.votes import AFFINITY, POLLED, Voters, count_votes, polls
 from pokeclass.game.types import standard_type, standard_types
 
@@ -26,8 +26,8 @@ PLAIN, NAMES, SAMPLED_NAMES = "plain", "names", "names over root of count"
 class Recipe(NamedTuple):
     """How one kind of feature is read. A spread says how freely its own weights may grow."""
 
-    own: tuple[str, ...]  # the three above, and names in MEASURES
-    shared: tuple[str, ...]  # names in MEASURES and POLLED
+    own: tuple[str, ...]  # the three above, and names in MOVE_MEASURES
+    shared: tuple[str, ...]  # names in MOVE_MEASURES and POLLED
     spread: float
     own_type_spread: float = 0  # of a move's weight for the type that the move has
 
@@ -48,8 +48,8 @@ RECIPES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Clue(HoldsArrays):
-    """One feature, with the parts of its recipe that outlast training."""
+class ClueSource(HoldsArrays):
+    """One feature as a source of clues, with the parts of its recipe that outlast training."""
 
     feature: Feature
     own: tuple[str, ...]
@@ -59,7 +59,7 @@ class Clue(HoldsArrays):
     @classmethod
     def learn(
         cls, feature: Feature, recipe: Recipe, rows: Dex, types: Sequence[str], voters: Voters
-    ) -> "Clue":
+    ) -> "ClueSource":
         if isinstance(feature, Moves):
             names = {move.name for move in MoveTally(rows[feature.name]).moves}
             feature = replace(feature, vocabulary=tuple(sorted(names)))
@@ -96,16 +96,16 @@ class Clue(HoldsArrays):
         for part in self.own:
             if part == PLAIN or not tally:
                 own.append(self.feature.encode(rows))
-            elif part in MEASURES:
-                own.append(MEASURES[part](tally))
+            elif part in MOVE_MEASURES:
+                own.append(MOVE_MEASURES[part](tally))
             else:
                 own.append(
                     entries.sums()[:, :-1] / (np.sqrt(tally.sizes) if part == SAMPLED_NAMES else 1)
                 )
         clues = Clues(np.hstack(own), np.empty((len(rows), len(types), len(self.shared))))
         for place, name in enumerate(self.shared):
-            if tally and name in MEASURES:
-                clues.shared[:, :, place] = _for_types(MEASURES[name](tally), types)
+            if tally and name in MOVE_MEASURES:
+                clues.shared[:, :, place] = _for_types(MOVE_MEASURES[name](tally), types)
         polled = [(place, POLLED[name]) for place, name in enumerate(self.shared) if name in POLLED]
         for k, poll in enumerate(polls(entries, move_types, self.votes, voters) if polled else ()):
             for place, measure in polled:
@@ -117,7 +117,7 @@ class Clue(HoldsArrays):
     def _labels(self, part: str) -> list[str]:
         if part == PLAIN:
             return self.feature.labels
-        if part in MEASURES:
+        if part in MOVE_MEASURES:
             return [f"{name} {self.feature.title}: {part}" for name in standard_types()]
         return [f"{self.feature.title}: {name}" for name in self.feature.vocabulary or ()]
 

@@ -29,17 +29,13 @@ def feature_named(
 def learn_feature(name: str, training: Dex) -> Feature:
     """A column of the user's own shows its kind by what it was parsed into."""
     column = training[name]
-    kind = (
-        "category"
-        if column.dtype == object
-        else "flag"
-        if np.isin(column, (0, 1)).all()
-        else "number"
-    )
+    kind = "category"
+    if column.dtype != object:
+        kind = "flag" if np.isin(column, (0, 1)).all() else "number"
     return feature_named(name, own_kind=kind).learn(training)
 
 
-class Column(NamedTuple):
+class FeatureColumn(NamedTuple):
     feature: Feature
     label: str
 
@@ -55,8 +51,10 @@ class Encoder:
         return encoder
 
     @property
-    def columns(self) -> list[Column]:
-        return [Column(feature, label) for feature in self.features for label in feature.labels]
+    def columns(self) -> list[FeatureColumn]:
+        return [
+            FeatureColumn(feature, label) for feature in self.features for label in feature.labels
+        ]
 
     @property
     def kinds(self) -> Ints:
@@ -72,12 +70,12 @@ class Encoder:
         x = np.empty((len(rows), len(self.columns)))
         ends = np.cumsum([len(feature.labels) for feature in self.features])
         start = 0
-        for some in rows.blocks(_CELLS_PER_BLOCK // (x.shape[1] or 1)):
-            blocks = np.split(x[start : start + len(some)], ends[:-1], axis=1)
+        for part in rows.blocks(_CELLS_PER_BLOCK // (x.shape[1] or 1)):
+            blocks = np.split(x[start : start + len(part)], ends[:-1], axis=1)
             for feature, block in zip(self.features, blocks, strict=True):
-                block[:] = feature.encode(some)
-                block[~feature.is_known(some)] = np.nan
-            start += len(some)
+                block[:] = feature.encode(part)
+                block[~feature.is_known(part)] = np.nan
+            start += len(part)
         return x
 
     def note_slips(self, rows: Dex) -> None:

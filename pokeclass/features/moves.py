@@ -109,7 +109,7 @@ def _root_of_share(counts: Floats) -> Floats:
 
 # What a list of moves says about one type, by the label that `explain` gives it.
 # Model files hold these labels, so they never change.
-MEASURES: dict[str, Callable[[MoveTally], Floats]] = {
+MOVE_MEASURES: dict[str, Callable[[MoveTally], Floats]] = {
     "root of share of attacks": lambda tally: _root_of_share(tally.attacks),
     "log of count": lambda tally: np.log1p(tally.count(lambda move: 1)),
     "root of attacks": lambda tally: np.sqrt(tally.attacks / tally.sizes),

@@ -16,7 +16,7 @@ from pokeclass.classifier.labelled import both_types
 from pokeclass.classifier.selection import read_selection
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.core.models import MODELS
-from pokeclass.core.typings import Typings
+from pokeclass.core.typings import TypingChances
 from pokeclass.features.clues import side_by_side
 from pokeclass.game.types import standard_types
 from tests.benchmarks import battles
@@ -62,7 +62,7 @@ def _peer(label, make, fitted, train, test):
     )
     odds = p / (1 - p)
     ordered = np.where(np.eye(len(types)), odds[:, None], odds[:, :, None] * odds[:, None] / 2)
-    typings = Typings(ordered / ordered.sum(axis=(1, 2), keepdims=True))
+    typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
     best, truths = typings.named(types, 3), test.typings()
     right = np.array(
         [[set(t) == set(truth) for t, _ in row] for row, truth in zip(best, truths, strict=True)]

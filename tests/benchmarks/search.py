@@ -104,7 +104,7 @@ def dual_model():
         for label, changed in _recipe_changes(name, recipe)
     ]
     with patch(
-        "pokeclass.classifier.fitting.readings", lambda features: [tuple(f.name for f in features)]
+        "pokeclass.classifier.fitting.subsets", lambda features: [tuple(f.name for f in features)]
     ):
         _table(
             *_classifier(),

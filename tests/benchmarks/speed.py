@@ -57,14 +57,15 @@ def commands():
 
     header(*TITLES)
     line = "train --model tied --features all"
-    race(f"`{line}`", ours(line), script("train"), 0.45, lambda a, b: f"{int(b)} of 70" in a)
-    race("`predict 503`, saved model", ours("predict 503"), script("predict"), 0.45, same_chance)
+    race(f"`{line}`", ours(line), script("train"), 0.22, lambda a, b: f"{int(b)} of 70" in a)
+    race("`predict 503`, saved model", ours("predict 503"), script("predict"), 0.2, same_chance)
     stats = ours("predict --stats 95,100,85,108,70,70")
     race("`predict --stats`, saved model", stats, script("predict"), 0.25, same_chance)
     Path("pokeclass-model.json").unlink()
-    race("`predict 503`, built-in model", ours("predict 503"), script("predict"), 0.55, says_water)
+    race("`predict 503`, built-in model", ours("predict 503"), script("predict"), 0.2, says_water)
+    race("`scout`", ours("scout --move surf --ability torrent"), script("predict"), 0.2, says_water)
     race(
-        "`scout`", ours("scout --move surf --ability torrent"), script("predict"), 0.55, says_water
+        "`matchup`", ours("matchup 503"), script("predict"), 0.2, lambda shown, _: "Water" in shown
     )
     race(
         "`predict -` on 1,025 numbers, against one",
@@ -98,8 +99,7 @@ def _fit(name, x, y):
 
 
 def _probabilities(model, x):
-    scores = log_scores(model, x)
-    return softmax(scores, out=scores)
+    return softmax(log_scores(model, x))
 
 
 def _fastest(candidates, x, y):

@@ -201,8 +201,8 @@ def test_test_rows_names_and_row_order_choose_nothing():
         for d in (small(), changed)
     )
     assert one.knobs == other.knobs
-    for reading, fit in one.dual.fits.items():
-        assert_allclose(fit.own, other.dual.fits[reading].own, atol=1e-3)
+    for subset, fit in one.dual.fits.items():
+        assert_allclose(fit.own, other.dual.fits[subset].own, atol=1e-3)
 
 
 def test_a_fan_game_s_own_types_and_the_model_file(cli):

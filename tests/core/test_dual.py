@@ -10,7 +10,7 @@ from scipy import optimize, special
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import dual
 from pokeclass.core.models.dual import Clues, Dual, Leeway
-from pokeclass.core.typings import Typings
+from pokeclass.core.typings import TypingChances
 
 K, D, C = 4, 3, 2
 PAIRS = list(itertools.combinations_with_replacement(range(K), 2))
@@ -74,7 +74,7 @@ def test_fit_is_the_optimum_that_scipy_finds(seed):
     )
     order = scores(optimize.minimize(order_loss, np.zeros(size)).x)[0]
     found = ordered(Dual.fit(clues, leeway, first, second, KNOBS), clues)
-    assert_allclose(Typings(found).chances, expected, atol=2e-4)
+    assert_allclose(TypingChances(found).chances, expected, atol=2e-4)
     leads = found[:, 0, 1] / (found[:, 0, 1] + found[:, 1, 0])
     assert_allclose(leads, special.expit(order[:, 0] - order[:, 1]), atol=2e-4)
 
@@ -101,7 +101,7 @@ def test_constant_columns_no_pairs_and_far_points():
 
 
 def test_typings_by_hand():
-    typings = Typings(np.array([[[0.1, 0.2], [0.4, 0.3]]]))
+    typings = TypingChances(np.array([[[0.1, 0.2], [0.4, 0.3]]]))
     assert_allclose(typings.first, [[0.3, 0.7]])
     assert typings.named("AB", 2) == [[(["B", "A"], pytest.approx(0.6)), (["B"], 0.3)]]
     assert_allclose(typings.given(np.array([[1, 0, 0.5]])).chances, [[0.4, 0, 0.6]])
@@ -109,7 +109,7 @@ def test_typings_by_hand():
 
 def test_second_types_from_counts_by_hand():
     # Both priors are 1/2, so the evidence for B is (0.2 / 0.5) ** 0.25.
-    typings = Typings.of_first_types(np.array([[0.8, 0.2]]), np.array([[3.0, 6], [0, 9]]))
+    typings = TypingChances.of_first_types(np.array([[0.8, 0.2]]), np.array([[3.0, 6], [0, 9]]))
     odds = 6.25 * 0.4**0.25 / 4
     assert_allclose(typings.ordered[0, 0], [0.8 / (1 + odds), 0.8 * odds / (1 + odds)])
 

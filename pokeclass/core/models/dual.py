@@ -16,7 +16,7 @@ from pokeclass.core.arrays import Floats, HoldsArrays, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.optimise import MOST_STEPS, Step, lbfgs
 from pokeclass.core.posterior import softmax
-from pokeclass.core.typings import Typings, members, typing_numbers
+from pokeclass.core.typings import TypingChances, members, typing_numbers
 
 CANDIDATES = {"l2": (2.0, 5.0, 15.0), "shared_l2": (3.0, 10.0, 30.0)}
 PAIR_L2, BIAS_L2 = 1.5, 0.3
@@ -136,11 +136,11 @@ class Dual(HoldsArrays):
         low, high = members(len(self.pairs))
         return np.asarray(scores[:, low] + scores[:, high] * (low != high) + self.pairs[low, high])
 
-    def typings(self, clues: Clues, log_scores: Floats) -> Typings:
+    def typings(self, clues: Clues, log_scores: Floats) -> TypingChances:
         """Divide each typing's chance between its two orders. The scores may be calibrated."""
         order, classes = self._scores(clues, 1), len(self.pairs)
         leads = (1 + np.tanh((order[:, :, None] - order[:, None]) / 2) + np.eye(classes)) / 2
-        return Typings(softmax(log_scores)[:, typing_numbers(classes)] * leads)
+        return TypingChances(softmax(log_scores)[:, typing_numbers(classes)] * leads)
 
     def terms(self, clues: Clues) -> tuple[Floats, Floats]:
         """For one row, each clue's part in each class's score: (k, d) and (k, c)."""
