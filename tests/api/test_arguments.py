@@ -66,7 +66,7 @@ def test_cv_scores_each_row_by_a_model_that_was_tuned_without_it(monkeypatch):
         patch.setattr(runs, "fit", recorded)
         cv = pokeclass.train(cv=3, tune=True).cv
     rows, held_out, correct = water_normal(400), [], 0
-    for names, in_fold in fits[:3]:
+    for names, in_fold in (pair for pair in fits if len(pair[0]) < len(rows)):
         is_kept = rows["Name"].isin(names)
         alone = pokeclass.train(data=rows[is_kept], split=None, tune=True).classifier
         assert in_fold.knobs == alone.knobs
