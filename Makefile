@@ -9,14 +9,14 @@ demo: $(VENV)/.installed
 	$(BIN)/pokeclass predict 503
 
 test: $(VENV)/.with-test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto
 
-# The tests again, with every dependency at the oldest version that pyproject.toml allows.
-lowest:
-	$(PYTHON) -m venv $(VENV)/lowest
-	$(PYTHON) .ci/lowest.py > $(VENV)/lowest/floors.txt
-	$(VENV)/lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest/floors.txt --editable ".[test]"
-	$(VENV)/lowest/bin/python -m pytest -q
+# The tests that lean on the libraries, with each at the oldest version that pyproject.toml allows.
+LEANING := tests/core tests/dex tests/api/test_frames.py tests/cli/test_process.py tests/views/test_tables.py \
+	tests/views/test_plot.py::test_pictures tests/cli/test_commands.py::test_names_stay_text
+
+lowest: $(VENV)/lowest/.installed
+	$(VENV)/lowest/bin/python -m pytest -q -n auto $(LEANING)
 
 lint: $(VENV)/.with-test $(VENV)/.with-lint
 	$(BIN)/ruff check .
@@ -49,10 +49,16 @@ bench: $(VENV)/.with-test
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+$(VENV)/lowest/.installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(PYTHON) .ci/lowest.py > $(@D)/floors.txt
+	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/floors.txt --editable ".[test]"
+	@touch $@
+
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
 $(VENV)/.with-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	@touch $@

@@ -3,17 +3,12 @@
 import argparse
 import csv
 import json
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import sources
 import spellings
-
-Entry = dict[str, Any]
-Entries = dict[str, Entry]
+from pokedex import Entries, Entry, Pokedex, key, stats
 
 HEADER = (
     "#,Name,Type 1,Type 2,Total,HP,Attack,Defense,Sp. Atk,Sp. Def,Speed,"
@@ -23,11 +18,6 @@ TYPES = (
     "Normal Fire Water Electric Grass Ice Fighting Poison Ground "
     "Flying Psychic Bug Rock Ghost Dragon Dark Steel Fairy"
 )
-LAST_OF_GENERATION = (151, 251, 386, 493, 649, 721, 809, 905, 1025)
-LEGENDARY_TAGS = {"Sub-Legendary", "Restricted Legendary", "Mythical"}
-OFFICIAL_NAMES = {"Nidoran-F": "Nidoran♀", "Nidoran-M": "Nidoran♂"}
-# Learnset codes: by level or with a form (R), and from machines or tutors.
-LEVEL_UP, TAUGHT = "LR", "MT"
 MOVE_TRAITS = ("bullet", "contact", "sound", "wind")
 # Showdown's codes for normal, weak, resistant and immune.
 MULTIPLIERS = ("1", "2", "0.5", "0")
@@ -47,87 +37,6 @@ CLASSIC_OTHER_FORMS = """
     aegislashblade pumpkaboosmall pumpkaboolarge pumpkaboosuper gourgeistsmall gourgeistlarge
     gourgeistsuper hoopaunbound
 """
-
-
-def key(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", name.lower()))
-
-
-def stats(entry: Entry) -> list[int]:
-    return [entry["baseStats"][stat] for stat in ("hp", "atk", "def", "spa", "spd", "spe")]
-
-
-class Pokedex:
-    """One generation's entries, and the rules that turn each into a row."""
-
-    def __init__(self, files: Entries, generation: int) -> None:
-        # Cosmetic forms have no number.
-        self.entries = {k: e for k, e in files[f"gen{generation}pokedex"].items() if "num" in e}
-        self.generation = generation
-        self.learnsets = files["learnset"]
-        self.moves = files["gen9moves"]
-
-    def official(self) -> list[Entry]:
-        last = LAST_OF_GENERATION[self.generation - 1]
-        entries = [entry for entry in self.entries.values() if 1 <= entry["num"] <= last]
-        return sorted(entries, key=lambda e: (e["num"], "forme" in e, e["name"]))
-
-    def base(self, entry: Entry) -> Entry:
-        base: Entry = self.entries[key(entry.get("baseSpecies") or entry["name"])]
-        return base
-
-    def family(self, entry: Entry) -> int:
-        earlier = entry.get("prevo") or self.base(entry).get("prevo")
-        return self.family(self.entries[key(earlier)]) if earlier else int(entry["num"])
-
-    def learned(self, entry: Entry, ways: str) -> list[str]:
-        """The moves learned in any of these ways, by level and then by name.
-
-        They come from the latest generation in which the entry has level-up moves. A form with
-        none adds what it has to the moves of the form that it comes from.
-        """
-        learnset = self.learnsets.get(key(entry["name"]), {}).get("learnset", {})
-        sources = [
-            (int(source[0]), source[1], int(source[2:]) if source[1] == "L" else 0, move)
-            for move, its_sources in learnset.items()
-            for source in its_sources
-            if int(source[0]) <= self.generation
-        ]
-        with_levels = [generation for generation, way, _, _ in sources if way == "L"]
-        latest = max(with_levels or [source[0] for source in sources], default=0)
-        own = sorted(
-            (level, self.moves[move]["name"])
-            for generation, way, level, move in sources
-            if generation == latest and way in ways
-        )
-        inherited = []
-        if "forme" in entry and not with_levels:
-            # Galarian Darmanitan's Zen Mode comes from the Galarian form, not from the species.
-            origin = entry.get("changesFrom") or entry.get("battleOnly")
-            parent = self.entries[key(origin)] if isinstance(origin, str) else self.base(entry)
-            inherited = self.learned(parent, ways)
-        return list(dict.fromkeys([*(name for _, name in own), *inherited]))
-
-    def row(self, entry: Entry) -> list[object]:
-        number = entry["num"]
-        name = unicodedata.normalize("NFC", entry["name"]).replace("\u2019", "'")
-        return [
-            number,
-            OFFICIAL_NAMES.get(name, name),
-            *[*entry["types"], ""][:2],
-            sum(stats(entry)),
-            *stats(entry),
-            1 + sum(number > last for last in LAST_OF_GENERATION),
-            bool(LEGENDARY_TAGS & set(self.base(entry).get("tags", ()))),
-            self.family(entry),
-            entry["heightm"],
-            entry["weightkg"] or "",
-            entry["color"],
-            "|".join(entry["eggGroups"]),
-            "|".join(dict.fromkeys(entry["abilities"].values())),
-            "|".join(self.learned(entry, LEVEL_UP)),
-            "|".join(self.learned(entry, TAUGHT)),
-        ]
 
 
 def classic(dex: Pokedex) -> list[list[object]]:

@@ -3,19 +3,21 @@
 import json
 from pathlib import Path
 
-from pokeclass.battle import scout
-from pokeclass.classifier import builtin, storage
+from pokeclass.classifier import storage
 from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.selection import read_selection
+from pokeclass.combat import scout
+from pokeclass.dex.schema import Source
 
 
 def main() -> None:
     folder = Path(__file__).parent
-    selection = read_selection(builtin.SETTINGS)
+    selection = read_selection(storage.BUILTIN_SETTINGS)
     storage.save(
-        fit(selection.train, selection.types, builtin.SETTINGS), str(folder / builtin.FILE)
+        fit(selection.train, selection.types, storage.BUILTIN_SETTINGS),
+        str(folder / storage.BUILTIN_FILE),
     )
-    document = scout.Scout.train(scout.SHIPPED_SOURCE, None).to_document()
+    document = scout.Scout.train(Source("national")).to_document()
     (folder / scout.SHIPPED_FILE).write_text(json.dumps(document) + "\n", encoding="ascii")
 
 

@@ -3,12 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import sources
-
-if TYPE_CHECKING:
-    from build import Entry, Pokedex
+from pokedex import Entry, Pokedex, key
 
 Table = tuple[list[str], list[list[str]]]
 
@@ -48,7 +45,7 @@ MORE_ALIASES = {
 }
 
 
-def tables(dex: "Pokedex", national: list[list[object]]) -> dict[str, Table]:
+def tables(dex: Pokedex, national: list[list[object]]) -> dict[str, Table]:
     """By file name."""
     rows = {str(row[1]): row for row in national}
     forms = dict(_forms_left_out(dex, rows))
@@ -77,7 +74,7 @@ def _species_names(national: list[list[object]]) -> list[list[str]]:
 
 
 def _forms_left_out(
-    dex: "Pokedex", rows: dict[str, list[object]]
+    dex: Pokedex, rows: dict[str, list[object]]
 ) -> Iterator[tuple[str, tuple[str, list[object]]]]:
     """Each form's name, the row with its stats (and its types, if one has both), and its row."""
     for row in map(dex.row, dex.official()):
@@ -87,9 +84,7 @@ def _forms_left_out(
             yield str(row[1]), (like, row)
 
 
-def _aliases(dex: "Pokedex", meant: dict[str, str]) -> list[list[str]]:
-    from build import key
-
+def _aliases(dex: Pokedex, meant: dict[str, str]) -> list[list[str]]:
     pokemon = {key(entry["name"]): meant[str(dex.row(entry)[1])] for entry in dex.official()}
     known = {
         "ability": {key(a): a for entry in dex.official() for a in entry["abilities"].values()},
@@ -110,7 +105,7 @@ def _aliases(dex: "Pokedex", meant: dict[str, str]) -> list[list[str]]:
     return sorted([kind, alias, name] for (kind, alias), name in found.items())
 
 
-def _looks(entry: "Entry") -> list[str]:
+def _looks(entry: Entry) -> list[str]:
     """The default form's full name, and the forms that differ only in looks."""
     default = [f"{entry['name']}-{entry['baseForme']}"] if entry.get("baseForme") else []
     return [*default, *entry.get("cosmeticFormes", ())]

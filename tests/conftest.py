@@ -10,8 +10,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 
 import pokeclass
-from pokeclass.battle.scout import Scout
 from pokeclass.cli import run
+from pokeclass.combat.scout import Scout
 from pokeclass.dex.schema import Source
 
 
@@ -63,4 +63,4 @@ def profile():
 
 @pytest.fixture(scope="session")
 def early_scout():
-    return Scout.train(Source("national"), 400)
+    return Scout.train(Source("national", split=400))

@@ -11,8 +11,10 @@ from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
+from pokeclass.game.official import official
 
 ROOT = Path(__file__).parents[1]
+GAME = official()
 EVERY_MODEL = list(MODELS)
 GENERATIVE = ["separate", "tied", "naive-bayes"]
 STAT_TITLES = ["HP", "Attack", "Defense", "Sp. Atk", "Sp. Def", "Speed"]

@@ -1,8 +1,4 @@
-"""The public functions and results. An argument means what the option of the same name does.
-
-The commands do all their work through this folder. Beside the public names they use four more:
-`read_model`, `check_destination`, `streaming` and `pictures.boundary`.
-"""
+"""One module for each question, with its public function and its result."""
 
 import sys
 

@@ -3,20 +3,21 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
-from inspect import signature
+from inspect import Parameter, Signature, signature
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast, get_args
 
 import numpy as np
 
-from pokeclass.classifier.priors import parse_priors
-from pokeclass.classifier.splits import parse_split
+from pokeclass.classifier.settings import parse_priors
 from pokeclass.core.knobs import Descent
-from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source
+from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source, Split, parse_split
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import Names, choose, split_names
+from pokeclass.names import Names, choose
 from pokeclass.reporting import collecting_notes, note
 
 if TYPE_CHECKING:
@@ -25,6 +26,24 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Data: TypeAlias = "str | os.PathLike[str] | DataFrame"
 ColumnMap = Mapping[str, Names]
+Stats = str | Sequence[float]
+
+
+class Table(TypedDict, total=False):
+    """The keywords that say where rows come from. They become one `Source`."""
+
+    data: "Data | None"
+    game: Game | None
+    columns: ColumnMap | None
+    encoding: str | None
+
+
+class SplitTable(Table, total=False):
+    split: Split | float
+
+
+# As a split: the model's own, or else the usual one.
+OWN = "own"
 
 
 def is_frame(value: object) -> bool:
@@ -32,31 +51,38 @@ def is_frame(value: object) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
-def make_source(data: Data, columns: ColumnMap | None, encoding: str | None) -> Source:
+def make_source(table: Mapping[str, Any], usual: Source) -> Source:
+    """`usual` gives what the keywords leave out."""
     keys = {column: column for column in FIELDS}
     mapping = tuple(
         (choose(column, keys, f"{option('columns')} key"), header)
-        for column, headers in (columns or {}).items()
+        for column, headers in (table.get("columns") or {}).items()
         for header in ([headers] if isinstance(headers, str) else headers)
     )
-    if not isinstance(data, str | os.PathLike):
-        from pokeclass.dex.reading.frames import snapshot
+    game, data, encoding = table.get("game"), table.get("data"), table.get("encoding")
+    if game and game != usual.game:
+        usual = replace(usual, data=game.dex, game=game)
+    source = replace(usual, columns=mapping, split=table.get("split", usual.split))
+    if is_frame(data):
+        from pokeclass.dex.reading.sheet import snapshot
 
-        return Source(FRAME, mapping, frame=snapshot(data))
-    name = os.fspath(data)
-    return Source(name.lower() if name.lower() in BUNDLED else name, mapping, encoding)
+        return replace(source, data=FRAME, encoding=None, frame=snapshot(cast("DataFrame", data)))
+    is_file = not (usual.is_bundled or usual.data == FRAME)
+    if data is None or (is_file and os.path.realpath(data) == os.path.realpath(usual.data)):
+        return replace(source, encoding=encoding or usual.encoding)
+    name = data.lower() if data.lower() in BUNDLED else data
+    return replace(source, data=name, encoding=encoding, frame=None)
 
 
-def sources(
-    source_of: Callable[[Any, ColumnMap | None, str | None], Source],
-    tables: Iterable[object],
-    data: object,
-    columns: ColumnMap | None,
-    encoding: str | None,
+def with_files(
+    table: Mapping[str, Any], usual: Source, *files: object
 ) -> tuple[Source, list[Source]]:
-    """The data and the files. The layout options describe the files if there are any."""
-    files = [source_of(table, columns, encoding) for table in tables if table is not None]
-    return source_of(data, None, None) if files else source_of(data, columns, encoding), files
+    """The data and the files. The layout keywords describe the files if there are any."""
+    if not (given := [file for file in files if file is not None]):
+        return make_source(table, usual), []
+    source = make_source({**table, "columns": None, "encoding": None}, usual)
+    layout = {name: table.get(name) for name in ("columns", "encoding")}
+    return source, [make_source(layout | {"data": file}, source) for file in given]
 
 
 def _a(*kinds: type) -> Callable[[Any], Any]:
@@ -70,9 +96,9 @@ def _a(*kinds: type) -> Callable[[Any], Any]:
 
 def _classifier(value: Any) -> Any:
     # Imported here, since `matchup` has no use for it.
-    from pokeclass.classifier.fitted import Fitted
+    from pokeclass.classifier.fitted import Classifier
 
-    return _a(Fitted)(value)
+    return _a(Classifier)(value)
 
 
 def _number(value: Any) -> float:
@@ -146,6 +172,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("classifier", _classifier, "a Classifier, such as report.classifier"),
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
+    ("game", _a(Game), "the name of a generation, or a folder"),
     ("path", _path, "a path"),
     ("model type name encoding color against", _a(str), "a name"),
     ("features types moves ability egg_groups my_moves", _names, "a name or a list of names"),
@@ -156,11 +183,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("height weight", _a(str, Real), "a number"),
     ("shrinkage l2 smoothing learning_rate", _number, "a number"),
     ("hits", _hits, "a mapping such as {'fire': 'super'}"),
-    (
-        "priors",
-        lambda v: parse_priors(v, split_names(v)),
-        "'equal' or a mapping of types to shares",
-    ),
+    ("priors", parse_priors, "'equal' or a mapping of types to shares"),
     ("mistakes", _count, "a whole number, 0 or more"),
     ("cv n steps", _whole, "a whole number"),
     ("seed", _seed, "a whole number below 2**63"),
@@ -178,8 +201,8 @@ _CHECKS = {name: (check, wanted) for names, check, wanted in _EXPECTED for name 
 _TAKE_NONE = ("classifier", "split", "moves", "ability", "egg_groups", "hits", "my_moves")
 
 
-def checked(keyword: str, value: Any, like: str | None = None) -> Any:
-    """The value in its plain form. `like` names another argument whose forms it takes."""
+def plain_argument(keyword: str, value: Any, like: str | None = None) -> Any:
+    """`like` names another argument whose forms it takes."""
     convert, expected = _CHECKS[like or keyword]
     try:
         return convert(value)
@@ -192,13 +215,19 @@ def public(*unchecked: str) -> Callable[[Function], Function]:
     """`unchecked` names the arguments that the function takes in more forms than the others do."""
 
     def decorate(function: Function) -> Function:
+        expected = _spelled_out(signature(function))
+
         @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
-            bound = signature(function).bind(*arguments, **keywords)
-            for name, value in bound.arguments.items():
-                is_unset = value is bound.signature.parameters[name].default
-                if not (name in unchecked or is_unset or (value is None and name in _TAKE_NONE)):
-                    bound.arguments[name] = checked(name, value)
+            bound = expected.bind(*arguments, **keywords)
+            for name, value in list(bound.arguments.items()):
+                parameter = expected.parameters[name]
+                if name == "split" and isinstance(value, str) and value == OWN:
+                    del bound.arguments[name]
+                elif value is parameter.default or (value is None and name in _TAKE_NONE):
+                    continue
+                elif name not in unchecked:
+                    bound.arguments[name] = plain_argument(name, value)
             with collecting_notes() as notes:
                 result = function(*bound.args, **bound.kwargs)
             if isinstance(getattr(result, "notes", None), list):
@@ -207,6 +236,17 @@ def public(*unchecked: str) -> Callable[[Function], Function]:
                 note(*notes)
             return result
 
+        call.__signature__ = expected  # type: ignore[attr-defined]
         return cast(Function, call)
 
     return decorate
+
+
+def _spelled_out(written: Signature) -> Signature:
+    """With the keywords of a `Table` in place of `**table`."""
+    parameters = dict(written.parameters)
+    if table := parameters.pop("table", None):
+        for name in get_args(table.annotation)[0].__annotations__:
+            default = OWN if name == "split" else None
+            parameters[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+    return written.replace(parameters=list(parameters.values()))

@@ -1,64 +1,117 @@
-"""Look inside a classifier. `None` stands for the built-in model."""
+"""Why one Pokémon got its answer."""
 
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Unpack
 
-from pokeclass.answers.draws import Draws, draw
-from pokeclass.answers.likelihood import Likelihood, likelihood_of
-from pokeclass.answers.parameters import Parameters, parameters_of
-from pokeclass.answers.predicting import Stats
-from pokeclass.answers.reasons import Reasons, reasons
-from pokeclass.api.arguments import ColumnMap, Data, public
-from pokeclass.api.asking import source_for, subjects
-from pokeclass.classifier.builtin import builtin
-from pokeclass.classifier.fitted import Fitted
+import numpy as np
+
+from pokeclass.api.arguments import Stats, Table, public
+from pokeclass.api.predicting import answer, gather
+from pokeclass.api.prediction import Prediction, prediction_json
+from pokeclass.classifier.fitted import Classifier, Contribution
+from pokeclass.classifier.storage import builtin
+from pokeclass.core.model import Generative
+from pokeclass.core.posterior import log_sum_exp
+from pokeclass.dex.table import Dex
 from pokeclass.messages import PokeclassError, option
+from pokeclass.results import Result, Row
+
+
+@dataclass(frozen=True)
+class Bayes:
+    """Prior × likelihood, before any temperature. Logs, since wide likelihoods underflow."""
+
+    priors: dict[str, float]
+    log_likelihoods: dict[str, float]
+    log_evidence: float  # ln P(x)
+
+
+@dataclass(frozen=True)
+class Reasons(Result):
+    prediction: Prediction
+    runner_up: str
+    log_odds: float  # of the answer against the runner-up; a gap in scores for least squares
+    temperature: float
+    bayes: Bayes | None
+    contributions: list[Contribution] | None  # largest first
+    baseline: float | None  # with the contributions, it sums to the log-odds
+    answer: str = ""  # the first type or, where `dual` answered, the typing
+    is_of_typings: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def as_json(self) -> Row:
+        document = asdict(self)
+        del document["prediction"], document["is_of_typings"]
+        return prediction_json(self.prediction) | document
+
+    def as_rows(self) -> list[Row]:
+        terms: list[tuple[str, str, float]] = [("log_odds", self.runner_up, self.log_odds)]
+        if bayes := self.bayes:
+            terms += [("prior", *item) for item in bayes.priors.items()]
+            terms += [("log_likelihood", *item) for item in bayes.log_likelihoods.items()]
+            terms.append(("log_evidence", "", bayes.log_evidence))
+        if self.baseline is not None:
+            terms.append(("baseline", "", self.baseline))
+        terms += [("contribution", c.feature, c.log_odds) for c in self.contributions or ()]
+        return [{"term": term, "of": of, "value": value} for term, of, value in terms]
+
+    def __repr__(self) -> str:
+        return f"<Reasons: {self.answer} against {self.runner_up}>"
 
 
 @public()
 def explain(
-    classifier: Fitted | None,
+    classifier: Classifier | None,
     pokemon: int | str | None = None,
     *,
     stats: Stats | None = None,
     against: str | None = None,
-    data: "Data | None" = None,
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
+    **table: Unpack[Table],
 ) -> Reasons:
     """Why one Pokémon, or one stat line, gets its answer and not the runner-up, or `against`."""
-    fitted = classifier or builtin()
-    row, *others = subjects(fitted, pokemon or (), stats, None, data, columns, encoding)
+    classifier = classifier or builtin()
+    row, *others = gather(classifier, pokemon or (), stats, None, table)
     if others or len(row) > 1:
         raise PokeclassError(
             f"One Pokémon is explained at a time. Give a name or {option('stats')}."
         )
-    return reasons(fitted, row, against)
+    (prediction,) = answer(classifier, [row])
+    game, knobs = classifier.game, classifier.knobs
+    if is_of_typings := classifier.answers_typing(row):
+        best, rival = (typing.types for typing in (prediction.typings or [])[:2])
+        if against is not None:
+            rival = game.choose_typing(against, classifier.typing_types or ())
+    else:
+        best, rival, *_ = ([name] for name in prediction.probabilities or prediction.scores or ())
+        if against is not None:
+            rival = [game.choose_type(against, classifier.types)]
+    if set(best) == set(rival):
+        raise PokeclassError(
+            f"{'/'.join(best)} is the answer itself. Give another {option('against')}."
+        )
+    log_odds, parts = classifier.weigh(row, best, rival)
+    return Reasons(
+        prediction,
+        "/".join(rival),
+        log_odds,
+        knobs.typing_temperature if is_of_typings else knobs.temperature,
+        _bayes(classifier, row),
+        parts and sorted(parts, key=lambda part: -abs(part.log_odds)),
+        # For naive Bayes the log ratio of the priors; otherwise the log-odds of an ordinary row.
+        None if parts is None else log_odds - sum(part.log_odds for part in parts),
+        "/".join(best),
+        is_of_typings,
+    )
 
 
-@public()
-def parameters(classifier: Fitted | None) -> Parameters:
-    """What a classifier has learned, in the data's own units."""
-    return parameters_of(classifier or builtin())
-
-
-@public()
-def likelihood(
-    classifier: Fitted | None,
-    type: str,
-    *,
-    mean: Any = None,
-    covariance: Any = None,
-    data: "Data | None" = None,
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
-) -> Likelihood:
-    """How likely a type's training rows are under a Gaussian of your choice, and under the best."""
-    fitted = classifier or builtin()
-    source = source_for(fitted, data, columns, encoding)
-    return likelihood_of(fitted, source, type, mean, covariance)
-
-
-@public()
-def sample(classifier: Fitted | None, type: str, n: int = 5, *, seed: int = 0) -> Draws:
-    """Draw `n` stat lines of one type from a generative classifier."""
-    return draw(classifier or builtin(), type, n, seed)
+def _bayes(classifier: Classifier, row: Dex) -> Bayes | None:
+    if not isinstance(classifier.model, Generative):
+        return None
+    x, types = classifier.encoder.encode(row), classifier.types
+    model = classifier.model.marginal(seen := ~np.isnan(x[0]))
+    likelihoods = model.log_likelihoods(x[:, seen])
+    return Bayes(
+        dict(zip(types, model.priors.tolist(), strict=True)),
+        dict(zip(types, likelihoods[0].tolist(), strict=True)),
+        float(log_sum_exp(likelihoods + np.log(model.priors))[0]),
+    )

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
-from pokeclass.api.classifiers import Report, evaluate
-from pokeclass.classifier.fitted import Fitted
+from pokeclass.api.arguments import SplitTable, plain_argument, public
+from pokeclass.api.training import evaluate, lecture_source
+from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import Settings, check_descent, make_settings, parse_models
 from pokeclass.core.knobs import Descent
 from pokeclass.experiments.boundaries import Boundaries, boundaries, log_odds
 from pokeclass.experiments.learning import LearningCurve, learning_curves
 from pokeclass.experiments.losses import Race, Surfaces, race, surfaces
+from pokeclass.experiments.report import Report
 from pokeclass.messages import PokeclassError, needs_extra, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import note
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 @public("size", "options")
 def plot(
     kind: str,
-    classifier: Fitted | None = None,
+    classifier: Classifier | None = None,
     *,
     size: str | tuple[float, float] | None = None,
     **options: Any,
@@ -48,8 +49,10 @@ def plot(
     from pokeclass.views.figures import DRAWINGS
     from pokeclass.views.figures.picture import Picture, Size
 
-    wanted = None if size is None else Size.of(checked("size", size))
-    return Picture.of(DRAWINGS[kind], _KINDS[kind](**options), wanted)
+    wanted = None if size is None else Size.of(plain_argument("size", size))
+    subject = _KINDS[kind](**options)
+    note(*getattr(subject, "notes", ()))
+    return Picture.of(DRAWINGS[kind], subject, wanted)
 
 
 @public("model")
@@ -59,15 +62,12 @@ def _runs(
     tune: bool | None = None,
     *,
     types: Names | None = None,
-    data: Data = defaults.DATA,
-    split: Any = defaults.SPLIT,
     seed: int = 0,
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
+    **table: Unpack[SplitTable],
 ) -> list[Settings]:
-    source = make_source(data, columns, encoding)
-    models = parse_models(checked("model", model, like="features"))
-    return [make_settings(name, features, types, source, split, tune, seed) for name in models]
+    source = lecture_source(table)
+    models = parse_models(plain_argument("model", model, like="features"))
+    return [make_settings(name, features, types, source, tune, seed) for name in models]
 
 
 def boundary(
@@ -107,7 +107,9 @@ def _loss(
     steps: int = Descent.steps,
     **rows: Any,
 ) -> Race:
-    descent = Descent(checked("learning_rate", learning_rate), checked("steps", steps))
+    descent = Descent(
+        plain_argument("learning_rate", learning_rate), plain_argument("steps", steps)
+    )
     check_descent(descent)
     return race(_runs("logistic", features, **rows)[0], descent)
 
@@ -116,15 +118,9 @@ def _surface(features: Names = defaults.LECTURE_FEATURES[0], **rows: Any) -> Sur
     return surfaces(_runs("logistic", features, **rows)[0])
 
 
-def _tested(
-    classifier: Fitted | None,
-    data: "Data | None" = None,
-    split: Any = "own",
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
-) -> Report:
-    report = evaluate(classifier, data=data, split=split, columns=columns, encoding=encoding)
-    note(*report.notes)
+@public()
+def _tested(classifier: Classifier | None, **table: Unpack[SplitTable]) -> Report:
+    report = evaluate(classifier, **table)
     if report.test is None:
         raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
     return report

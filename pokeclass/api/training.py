@@ -1,24 +1,23 @@
-"""Fit and test one model, or several side by side."""
+"""Fit models, score them, and keep them in files."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import ColumnMap, Data, checked, make_source, public
-from pokeclass.api.classifiers import Report
-from pokeclass.api.tabular import Tabular
+from pokeclass.api.arguments import SplitTable, make_source, plain_argument, public
+from pokeclass.classifier import storage
+from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import make_settings, parse_models, varied
-from pokeclass.classifier.splits import Split
+from pokeclass.classifier.storage import builtin
 from pokeclass.core.knobs import Descent
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.schema import BUNDLED
-from pokeclass.experiments.runs import against_best, run_all
+from pokeclass.dex.schema import BUNDLED, Source
+from pokeclass.experiments.report import Comparison, Report
+from pokeclass.experiments.runs import against_best, run_all, score_saved
 from pokeclass.game.files import data_file
-from pokeclass.messages import count
 from pokeclass.names import Names, choose
-from pokeclass.views.output import Row
-from pokeclass.views.report_data import report_row
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,27 +26,12 @@ if TYPE_CHECKING:
 Numbers = float | str | Iterable[float] | None
 
 
-class Comparison(Tabular, list[Report]):
-    """A list of reports."""
-
-    def _rows(self) -> list[Row]:
-        return [report_row(report) for report in self]
-
-    def _notes(self) -> list[str]:
-        return list(dict.fromkeys(note for report in self for note in report.notes))
-
-    def __repr__(self) -> str:
-        return f"<Comparison: {count(len(self), 'report')}>"
-
-
 @public()
 def train(
     *,
     model: str = defaults.MODEL,
     features: Names = defaults.FEATURES,
     types: Names | None = None,
-    data: Data = defaults.DATA,
-    split: Split = defaults.SPLIT,
     tune: bool | None = None,
     shrinkage: float | None = None,
     l2: float | None = None,
@@ -57,20 +41,19 @@ def train(
     cv: int | None = None,
     mistakes: int | None = None,
     seed: int = 0,
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
+    **table: Unpack[SplitTable],
 ) -> Report:
     """Fit one model and test it. The report's `classifier` is the model; nothing is saved.
 
     With no `types` it is Water against Normal; for `dual`, or a table of other things, it is all.
     """
-    source = make_source(data, columns, encoding)
-    settings = make_settings(model, features, types, source, split, tune, seed)
+    source = lecture_source(table)
+    settings = make_settings(model, features, types, source, tune, seed)
     given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "priors": priors}
     runs = varied(
         [replace(settings, descent=descent)], **{k: [v] for k, v in given.items() if v is not None}
     )
-    return Report.of(run_all(runs, cv, mistakes)[0])
+    return run_all(runs, cv, mistakes)[0]
 
 
 @public("model", "features", "shrinkage", "l2", "smoothing")
@@ -79,8 +62,6 @@ def compare(
     model: Names | None = None,
     features: str | Iterable[Names] | None = None,
     types: Names | None = None,
-    data: Data = defaults.DATA,
-    split: Split = defaults.SPLIT,
     tune: bool | None = None,
     shrinkage: Numbers = None,
     l2: Numbers = None,
@@ -88,23 +69,45 @@ def compare(
     priors: Any = None,
     cv: int | None = None,
     seed: int = 0,
-    columns: ColumnMap | None = None,
-    encoding: str | None = None,
+    **table: Unpack[SplitTable],
 ) -> Comparison:
     """A report for each model on each set of features; by default, the lecture's table."""
-    source = make_source(data, columns, encoding)
-    models = parse_models(MODELS if model is None else checked("model", model, like="features"))
+    source = lecture_source(table)
+    models = parse_models(
+        MODELS if model is None else plain_argument("model", model, like="features")
+    )
     if types is None and DUAL in models:
         types = "all"
     runs = [
-        make_settings(name, checked("features", chosen), types, source, split, tune, seed)
+        make_settings(name, plain_argument("features", chosen), types, source, tune, seed)
         for chosen in _each(features) or defaults.LECTURE_FEATURES
         for name in models
     ]
     knobs = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing}
-    lists = {k: checked(k, v, like="mean") for k, v in knobs.items() if v is not None}
+    lists = {k: plain_argument(k, v, like="mean") for k, v in knobs.items() if v is not None}
     runs = varied(runs, **lists, priors=[] if priors is None else [priors])
-    return Comparison(map(Report.of, against_best(run_all(runs, cv))))
+    return Comparison(against_best(run_all(runs, cv)))
+
+
+@public()
+def evaluate(
+    classifier: Classifier | None, *, mistakes: int | None = None, **table: Unpack[SplitTable]
+) -> Report:
+    """Score a classifier without refitting. `split=None` scores every row."""
+    classifier = classifier or builtin()
+    return score_saved(classifier, make_source(table, classifier.settings.source), mistakes)
+
+
+@public()
+def save(classifier: Classifier, path: str | os.PathLike[str]) -> None:
+    """Write a model file, whole or not at all."""
+    storage.save(plain_argument("classifier", classifier), os.fspath(path))
+
+
+@public()
+def load(path: str | os.PathLike[str]) -> Classifier:
+    """Read a model file, and refuse it if any part is missing or malformed."""
+    return storage.load(os.fspath(path))
 
 
 @public()
@@ -114,6 +117,10 @@ def dataset(name: str = defaults.DATA) -> "DataFrame":
 
     file = choose(name, {known: f"{known}.csv" for known in BUNDLED}, "data set")
     return read_csv(data_file(file), keep_default_na=False, na_values=[""])
+
+
+def lecture_source(table: SplitTable) -> Source:
+    return make_source(table, Source(defaults.DATA, split=defaults.SPLIT))
 
 
 def _each(values: object) -> list[object]:

@@ -1,21 +1,20 @@
 """The model file's schema, and the conversion to and from it. See docs/model-file.md.
 
-Every key is written out here, so that renaming a field in the code changes no file.
+Every key is written out here, so that no change to a class can change a file unnoticed.
 """
 
 from pathlib import Path
 from typing import Any
 
-from pokeclass.classifier.arrays import packed, unpacked
-from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
-from pokeclass.classifier.json_shapes import checked, keyed, require
+from pokeclass.classifier.fitted import Classifier, ColumnSummary, TrainingSummary
 from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.splits import parse_split
-from pokeclass.classifier.typing_document import from_typing_document, to_typing_document
+from pokeclass.classifier.shapes import conformed, keyed, packed, require, unpacked
+from pokeclass.classifier.typing_classifier import TypingClassifier
+from pokeclass.classifier.typing_document import from_typing_document
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
 from pokeclass.core.models import DUAL, model_class
-from pokeclass.dex.schema import BUNDLED, FEATURES, FIELDS, FRAME, MOST_TYPES, Source
+from pokeclass.dex.schema import BUNDLED, FEATURES, FIELDS, FRAME, MOST_TYPES, Source, parse_split
 from pokeclass.features.encoder import Encoder, feature_named
 from pokeclass.features.kinds import List
 
@@ -26,7 +25,7 @@ VERSION = 2
 # Far below any fitted temperature. Scores divided by a tiny one would overflow.
 _COLDEST = 1e-100
 
-# In these four, the keys come in the order of the fields that they fill.
+# In these four, each key is the name of the field that it fills.
 _DESCENT = {"learning_rate": float, "steps": int, "loss": str}
 _KNOBS = dict.fromkeys(
     (
@@ -82,7 +81,7 @@ _SCHEMA = {
 }
 
 
-def to_document(fitted: Fitted) -> Document:
+def to_document(fitted: Classifier) -> Document:
     settings, source, training = fitted.settings, fitted.settings.source, fitted.training
     # The model may be used from another folder.
     data = source.data if source.data in (*BUNDLED, FRAME) else str(Path(source.data).absolute())
@@ -109,11 +108,11 @@ def to_document(fitted: Fitted) -> Document:
         "vocabulary": {
             f.name: f.vocabulary for f in fitted.encoder.features if f.vocabulary is not None
         },
-        "kinds": fitted.encoder.own_kinds,
+        "kinds": fitted.encoder.user_kinds,
         "knobs": keyed(_KNOBS, fitted.knobs),
         "tuned": fitted.tuned,
         "parameters": {name: packed(array) for name, array in arrays.items()},
-        "dual": fitted.dual and to_typing_document(fitted.dual),
+        "dual": fitted.typing_document(),
         "training": {
             "pairs": training.pairs,
             "correct": training.correct,
@@ -126,41 +125,45 @@ def to_document(fitted: Fitted) -> Document:
     }
 
 
-def from_document(document: Document) -> Fitted:
+def from_document(document: Document) -> Classifier:
     """Raises ValueError if any part is missing or malformed."""
     require(1 <= document["version"] <= VERSION, "version has a wrong value")
-    document = checked(_SCHEMA, _from_format_1(document) if document["version"] == 1 else document)
+    document = conformed(
+        _SCHEMA, _from_format_1(document) if document["version"] == 1 else document
+    )
     settings = _settings(document["settings"])
+    move_types = settings.source.game.types
     vocabulary, kinds = document["vocabulary"], document["kinds"]
     require(set(kinds.values()) <= {"number", "flag", "category"}, "a kind is unknown")
     require(
         settings.features and set(settings.features) <= {*FEATURES, *kinds}, "a feature is unknown"
     )
     encoder = Encoder(
-        tuple(feature_named(f, vocabulary.get(f), kinds.get(f, "")) for f in settings.features)
+        tuple(
+            feature_named(f, vocabulary.get(f), kinds.get(f, ""), move_types)
+            for f in settings.features
+        )
     )
     lists = {feature.name for feature in encoder.features if isinstance(feature, List)}
-    require(set(vocabulary) == lists and kinds == encoder.own_kinds, "the vocabulary does not fit")
-    knobs, tuned = Knobs(*document["knobs"].values()), document["tuned"]
+    require(set(vocabulary) == lists and kinds == encoder.user_kinds, "the vocabulary does not fit")
+    knobs, tuned = Knobs(**document["knobs"]), document["tuned"]
     is_warm = min(knobs.temperature, knobs.typing_temperature) > _COLDEST
     require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
     training = _training(document["training"], len(encoder.columns))
     sizes = {"k": len(training.pairs), "d": len(encoder.columns)}
     model = _model(settings.first_type_model, document["parameters"], sizes)
-    dual = None
-    if settings.model == DUAL:
-        dual = from_typing_document(document["dual"], knobs.typing_temperature, kinds)
-        require(dual.types[: sizes["k"]] == tuple(training.pairs), "dual's types do not fit")
-        require(
-            tuple(clue.feature.name for clue in dual.clues) == settings.features,
-            "dual's features do not fit",
-        )
-    return Fitted(settings, encoder, knobs, tuned, training, model, dual)
+    fitted = Classifier(settings, encoder, knobs, tuned, training, model)
+    if settings.model != DUAL:
+        return fitted
+    dual = from_typing_document(document["dual"], knobs.typing_temperature, kinds, move_types)
+    require(dual.types[: sizes["k"]] == tuple(training.pairs), "dual's types do not fit")
+    require(dual.features == settings.features, "dual's features do not fit")
+    return TypingClassifier(**vars(fitted), dual=dual)
 
 
 def _from_format_1(document: Document) -> Document:
     """Format 2 only adds keys."""
-    checked({"settings": dict, "knobs": dict}, document)
+    conformed({"settings": dict, "knobs": dict}, document)
     return document | {
         "settings": document["settings"] | {"smoothing": None, "priors": None},
         "kinds": {},
@@ -177,12 +180,11 @@ def _settings(part: Document) -> Settings:
         model=part["model"],
         features=part["features"],
         types=part["types"],
-        source=Source(source["data"], source["columns"], source["encoding"]),
-        split=parse_split(split),
+        source=Source(source["data"], source["columns"], source["encoding"], parse_split(split)),
         tune=part["tune"],
         shrinkage=part["shrinkage"],
         l2=part["l2"],
-        descent=part["descent"] and Descent(*part["descent"].values()),
+        descent=part["descent"] and Descent(**part["descent"]),
         seed=part["seed"],
         smoothing=part["smoothing"],
         priors=tuple(priors.items()) if isinstance(priors, dict) else priors,
@@ -194,7 +196,7 @@ def _training(part: Document, width: int) -> TrainingSummary:
         pairs=part["pairs"],
         correct=part["correct"],
         log_likelihood=part["log_likelihood"],
-        spread=Spread(*part["spread"].values()),
+        spread=ColumnSummary(**part["spread"]),
         means=part["means"],
         fingerprint=part["fingerprint"],
         row_hashes=part["marks"],
@@ -209,5 +211,4 @@ def _training(part: Document, width: int) -> TrainingSummary:
 
 def _model(name: str, parameters: Document, sizes: dict[str, int]) -> Model:
     shapes = {key: tuple(sizes[axis] for axis in axes) for key, axes in ARRAYS[name].items()}
-    arrays = [unpacked(parameters, *item) for item in shapes.items()]
-    return model_class(name)(*arrays)
+    return model_class(name)(**{key: unpacked(parameters, key, shapes[key]) for key in shapes})

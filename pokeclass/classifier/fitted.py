@@ -1,23 +1,23 @@
-"""The outcome of training: features, a fitted model, and a summary of the training rows."""
+"""A trained model, and what every question needs of one."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+import pokeclass
 from pokeclass.classifier.hashes import name_hashes, value_hashes
 from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated, softmax
 from pokeclass.core.typings import TypingChances
 from pokeclass.dex.table import Dex
-from pokeclass.features.encoder import Encoder
-from pokeclass.features.gaps import Gaps
-from pokeclass.game.types import chart_covers
+from pokeclass.features.encoder import Encoder, Gaps
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError
 
 # A block of rows takes about this many numbers, however long the table is.
@@ -25,7 +25,7 @@ _CELLS_PER_BLOCK = 2**20
 
 
 @dataclass(frozen=True)
-class Spread:
+class ColumnSummary:
     """Each column of the training matrix, summarised."""
 
     lowest: tuple[float, ...]
@@ -39,7 +39,7 @@ class TrainingSummary:
     pairs: dict[str, dict[str, int]]  # rows by first type, in the model's order, then by second
     correct: int
     log_likelihood: float | None
-    spread: Spread
+    spread: ColumnSummary
     means: tuple[tuple[float, ...], ...]  # of each column, by type
     fingerprint: str
     row_hashes: tuple[str, ...]
@@ -58,15 +58,56 @@ class Belief(NamedTuple):
     typings: TypingChances | None
 
 
+@dataclass(frozen=True)
+class Contribution:
+    feature: str
+    value: float
+    log_odds: float
+
+
 @dataclass(frozen=True, repr=False)
-class Fitted:
+class Classifier:
+    """A model of the first type. `TypingClassifier` answers the same questions of typings."""
+
     settings: Settings
     encoder: Encoder
     knobs: Knobs
     tuned: tuple[str, ...]  # the knobs that cross-validation chose
     training: TrainingSummary
     model: Model
-    dual: TypingModel | None = None
+
+    # What it does about a missing feature: in an answer, and in a test.
+    WITH_GAPS: ClassVar = ("marginalises out what is missing", "marginalised out")
+    NEEDS_EVERY_COLUMN: ClassVar = True
+
+    def predict(self, *pokemon: Any, **options: Any) -> "pokeclass.Answers":
+        return pokeclass.predict(self, *pokemon, **options)
+
+    def evaluate(self, **options: Any) -> "pokeclass.Report":
+        return pokeclass.evaluate(self, **options)
+
+    def explain(self, pokemon: int | str | None = None, **options: Any) -> "pokeclass.Reasons":
+        return pokeclass.explain(self, pokemon, **options)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        pokeclass.save(self, path)
+
+    def __repr__(self) -> str:
+        return f"<Classifier: {self.title}>"
+
+    @property
+    def title(self) -> str:
+        return f"{self.settings.title}: {self.types_title} ({self.settings.source.title})"
+
+    @property
+    def types_title(self) -> str:
+        if len(self.types) == 2:
+            return " against ".join(self.types)
+        return ", ".join(self.types) if len(self.types) <= 4 else f"{len(self.types)} types"
+
+    @property
+    def game(self) -> Game:
+        return self.settings.source.game
 
     @property
     def types(self) -> list[str]:
@@ -75,15 +116,13 @@ class Fitted:
     @property
     def typing_types(self) -> tuple[str, ...] | None:
         """The types of its typings, `types` first. None if it gives no typings."""
-        if self.dual:
-            return self.dual.types
         has_pairs = any(second for seconds in self.training.pairs.values() for second in seconds)
         is_whole = self.settings.types is None and self.model.GIVES_PROBABILITIES
         return tuple(self.types) if is_whole and (has_pairs or self.knows_chart) else None
 
     @property
     def knows_chart(self) -> bool:
-        return chart_covers(self.training.by_type)
+        return self.game.covers(self.training.by_type)
 
     @property
     def tuned_knobs(self) -> dict[str, float]:
@@ -131,25 +170,40 @@ class Fitted:
         found[~found] = [by_value in known for by_value in by_values]
         return found
 
+    def answers_typing(self, row: Dex) -> bool:
+        """Whether this row's answer is reasoned as a whole typing, and not as a first type."""
+        return False
+
+    def weigh(
+        self, row: Dex, answer: Sequence[str], rival: Sequence[str]
+    ) -> tuple[float, list[Contribution] | None]:
+        """The log-odds of one answer against another, and its parts if it is a sum of them."""
+        top, second = self.types.index(answer[0]), self.types.index(rival[0])
+        scores, x = self.believe(row).scores[0], self.encoder.encode(row)[0]
+        log_odds, seen = float(scores[top] - scores[second]), ~np.isnan(x)
+        model = self.model.marginal(seen) if isinstance(self.model, Generative) else self.model
+        if (terms := model.terms(x[seen], np.array(self.training.spread.mean)[seen])) is None:
+            return log_odds, None
+        columns = self.encoder.columns
+        shares = self.calibrated.apply_temperature(terms[top] - terms[second])
+        return log_odds, [
+            Contribution(columns[j].label, columns[j].feature.as_shown(float(x[j])), share)
+            for j, share in zip(np.flatnonzero(seen), shares.tolist(), strict=True)
+        ]
+
+    def count_parameters(self) -> int:
+        return self.model.count_parameters()
+
+    def shared_weights(self) -> dict[str, float] | None:
+        return None
+
+    def typing_document(self) -> dict[str, Any] | None:
+        return None
+
     def _belief(self, rows: Dex, with_typings: bool) -> Belief:
-        if self.dual is None:
-            scores = self.calibrated.log_scores(self.encoder.encode(rows))
-            return Belief(
-                scores, self._by_counts(scores) if with_typings and self.typing_types else None
-            )
-        size = len(self.dual.types)
-        ordered, is_left = np.empty((len(rows), size, size)), np.ones(len(rows), dtype=bool)
-        for subset, suits in self.dual.rows_by_fit(rows):
-            ordered[suits] = self.dual.typings(rows.take(suits), subset).ordered
-            is_left[suits] = False
-        if is_left.any():
-            scores = self.calibrated.log_scores(self.encoder.encode(rows.take(is_left)))
-            ordered[is_left] = self._by_counts(scores).ordered
-        # Of a choice of types, any other comes only second.
-        ordered[:, len(self.types) :] = 0
-        typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
-        first = np.maximum(typings.first[:, : len(self.types)], np.finfo(float).tiny)
-        return Belief(np.log(first), typings)
+        scores = self.calibrated.log_scores(self.encoder.encode(rows))
+        typings = self._by_counts(scores) if with_typings and self.typing_types else None
+        return Belief(scores, typings)
 
     def _by_counts(self, scores: Floats) -> TypingChances:
         types, pairs = self.typing_types or (), self.training.pairs

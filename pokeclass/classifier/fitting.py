@@ -6,14 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from pokeclass.classifier.document import ARRAYS
-from pokeclass.classifier.fitted import Fitted, Spread, TrainingSummary
+from pokeclass.classifier.fitted import Classifier, ColumnSummary, TrainingSummary
 from pokeclass.classifier.hashes import fingerprint, name_hashes, value_hashes
-from pokeclass.classifier.labelled import Labelled, class_numbers, count_pairs
-from pokeclass.classifier.priors import priors_for
-from pokeclass.classifier.selection import in_order
-from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.splits import families, held_out
-from pokeclass.classifier.tuning import FOLDS, middle, tune
+from pokeclass.classifier.selection import families, held_out
+from pokeclass.classifier.settings import Settings, priors_for
+from pokeclass.classifier.tuning import FOLDS, Labelled, class_numbers, count_pairs, middle, tune
+from pokeclass.classifier.typing_classifier import TypingClassifier
 from pokeclass.classifier.typing_model import TypingTrainer, subsets
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.knobs import Caveat, Knobs, Remark
@@ -25,7 +23,7 @@ from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.table import Dex
 from pokeclass.features.clues import RECIPES
 from pokeclass.features.encoder import Encoder
-from pokeclass.features.lists import vocabulary_of
+from pokeclass.features.kinds import vocabulary_of
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import note, portion
 
@@ -56,7 +54,7 @@ _CAVEATS = {
 }
 
 
-def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Fitted:
+def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Classifier:
     encoder = Encoder.learn(rows, settings.features)
     _check_size(settings, rows, len(types), len(encoder.columns))
     encoder.note_slips(rows)
@@ -74,7 +72,7 @@ def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Fitted:
 
 def _fit_first_type(
     rows: Dex, types: Sequence[str], settings: Settings, encoder: Encoder, folds: Sequence[Mask]
-) -> Fitted:
+) -> Classifier:
     model_type = model_class(settings.first_type_model)
     labelled = Labelled.of(rows, types, encoder.encode(rows), encoder.kinds)
     fixed = settings.fixed_knobs
@@ -85,7 +83,7 @@ def _fit_first_type(
     data, present = labelled.weighted(knobs.second_type_weight)
     learned = [types[number] for number in present]
     if settings.priors:
-        data = replace(data, priors=priors_for(settings.priors, types, learned))
+        data = replace(data, priors=priors_for(settings.priors, types, learned, rows.game))
     model, remarks = model_type.fit(data, knobs, settings.descent)
     note(*(_explain(remark, learned) for remark in remarks))
 
@@ -95,11 +93,11 @@ def _fit_first_type(
             f"No training row has {some(second_only)} as first type. "
             "The model learned that from second types alone."
         )
-    return Fitted(settings, encoder, knobs, tuple(tuned), summary, model)
+    return Classifier(settings, encoder, knobs, tuple(tuned), summary, model)
 
 
-def _with_typings(inner: Fitted, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Fitted:
-    types = (*inner.types, *in_order(set(rows["type2"]) - set(inner.types)))
+def _with_typings(inner: Classifier, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Classifier:
+    types = (*inner.types, *rows.game.in_order(set(rows["type2"]) - set(inner.types)))
     trainer = TypingTrainer(rows, groups, types, inner.encoder.features, RECIPES)
     choices = {k: v for k, v in dual.CANDIDATES.items() if k not in inner.settings.fixed_knobs}
     tuned: dict[str, float] = {}
@@ -110,7 +108,8 @@ def _with_typings(inner: Fitted, rows: Dex, groups: Ints, folds: Sequence[Mask])
     knobs = replace(inner.knobs, **middle(choices) | tuned)
     with portion(0.8, 1):
         model = trainer.fit(knobs, subsets(trainer.features))
-    fitted = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned), dual=model)
+    inner = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned))
+    fitted = TypingClassifier(**vars(inner), dual=model)
     right = fitted.scores(rows).argmax(axis=1) == class_numbers(rows["type1"], fitted.types)
     return replace(fitted, training=replace(fitted.training, correct=int(right.sum())))
 
@@ -176,7 +175,7 @@ def _summary(
         pairs=count_pairs(rows, types),
         correct=int((scores.argmax(axis=1) == y).sum()),
         log_likelihood=_log_likelihood(calibrated.model, x, y, scores),
-        spread=Spread(*(tuple(summary.tolist()) for summary in summaries)),
+        spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
         means=tuple(map(tuple, data.moments.means.tolist())),
         fingerprint=fingerprint(by_values),
         row_hashes=tuple(sorted({*by_values, *name_hashes(rows)} - {""})),

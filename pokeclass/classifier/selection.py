@@ -1,18 +1,21 @@
-"""Which rows of a data set train and which test."""
+"""Which rows train, which test, and which are held out together."""
 
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pokeclass import defaults
 from pokeclass.classifier.settings import Settings, feature_names
-from pokeclass.classifier.splits import Split, is_for_testing, placing_columns
+from pokeclass.core.arrays import Ints, Mask
+from pokeclass.core.folds import assign_folds
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import MEASURES, STATS, Columns, Source, stored_columns
+from pokeclass.dex.schema import MEASURES, STATS, Columns, Source, Split, stored_columns
 from pokeclass.dex.table import Dex
-from pokeclass.features.gaps import Gaps
-from pokeclass.features.own import note_doubts, own_kinds, with_kinds
-from pokeclass.game.types import choose_type, standard_type, standard_types
+from pokeclass.features.encoder import Gaps
+from pokeclass.features.user_columns import note_doubts, user_kinds, with_kinds
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import collecting_notes, note
 
@@ -24,11 +27,10 @@ class Selection(NamedTuple):
     has_all_types: bool
 
 
-def read_labelled(
-    source: Source, features: Sequence[str], split: Split, remembered: Columns = ()
-) -> Dex:
+def read_labelled(source: Source, features: Sequence[str], remembered: Columns = ()) -> Dex:
+    needed = [*placing_columns(source.split), *stored_columns(features)]
     try:
-        return load(source, [*placing_columns(split), *stored_columns(features)], (), remembered)
+        return load(source, needed, (), remembered)
     except PokeclassError as error:
         # In a table whose label had to be named, a column such as Total may mean something else.
         is_foreign = "type1" in dict(source.columns) and not set(STATS) <= set(features)
@@ -40,7 +42,7 @@ def read_labelled(
 
 
 def read_selection(settings: Settings) -> Selection:
-    return select(read_labelled(settings.source, settings.features, settings.split), settings)
+    return select(read_labelled(settings.source, settings.features), settings)
 
 
 def complete(rows: Dex, features: Iterable[str], role: str) -> Dex:
@@ -55,22 +57,16 @@ def with_types(rows: Dex, types: Iterable[str]) -> Dex:
     return rows.take(np.array([name in chosen for name in rows["type1"]], dtype=bool))
 
 
-def in_order(types: Iterable[str]) -> list[str]:
-    """Standard types in the chart's order, then any others by name."""
-    places: dict[str | None, int] = {name: n for n, name in enumerate(standard_types())}
-    return sorted(set(types) - {""}, key=lambda t: (places.get(standard_type(t), len(places)), t))
-
-
 def select(dex: Dex, settings: Settings) -> Selection:
     """Refuses a selection that nothing can be learned from."""
-    split = settings.split
+    split, game = settings.split, dex.game
     dex = complete(dex, placing_columns(split), "everything")
-    gives_way = settings.has_default_types and not _are_standard(in_order(dex["type1"]))
+    gives_way = settings.has_default_types and not _are_of_game(set(dex["type1"]), game)
     named = [] if gives_way else _named_types(dex, settings.types or ())
     if named:
         dex = with_types(dex, named)
     is_test = is_for_testing(dex, split, settings.seed)
-    kinds = own_kinds(dex.take(~is_test), settings.features)
+    kinds = user_kinds(dex.take(~is_test), settings.features)
     dex = with_kinds(dex, kinds)
     with collecting_notes() as left_out:
         train = complete(dex.take(~is_test), settings.features, "training")
@@ -97,20 +93,85 @@ def select(dex: Dex, settings: Settings) -> Selection:
             f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
     note_doubts(train, kinds)
-    types = named or in_order([*trained, *train["type2"]])
+    types = named or game.in_order([*trained, *train["type2"]])
     return Selection(types, train, dex.take(is_test), has_all_types=not named)
 
 
-def _are_standard(labels: Sequence[str]) -> bool:
-    """Whether the labels look like Pokémon's types. A homework's may hold a "normal" too."""
-    standard = set(map(standard_type, labels)) - {None}
-    return 2 * len(standard) > len(labels) or {"Water", "Normal"} <= standard
+def _are_of_game(labels: Collection[str], game: Game) -> bool:
+    """Whether the labels look like the game's types. A homework's may hold a "normal" too."""
+    known = set(map(game.find_type, labels)) - {None}
+    return (
+        2 * len(known) > len(labels) or set(map(game.find_type, defaults.TYPES.split(","))) <= known
+    )
 
 
 def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
-    present = in_order([*dex["type1"], *dex["type2"]]) if names else []
-    # A file with labels of its own has no use for the standard names, so they are not offered.
-    standard = set(map(standard_type, present))
-    absent = [name for name in standard_types() if name not in standard]
-    choices = in_order(present + absent if _are_standard(present) else present)
-    return list(dict.fromkeys(choose_type(name, choices) for name in names))
+    game = dex.game
+    present = game.in_order([*dex["type1"], *dex["type2"]]) if names else []
+    # A file with labels of its own has no use for the game's names, so they are not offered.
+    known = set(map(game.find_type, present))
+    absent = [name for name in game.types if name not in known]
+    choices = game.in_order(present + absent if _are_of_game(present, game) else present)
+    return list(dict.fromkeys(game.choose_type(name, choices) for name in names))
+
+
+def placing_columns(split: Split) -> list[str]:
+    return ["id", "type1"] if isinstance(split, int) else ["type1"]
+
+
+def is_for_testing(rows: Dex, split: Split, seed: int) -> Mask:
+    if isinstance(split, int):
+        return np.asarray(rows["id"] >= split)
+    if split is None or not len(rows):
+        return np.zeros(len(rows), dtype=bool)
+    # The features play no part here, so that every model and feature set gets the same rows.
+    groups = _grouped(
+        rows, [name or f"{line:012}" for name, line in zip(rows["name"], rows.lines, strict=True)]
+    )
+    labels = np.unique(rows["type1"], return_inverse=True)[1]
+    return _drawn(groups, labels, float(split.removesuffix("%")) / 100, seed)[groups]
+
+
+def families(rows: Dex) -> Ints:
+    """Numbers the groups that folds keep together: by family, else by species, else by values."""
+    if (rows.has("family") | rows.has("id")).all():
+        return _grouped(rows, [""] * len(rows))
+    columns = (map(str, rows.columns[column]) for column in sorted(rows.columns))
+    return _grouped(rows, list(map(" ".join, zip(*columns, strict=True))))
+
+
+def held_out(groups: Ints, first: Ints, folds: int, seed: int) -> Iterator[Mask]:
+    """Each fold's rows, passing over a fold that would leave fewer than two types to learn."""
+    fold_of = assign_folds(groups, first, folds, seed)
+    for fold in range(min(folds, int(groups.max()) + 1)):
+        held = fold_of == fold
+        if np.count_nonzero(np.bincount(first[~held])) >= 2:
+            yield held
+
+
+def _grouped(rows: Dex, otherwise: list[str]) -> Ints:
+    labels = [
+        f"family {family}" if family else other if number is None else f"number {number}"
+        for family, number, other in zip(rows["family"], rows.numbers(), otherwise, strict=True)
+    ]
+    return np.unique(np.array(labels, dtype=object), return_inverse=True)[1]
+
+
+def _drawn(groups: Ints, labels: Ints, share: float, seed: int) -> Mask:
+    """In random order, take each group that brings its labels' counts nearer to their share."""
+    members: list[list[int]] = [[] for _ in range(groups.max() + 1)]
+    for group, label in zip(groups.tolist(), labels.tolist(), strict=True):
+        members[group].append(label)
+    left = np.bincount(labels).tolist()
+    wanted = [share * total for total in left]
+    # Python promises that `random` gives the same stream in every version.
+    generator = random.Random(seed)
+    taken = np.zeros(len(members), dtype=bool)
+    for group in sorted(range(len(members)), key=lambda _: generator.random()):
+        counts = {label: members[group].count(label) for label in set(members[group])}
+        gain = sum(abs(wanted[label]) - abs(wanted[label] - n) for label, n in counts.items())
+        if gain > 0 and all(n < left[label] for label, n in counts.items()):
+            taken[group] = True
+            for label, n in counts.items():
+                wanted[label], left[label] = wanted[label] - n, left[label] - n
+    return taken

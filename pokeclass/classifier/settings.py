@@ -1,26 +1,31 @@
 """What to fit on what: the options of a training run, checked before any work starts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Any, get_args
 
+import numpy as np
+
 from pokeclass import defaults
-from pokeclass.classifier.priors import Priors
-from pokeclass.classifier.splits import Split
+from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Descent, Loss
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.schema import FEATURE_SETS, FEATURES, Source, own, own_header
-from pokeclass.game.types import type_key
-from pokeclass.messages import PokeclassError, option, wrong_value
+from pokeclass.dex.schema import FEATURE_SETS, FEATURES, Source, Split, user_column, user_header
+from pokeclass.game.rules import Game
+from pokeclass.game.spellings import type_key
+from pokeclass.messages import PokeclassError, option, quote, some, wrong_value
 from pokeclass.names import Names, choose, key, label_key, split_names
 
 _MODEL_ALIASES = {"qda": "separate", "lda": "tied", "nb": "naive-bayes"}
 _MOST_STEPS = 10**9
+EQUAL = "equal"
+Priors = str | tuple[tuple[str, float], ...]
+# Lets three thirds be written 0.333.
+_SLACK = 0.002
 # The knobs that a user may set, each with its highest value.
 KNOB_LIMITS = {"shrinkage": 1.0, "l2": 1e12, "smoothing": 1e12}
-# The models that each setting applies to.
-_TAKERS = {
+_MODELS_WITH_SETTING = {
     "shrinkage": ("separate", "tied", "naive-bayes", DUAL),
     "l2": ("logistic", "least-squares", DUAL),
     "smoothing": ("naive-bayes",),
@@ -34,7 +39,6 @@ class Settings:
     features: tuple[str, ...]
     types: tuple[str, ...] | None  # None for all
     source: Source
-    split: Split
     tune: bool
     shrinkage: float | None = None
     l2: float | None = None
@@ -57,6 +61,14 @@ class Settings:
                 )
 
     @property
+    def title(self) -> str:
+        return f"{self.model} on {describe_features(self.features)}"
+
+    @property
+    def split(self) -> Split:
+        return self.source.split
+
+    @property
     def fixed_knobs(self) -> dict[str, float]:
         given = {name: getattr(self, name) for name in KNOB_LIMITS}
         return {name: float(value) for name, value in given.items() if value is not None}
@@ -72,7 +84,6 @@ def make_settings(
     features: Names,
     types: Names | None,
     source: Source,
-    split: Split,
     tune: bool | None = None,
     seed: int = 0,
 ) -> Settings:
@@ -82,24 +93,22 @@ def make_settings(
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
         tune = model == DUAL or not set(chosen) <= set(FEATURE_SETS["all"])
     named = parse_types(("all" if model == DUAL else defaults.TYPES) if types is None else types)
-    return Settings(
-        model, chosen, named, source, split, tune, seed=seed, has_default_types=types is None
-    )
+    return Settings(model, chosen, named, source, tune, seed=seed, has_default_types=types is None)
 
 
 def varied(runs: Sequence[Settings], **values: Sequence[Any]) -> list[Settings]:
     """Each run once for each value of the settings that its model has."""
     for name, choices in values.items():
-        if choices and not any(run.model in _TAKERS[name] for run in runs):
+        if choices and not any(run.model in _MODELS_WITH_SETTING[name] for run in runs):
             raise PokeclassError(
-                f"{option(name)} applies to {', '.join(_TAKERS[name])}. "
+                f"{option(name)} applies to {', '.join(_MODELS_WITH_SETTING[name])}. "
                 "Drop it or choose one of those models."
             )
         changes: list[dict[str, Any]] = [{name: value} for value in dict.fromkeys(choices)]
         runs = [
             replace(run, **change)
             for run in runs
-            for change in (changes if changes and run.model in _TAKERS[name] else [{}])
+            for change in (changes if changes and run.model in _MODELS_WITH_SETTING[name] else [{}])
         ]
     return list(runs)
 
@@ -130,7 +139,7 @@ def parse_features(names: Names) -> tuple[str, ...]:
     features = [
         f
         for name in split_names(names)
-        for f in known.get(key(name), [own(own_header(name) or name)])
+        for f in known.get(key(name), [user_column(user_header(name) or name)])
     ]
     if not features:
         raise PokeclassError(f"No features were given. Try {option('features', 'stats')}.")
@@ -139,7 +148,7 @@ def parse_features(names: Names) -> tuple[str, ...]:
 
 def feature_names(features: Iterable[str]) -> list[str]:
     """As the user types them."""
-    return [own_header(feature) or feature for feature in features]
+    return [user_header(feature) or feature for feature in features]
 
 
 def describe_features(features: tuple[str, ...]) -> str:
@@ -162,3 +171,44 @@ def parse_types(names: Names) -> tuple[str, ...] | None:
             f"{option('types', 'all')}."
         )
     return tuple(types.values())
+
+
+def parse_priors(given: Names | Mapping[str, float | str]) -> Priors:
+    parts = split_names(given)
+    if isinstance(given, str) and given.strip().lower() == EQUAL:
+        return EQUAL
+    pairs = given.items() if isinstance(given, Mapping) else (p.rpartition("=")[::2] for p in parts)
+    priors = tuple((name.strip(), _share(name, value)) for name, value in pairs)
+    if abs((total := sum(share for _, share in priors)) - 1) > _SLACK:
+        raise PokeclassError(f"The {option('priors')} sum to {total:g}. Make them sum to 1.")
+    return priors
+
+
+def priors_for(priors: Priors, types: Sequence[str], learned: Sequence[str], game: Game) -> Floats:
+    """Of the `learned` types, which in a fold may be fewer than all."""
+    if isinstance(priors, str):
+        return np.full(len(learned), 1 / len(learned))
+    shares = {game.choose_type(name, types): share for name, share in priors}
+    if len(shares) < len(priors):
+        raise PokeclassError(f"A type comes twice in {option('priors')}. Name each once.")
+    if missing := [name for name in learned if name not in shares]:
+        raise PokeclassError(
+            f"No prior for {some(missing)}. Name every type in {option('priors')}."
+        )
+    total = sum(shares[name] for name in learned)
+    return np.array([shares[name] / total for name in learned])
+
+
+def _share(name: str, value: float | str) -> float:
+    text = str(value).strip()
+    try:
+        numerator, _, denominator = text.removesuffix("%").partition("/")
+        share = float(numerator) / float(denominator or 1) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        share = 0
+    if not (name.strip() and 0 < share <= 1):
+        raise PokeclassError(
+            f"Cannot use {quote(f'{name}={text}'.lstrip('='))} in {option('priors')}. "
+            "Give equal, or a positive share for each type, such as water=0.7,normal=0.3."
+        )
+    return share

@@ -10,10 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from pokeclass.classifier.document import FORMAT, VERSION, from_document, to_document
-from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.json_shapes import checked
-from pokeclass.dex.schema import MOST_BYTES
+from pokeclass.classifier.fitted import Classifier
+from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.shapes import conformed
+from pokeclass.dex.schema import FEATURE_SETS, MOST_BYTES, Source
+from pokeclass.game.files import data_file
 from pokeclass.messages import PokeclassError, option
+from pokeclass.reporting import note
+
+# The model that answers when there is no model file. `make data` fits it.
+BUILTIN_FILE = "builtin.json"
+BUILTIN_SETTINGS = Settings("dual", FEATURE_SETS["full"], None, Source("national", split=400), True)
 
 _MOST_BYTES = 2 * MOST_BYTES
 # The file's opening, by which even a truncated model is known for one.
@@ -22,7 +29,7 @@ _OPENING = re.compile(
 )
 
 
-def save(fitted: Fitted, path: str) -> None:
+def save(fitted: Classifier, path: str) -> None:
     """Write the file whole or not at all."""
     check_destination(path)
     members = (
@@ -60,7 +67,7 @@ def check_destination(path: str) -> None:
         raise _refusal(f"{path} is read-only, so it is left as it is.")
 
 
-def load(path: str) -> Fitted:
+def load(path: str) -> Classifier:
     content = _read(path)
     if (version := _version(content)) is None:
         raise PokeclassError(f"{path} is not a pokeclass model. Make one with pokeclass train.")
@@ -76,7 +83,7 @@ def load(path: str) -> Fitted:
         )
     try:
         document = json.loads(content)
-        checked({"version": int}, document)
+        conformed({"version": int}, document)
         fitted = from_document(document)
         with np.errstate(all="raise", under="ignore"):
             fitted.model.check()
@@ -125,3 +132,8 @@ def _write_atomically(text: str, target: Path) -> None:
 
 def _refusal(cause: str) -> PokeclassError:
     return PokeclassError(f"{cause} Choose another {option('path')}.")
+
+
+def builtin() -> Classifier:
+    note("No model file, so the built-in model answers: dual on full, national.")
+    return from_document(json.loads(data_file(BUILTIN_FILE).read_bytes()))

@@ -3,21 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pokeclass.classifier.arrays import packed, unpacked
-from pokeclass.classifier.json_shapes import checked, keyed, require
+from pokeclass.classifier.shapes import conformed, packed, require, unpacked
 from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.core.models.dual import Dual
+from pokeclass.features.affinities import COUNTED_CLUES
 from pokeclass.features.clues import NAMES, PLAIN, SAMPLED_NAMES, ClueSource
 from pokeclass.features.encoder import feature_named
 from pokeclass.features.moves import MOVE_MEASURES, Moves
-from pokeclass.features.votes import POLLED
 
 _SCHEMA = {
     "types": [str],
     "clues": [{"feature": str, "vocabulary": ([str], None), "own": [str], "shared": [str]}],
     "fits": [{"features": [str]}],
 }
-# In the order of the fields that they fill. The axis 2 is for the typing and for the order.
+# The axis 2 is for the typing and for the order.
 _ARRAYS = {
     "own_centre": "d",
     "shared_centre": "kc",
@@ -26,6 +25,8 @@ _ARRAYS = {
     "bias": "2k",
     "pairs": "kk",
 }
+# The fields of `Dual` whose keys differ.
+_FIELDS = {"own_centre": "column_centre", "own": "per_class"}
 
 
 def to_typing_document(model: TypingModel) -> dict[str, Any]:
@@ -35,35 +36,39 @@ def to_typing_document(model: TypingModel) -> dict[str, Any]:
             {
                 "feature": clue.feature.name,
                 "vocabulary": clue.feature.vocabulary,
-                "own": clue.own,
+                "own": clue.columns,
                 "shared": clue.shared,
                 "votes": packed(clue.votes),
             }
             for clue in model.clues
         ],
         "fits": [
-            {"features": subset} | {k: packed(array) for k, array in keyed(_ARRAYS, fit).items()}
+            {"features": subset} | {k: packed(getattr(fit, _FIELDS.get(k, k))) for k in _ARRAYS}
             for subset, fit in model.fits.items()
         ],
     }
 
 
 def from_typing_document(
-    document: dict[str, Any], temperature: float, own_kinds: Mapping[str, str]
+    document: dict[str, Any],
+    temperature: float,
+    user_kinds: Mapping[str, str],
+    move_types: tuple[str, ...],
 ) -> TypingModel:
-    plain = checked(_SCHEMA, document, "dual")
+    plain = conformed(_SCHEMA, document, "dual")
     types, clues = plain["types"], []
     for part, arrays in zip(plain["clues"], document["clues"], strict=True):
         name, vocabulary, shared = part["feature"], part["vocabulary"], part["shared"]
-        feature = feature_named(name, vocabulary, own_kinds.get(name, "text"))
+        feature = feature_named(name, vocabulary, user_kinds.get(name, "text"), move_types)
         own, measures = part["own"], MOVE_MEASURES if isinstance(feature, Moves) else {}
-        is_listed, is_polled = vocabulary is not None, bool(POLLED.keys() & shared)
+        is_listed, is_polled = vocabulary is not None, bool(COUNTED_CLUES.keys() & shared)
         require(
             set(own) <= {*measures, *([NAMES, SAMPLED_NAMES] if measures else [PLAIN])},
             "a column is unknown",
         )
         require(
-            set(shared) <= {*measures, *POLLED} and (is_listed or not shared), "a clue is unknown"
+            set(shared) <= {*measures, *COUNTED_CLUES} and (is_listed or not shared),
+            "a clue is unknown",
         )
         votes = unpacked(arrays, "votes", (len(vocabulary) + 1 if is_polled else 0, len(types) + 1))
         clues.append(ClueSource(feature, own, shared, votes))
@@ -74,10 +79,12 @@ def from_typing_document(
         sizes = {
             "2": 2,
             "k": len(types),
-            "d": sum(len(clue.own_labels) for clue in read),
+            "d": sum(len(clue.column_labels) for clue in read),
             "c": sum(len(clue.shared) for clue in read),
         }
         shapes = {key: tuple(sizes[axis] for axis in axes) for key, axes in _ARRAYS.items()}
-        model.fits[part["features"]] = Dual(*(unpacked(arrays, *item) for item in shapes.items()))
-    require(tuple(clue.feature.name for clue in clues) in model.fits, "no fit reads every feature")
+        model.fits[part["features"]] = Dual(
+            **{_FIELDS.get(k, k): unpacked(arrays, k, shape) for k, shape in shapes.items()}
+        )
+    require(model.features in model.fits, "no fit reads every feature")
     return model

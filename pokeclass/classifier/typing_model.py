@@ -6,24 +6,23 @@ from itertools import combinations
 
 import numpy as np
 
-from pokeclass.classifier.labelled import NO_TYPE, both_types
-from pokeclass.classifier.tuning import Choice, search
+from pokeclass.classifier.tuning import NO_TYPE, Choice, both_types, search
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
-from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Leeway
+from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Penalties
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
+from pokeclass.features.affinities import FamilyTypes
 from pokeclass.features.clues import NAMES, ClueSource, Recipe, recipe_of, side_by_side
 from pokeclass.features.kinds import Feature
 from pokeclass.features.moves import Moves
-from pokeclass.features.votes import Voters
 from pokeclass.reporting import tracked
 
 # The names of the features that one fit reads.
 FeatureSubset = tuple[str, ...]
-# A list of taught moves below this share of the usual length is more likely unfinished than short.
-STUB = 0.4
+# Of the usual length of a list of taught moves. Below it, a list is unlikely to be merely short.
+UNFINISHED_LIST_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,10 @@ class TypingModel:
     clues: tuple[ClueSource, ...]
     fits: dict[FeatureSubset, Dual]
     temperature: float
+
+    @property
+    def features(self) -> FeatureSubset:
+        return tuple(clue.feature.name for clue in self.clues)
 
     def sources_for(self, features: FeatureSubset) -> list[ClueSource]:
         return [clue for clue in self.clues if clue.feature.name in features]
@@ -44,7 +47,7 @@ class TypingModel:
 
     def typings(self, rows: Dex, features: FeatureSubset) -> TypingChances:
         fit, clues = self.calibrated(features), self.encode(rows, features)
-        return fit.model.typings(clues, fit.cooled(fit.model.log_scores(clues)))
+        return fit.model.typings(clues, fit.apply_temperature(fit.model.log_scores(clues)))
 
     def rows_by_fit(self, rows: Dex) -> Iterator[tuple[FeatureSubset, Mask]]:
         """The rows that each fit answers. A row with no moves may suit none.
@@ -56,7 +59,7 @@ class TypingModel:
         needed = [f for f in features if isinstance(f, Moves)] or features
         known = {feature.name: feature.is_known(rows) for feature in needed}
         for name, usual in self._usual_lengths().items():
-            known[name] &= np.array(list(map(len, rows[name]))) >= STUB * usual
+            known[name] &= np.array(list(map(len, rows[name]))) >= UNFINISHED_LIST_SHARE * usual
         for subset in self.fits:
             suits = np.all([has == (name in subset) for name, has in known.items()], axis=0)
             if suits.any():
@@ -64,11 +67,11 @@ class TypingModel:
 
     def _usual_lengths(self) -> dict[str, float]:
         """Of the lists of moves in which each move has a column, from those columns' means."""
-        means = self.fits[tuple(clue.feature.name for clue in self.clues)].own_centre
-        parts = np.split(means, np.cumsum([len(clue.own_labels) for clue in self.clues]))
+        means = self.fits[self.features].column_centre
+        parts = np.split(means, np.cumsum([len(clue.column_labels) for clue in self.clues]))
         named = zip(self.clues, parts, strict=False)
         return {
-            clue.feature.name: float(part.sum()) for clue, part in named if clue.own == (NAMES,)
+            clue.feature.name: float(part.sum()) for clue, part in named if clue.columns == (NAMES,)
         }
 
 
@@ -102,8 +105,8 @@ class TypingTrainer:
         for subset in tracked("Fitting", wanted):
             kept = [j for j, clue in enumerate(clues) if clue.feature.name in subset]
             x = side_by_side([parts[j] for j in kept])
-            leeway = self._leeway([clues[j] for j in kept])
-            fits[subset] = Dual.fit(x, leeway, *self._labels(), knobs, tolerance)
+            penalties = self._penalties([clues[j] for j in kept])
+            fits[subset] = Dual.fit(x, penalties, *self._labels(), knobs, tolerance)
         return TypingModel(self.types, clues, fits, knobs.typing_temperature)
 
     def tune(
@@ -117,12 +120,12 @@ class TypingTrainer:
         """Affinities come from labels, so they too are learned again without the held rows."""
         rest = replace(self, rows=self.rows.take(~held), families=self.families[~held])
         clues, parts = rest._encoded()
-        x, leeway, asked = side_by_side(parts), self._leeway(clues), self.rows.take(held)
+        x, penalties, asked = side_by_side(parts), self._penalties(clues), self.rows.take(held)
         del parts
         unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
         labels, scores, fit = rest._labels(), [], None
         for knobs in candidates:
-            fit = Dual.fit(x, leeway, *labels, knobs, ROUGH, fit)
+            fit = Dual.fit(x, penalties, *labels, knobs, ROUGH, fit)
             scores.append(fit.log_scores(unseen))
         return scores
 
@@ -132,18 +135,21 @@ class TypingTrainer:
 
     def _encoded(self) -> tuple[tuple[ClueSource, ...], tuple[Clues, ...]]:
         has = np.eye(len(self.types))[np.array(self._labels())].max(axis=0)
-        voters = Voters(has, self.families)
+        families = FamilyTypes(has, self.families)
         clues = tuple(
             ClueSource.learn(
-                feature, recipe_of(feature, self.recipes), self.rows, self.types, voters
+                feature, recipe_of(feature, self.recipes), self.rows, self.types, families
             )
             for feature in self.features
         )
-        return clues, tuple(clue.encode(self.rows, self.types, voters) for clue in clues)
+        return clues, tuple(clue.encode(self.rows, self.types, families) for clue in clues)
 
-    def _leeway(self, clues: Sequence[ClueSource]) -> Leeway:
-        parts = (clue.leeway(recipe_of(clue.feature, self.recipes), self.types) for clue in clues)
-        spread, is_number, orders, *_ = zip(*parts, strict=True)
-        return Leeway(
-            np.hstack(spread), np.hstack(is_number), np.hstack(orders), self.pair_l2, self.repeats
+    def _penalties(self, clues: Sequence[ClueSource]) -> Penalties:
+        parts = (
+            clue.penalties(recipe_of(clue.feature, self.recipes), self.types, self.rows.game)
+            for clue in clues
+        )
+        freedom, is_number, orders, *_ = zip(*parts, strict=True)
+        return Penalties(
+            np.hstack(freedom), np.hstack(is_number), np.hstack(orders), self.pair_l2, self.repeats
         )

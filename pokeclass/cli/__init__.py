@@ -14,7 +14,7 @@ import typer
 
 from pokeclass import __version__
 from pokeclass.cli import terminal
-from pokeclass.cli.help import GroupedHelp
+from pokeclass.cli.command import add_command
 from pokeclass.messages import PokeclassError, on_command_line
 from pokeclass.reporting import holding
 
@@ -48,7 +48,7 @@ def make_app(first_word: str = "") -> typer.Typer:
         if name == "plot":
             app.add_typer(module.app, name=name)
         else:
-            app.command(cls=GroupedHelp)(getattr(module, name))
+            add_command(app, getattr(module, name))
     return app
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.game.types import choose_type, choose_typing
+from pokeclass.game.official import official
 from pokeclass.messages import PokeclassError, some
 
 Pokemon = Annotated[
@@ -27,16 +27,14 @@ Expect = Annotated[
 
 
 def predict(
+    *,
     pokemon: Pokemon = None,
     stats: o.Stats = None,
     file: o.File = None,
     model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.OwnTable,
     expect: Expect = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    output: o.Output,
 ) -> None:
     """Give type probabilities for Pokémon or raw stats.
 
@@ -45,22 +43,22 @@ def predict(
     \b
     pokeclass predict 503 pikachu "mega charizard x"
     """
-    from pokeclass.api.asking import streaming
-    from pokeclass.views.predictions import answers_view
+    from pokeclass.api.answers import streaming
+    from pokeclass.views.predictions import answer_tables
 
-    output = o.output_format(format, json)
+    classifier = o.saved_model_if_any(model_file)
     with streaming():
         answers = pokeclass.predict(
-            o.saved_model_if_any(model_file),
+            classifier,
             terminal.with_input(pokemon),
             stats=o.stat_line(stats),
             file=file,
-            data=data,
-            columns=o.column_map(column),
-            encoding=encoding,
+            **table,
         )
-    expected = None if expect is None else _expected(expect, next(iter(answers.predictions)))
-    terminal.show(answers_view(answers.predictions, answers.notes), output)
+    expected = (
+        None if expect is None else _expected(expect, next(iter(answers.predictions)), classifier)
+    )
+    terminal.show(answers, output, lambda: answer_tables(answers.predictions))
     if expected:
         given = ((p, p.typing if len(expected) > 1 else [p.predicted]) for p in answers.predictions)
         wrong = [
@@ -72,15 +70,19 @@ def predict(
             terminal.fall_short(f"Expected {'/'.join(expected)}, but the answer is {some(wrong)}.")
 
 
-def _expected(text: str, example: "pokeclass.Prediction") -> list[str]:
+def _expected(
+    text: str, example: "pokeclass.Prediction", classifier: "pokeclass.Classifier | None"
+) -> list[str]:
     """A first type or, from a model that gives typings, a pair."""
+    game = classifier.game if classifier else official()
     types = sorted(example.probabilities or example.scores or ())
     if example.typing and "/" in text:
-        return choose_typing(text, types)
-    return [choose_type(text, types, "type for this model:")]
+        return game.choose_typing(text, types)
+    return [game.choose_type(text, types, "type for this model:")]
 
 
 def explain(
+    *,
     pokemon: Annotated[str | None, Argument(help="A number or a name.", show_default=False)] = None,
     stats: o.Stats = None,
     against: Annotated[
@@ -94,22 +96,18 @@ def explain(
         str | None, Option(metavar="LIST", help="Its covariance, row by row.")
     ] = None,
     model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    table: o.OwnTable,
+    output: o.Output,
 ) -> None:
     """Show a model's parameters, or the reasons for one answer.
 
     \b
     pokeclass explain 503
     """
-    from pokeclass.views.likelihood import likelihood_view
-    from pokeclass.views.parameters import parameters_view
-    from pokeclass.views.reasons import reasons_view
 
-    output = o.output_format(format, json)
+    from pokeclass.views.parameters import parameter_tables
+    from pokeclass.views.reasons import likelihood_table, reason_tables
+
     classifier = o.saved_model_if_any(model_file)
     if (type, mean, covariance) != (None, None, None):
         if type is None or pokemon is not None or stats or against:
@@ -121,42 +119,39 @@ def explain(
             type,
             mean=mean,
             covariance=covariance,
-            data=data,
-            columns=o.column_map(column),
-            encoding=encoding,
+            **table,
         )
-        terminal.show(likelihood_view(found), output)
+        terminal.show(found, output, lambda: likelihood_table(found))
         return
     if pokemon is None and not stats and against is None:
-        terminal.show(parameters_view(pokeclass.parameters(classifier)), output)
+        learned = pokeclass.parameters(classifier)
+        terminal.show(learned, output, lambda: parameter_tables(learned))
         return
     reasons = pokeclass.explain(
         classifier,
         pokemon,
         stats=o.stat_line(stats),
         against=against,
-        data=data,
-        columns=o.column_map(column),
-        encoding=encoding,
+        **table,
     )
-    terminal.show(reasons_view(reasons), output)
+    terminal.show(reasons, output, lambda: reason_tables(reasons))
 
 
 def sample(
+    *,
     type: Annotated[str, Argument(help="One of the model's types.", show_default=False)],
     count: Annotated[int, Option("-n", metavar="N", help="How many to draw.")] = 5,
     seed: o.Seed = 0,
     model_file: o.ModelFile = None,
-    format: o.Format = "csv",
-    json: o.Json = False,
+    output: Annotated[str, o.output("csv")],
 ) -> None:
     """Draw new stat lines from a generative model.
 
     \b
     pokeclass sample water -n 5 --seed 1
     """
-    from pokeclass.views.draws import draws_view
 
-    output = o.output_format(format, json)
+    from pokeclass.views.widgets import rows_table
+
     draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed)
-    terminal.show(draws_view(draws), output)
+    terminal.show(draws, output, lambda: rows_table(draws.as_rows()))

@@ -1,6 +1,6 @@
 """The commands for a battle: scout and matchup."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument
 
@@ -31,12 +31,6 @@ EggGroups = Annotated[
 MyMoves = Annotated[
     list[str] | None, o.option("--my-move", "MOVE", "A move of yours, to be ranked. Repeatable.")
 ]
-Split = Annotated[
-    str,
-    o.option(
-        "--split", "N|P%|none", "Train the scout without the rows that this holds out.", o.ROWS
-    ),
-]
 Opponents = Annotated[
     list[str] | None,
     Argument(help="Names, numbers and typings, or - for standard input.", show_default=False),
@@ -44,6 +38,7 @@ Opponents = Annotated[
 
 
 def scout(
+    *,
     move: Moves = None,
     hit: Hits = None,
     ability: Abilities = None,
@@ -54,22 +49,17 @@ def scout(
     egg_group: EggGroups = None,
     my_move: MyMoves = None,
     file: o.File = None,
-    data: o.Data = "national",
-    split: Split = "none",
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    table: Annotated[dict[str, Any], o.table("national", "none")],
+    output: o.Output,
 ) -> None:
     """Name an unknown opponent's typing, and what to try next.
 
     \b
     pokeclass scout --move surf --move "ice beam" --hit electric=none
     """
-    from pokeclass.api.asking import streaming
-    from pokeclass.views.predictions import answers_view
+    from pokeclass.api.answers import streaming
+    from pokeclass.views.predictions import answer_tables
 
-    output = o.output_format(format, json)
     with terminal.progress_bar(), streaming():
         answers = pokeclass.scout(
             moves=move or (),
@@ -82,24 +72,19 @@ def scout(
             weight=weight,
             egg_groups=egg_group or (),
             file=file,
-            data=data,
-            split=split,
-            columns=o.column_map(column),
-            encoding=encoding,
+            **table,
         )
-    terminal.show(answers_view(answers.predictions, answers.notes), output)
+    terminal.show(answers, output, lambda: answer_tables(answers.predictions))
 
 
 def matchup(
+    *,
     pokemon: Opponents = None,
     ability: Annotated[list[str] | None, o.option("--ability", "NAME", "Their ability.")] = None,
     my_move: MyMoves = None,
     file: o.File = None,
-    data: o.Data = "national",
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    table: Annotated[dict[str, Any], o.table("national")],
+    output: o.Output,
 ) -> None:
     """Give exact multipliers against known Pokémon or typings.
 
@@ -108,16 +93,14 @@ def matchup(
     \b
     pokeclass matchup zapdos fire/flying
     """
-    from pokeclass.views.matchups import matchups_view
 
-    output = o.output_format(format, json)
+    from pokeclass.views.matchups import matchup_tables
+
     matchups = pokeclass.matchup(
         terminal.with_input(pokemon),
         ability=",".join(ability or ()),
         my_moves=my_move or (),
         file=file,
-        data=data,
-        columns=o.column_map(column),
-        encoding=encoding,
+        **table,
     )
-    terminal.show(matchups_view(matchups, matchups.notes), output)
+    terminal.show(matchups, output, lambda: matchup_tables(matchups))

@@ -10,7 +10,7 @@ from pokeclass.messages import PokeclassError
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.api.classifiers import Report
+    from pokeclass.experiments.report import Report
 
 _KNOBS = {
     "shrinkage": "Covariance shrinkage of a generative model, from 0 to 1.",
@@ -43,13 +43,11 @@ NoSave = Annotated[bool, o.option("--no-save", "", "Write no model file.")]
 
 
 def train(
+    *,
     model: o.Model = defaults.MODEL,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     tune: o.Tune = None,
     shrinkage: Annotated[float | None, _knob("shrinkage")] = None,
     l2: Annotated[float | None, _knob("l2")] = None,
@@ -65,18 +63,17 @@ def train(
     no_save: NoSave = False,
     mistakes: Mistakes = None,
     min_accuracy: MinAccuracy = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    output: o.Output,
 ) -> None:
     """Fit one model, print its accuracy and save it.
 
     \b
     pokeclass train --model tied --features stats --mistakes 5
     """
-    from pokeclass.api.classifiers import check_destination
-    from pokeclass.views.report import report_view
+    from pokeclass.classifier.storage import check_destination
+    from pokeclass.views.report import report_tables
 
-    output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
     descends = choose(solver, {"lbfgs": False, "gd": True}, "solver")
     if not descends and (learning_rate, steps, loss) != (None, None, None):
@@ -89,8 +86,6 @@ def train(
             model=model,
             features=features,
             types=types,
-            data=data,
-            split=split,
             tune=tune,
             shrinkage=shrinkage,
             l2=l2,
@@ -100,47 +95,41 @@ def train(
             cv=cv,
             mistakes=mistakes,
             seed=seed,
-            columns=o.column_map(column),
-            encoding=encoding,
+            **table,
         )
     shortfall = _shortfall(report, least)
     if saves := not (no_save or shortfall):
         report.classifier.save(path)
-    terminal.show(report_view(report, path if saves else None), output)
+    terminal.show(report, output, lambda: report_tables(report, path if saves else None))
     if shortfall:
         terminal.fall_short(f"{shortfall} The model was not saved.")
 
 
 def evaluate(
+    *,
     model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    split: o.OwnSplit = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.OwnSplitTable,
     mistakes: Mistakes = None,
     min_accuracy: MinAccuracy = None,
-    format: o.Format = "table",
-    json: o.Json = False,
+    output: o.Output,
 ) -> None:
     """Score the saved or the built-in model, without refitting.
 
     \b
     pokeclass evaluate --data national --min-accuracy 50%
     """
-    from pokeclass.views.report import report_view
 
-    output, least = o.output_format(format, json), o.accuracy(min_accuracy)
+    from pokeclass.views.report import report_tables
+
+    least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
     report = pokeclass.evaluate(
         o.saved_model_if_any(model_file),
-        data=data,
-        split="own" if split is None else split,
         mistakes=mistakes,
-        columns=o.column_map(column),
-        encoding=encoding,
+        **table,
     )
     shortfall = _shortfall(report, least)
-    terminal.show(report_view(report), output)
+    terminal.show(report, output, lambda: report_tables(report))
     if shortfall:
         terminal.fall_short(shortfall)
     if least is not None and report.test and report.also_trained_on:
@@ -152,13 +141,11 @@ def evaluate(
 
 
 def compare(
+    *,
     model: o.Models = None,
     features: o.FeatureSets = None,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     tune: o.Tune = None,
     shrinkage: Annotated[str | None, _knob("shrinkage", "LIST")] = None,
     l2: Annotated[str | None, _knob("l2", "LIST")] = None,
@@ -166,8 +153,7 @@ def compare(
     priors: o.Priors = None,
     cv: o.Folds = None,
     seed: o.Seed = 0,
-    format: o.Format = "table",
-    json: o.Json = False,
+    output: o.Output,
 ) -> None:
     """Put models and feature sets in one table.
 
@@ -177,16 +163,14 @@ def compare(
     \b
     pokeclass compare --model tied,nb --features stats --features traits
     """
-    from pokeclass.views.comparison import comparison_view
 
-    output = o.output_format(format, json)
+    from pokeclass.views.comparison import comparison_tables
+
     with terminal.progress_bar():
         reports = pokeclass.compare(
             model=model or None,
             features=features,
             types=types,
-            data=data,
-            split=split,
             tune=tune,
             shrinkage=shrinkage,
             l2=l2,
@@ -194,10 +178,9 @@ def compare(
             priors=priors,
             cv=cv,
             seed=seed,
-            columns=o.column_map(column),
-            encoding=encoding,
+            **table,
         )
-    terminal.show(comparison_view(reports), output)
+    terminal.show(reports, output, lambda: comparison_tables(reports))
 
 
 def _check_mistakes(mistakes: int | None, output: str) -> None:

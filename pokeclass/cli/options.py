@@ -1,6 +1,7 @@
 """The options that commands share, declared once, and what turns their text into values."""
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
@@ -13,7 +14,7 @@ from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.classifier.fitted import Fitted
+    from pokeclass.classifier.fitted import Classifier
 
 SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
 
@@ -59,18 +60,6 @@ Types = Annotated[
     ),
 ]
 
-_DATA = option("--data", "DATA", f"{', '.join(BUNDLED)}, or the path of a table.", ROWS)
-Data = Annotated[str, _DATA]
-OwnData = Annotated[
-    str | None, option("--data", "DATA", f"{_DATA.help}  [default: the model's]", ROWS)
-]
-_SPLIT = option(
-    "--split", "N|P%|none", "Test from number N on, or on a random share, or not at all.", ROWS
-)
-Split = Annotated[str, _SPLIT]
-OwnSplit = Annotated[
-    str | None, option("--split", "N|P%|none", f"{_SPLIT.help}  [default: the model's]", ROWS)
-]
 Column = Annotated[
     list[str] | None,
     option(
@@ -128,13 +117,52 @@ ModelFile = Annotated[
         show_envvar=False,
     ),
 ]
-Format = Annotated[str, option("--format", "FORMAT", "table, json or csv.", OUTPUT, _FORMATS)]
-Json = Annotated[bool, option("--json", "", "Short for --format json.", OUTPUT)]
 
 
-def output_format(name: str, as_json: bool) -> str:
-    chosen = choose(name, {known: known for known in _FORMATS}, "format")
-    return "json" if as_json else chosen
+def table(data_default: str, split_default: str | None = None) -> Callable[..., dict[str, Any]]:
+    """The options that say where rows come from, as the API's keywords."""
+    text = f"{', '.join(BUNDLED)}, or the path of a table.  [default: {data_default}]"
+    data_option = option("--data", "DATA", text, ROWS)
+    text = (
+        f"Test from number N on, or on a random share, or not at all.  [default: {split_default}]"
+    )
+    split_option = option("--split", "N|P%|none", text, ROWS)
+
+    def unsplit(
+        data: Annotated[str | None, data_option] = None,
+        column: Column = None,
+        encoding: Encoding = None,
+    ) -> dict[str, Any]:
+        return {"data": data, "columns": _column_map(column), "encoding": encoding}
+
+    def with_split(
+        data: Annotated[str | None, data_option] = None,
+        split: Annotated[str | None, split_option] = None,
+        column: Column = None,
+        encoding: Encoding = None,
+    ) -> dict[str, Any]:
+        return unsplit(data, column, encoding) | ({} if split is None else {"split": split})
+
+    return with_split if split_default else unsplit
+
+
+def output(default: str) -> Callable[..., str]:
+    def chosen(
+        format: Annotated[
+            str, option("--format", "FORMAT", "table, json or csv.", OUTPUT, _FORMATS)
+        ] = default,
+        json: Annotated[bool, option("--json", "", "Short for --format json.", OUTPUT)] = False,
+    ) -> str:
+        name = choose(format, {known: known for known in _FORMATS}, "format")
+        return "json" if json else name
+
+    return chosen
+
+
+Table = Annotated[dict[str, Any], table(defaults.DATA, str(defaults.SPLIT))]
+OwnTable = Annotated[dict[str, Any], table("the model's")]
+OwnSplitTable = Annotated[dict[str, Any], table("the model's", "the model's")]
+Output = Annotated[str, output("table")]
 
 
 def accuracy(text: str | None) -> float | None:
@@ -155,7 +183,7 @@ def stat_line(given: list[str] | None) -> str | None:
     return given[0] if given else None
 
 
-def column_map(pairs: list[str] | None) -> dict[str, list[str]]:
+def _column_map(pairs: list[str] | None) -> dict[str, list[str]]:
     mapping: dict[str, list[str]] = {}
     for pair in pairs or ():
         column, _, header = pair.partition("=")
@@ -177,9 +205,9 @@ def model_path(model_file: str | None) -> str:
     return defaults.MODEL_FILE if model_file is None else model_file
 
 
-def saved_model_if_any(model_file: str | None) -> "Fitted | None":
+def saved_model_if_any(model_file: str | None) -> "Classifier | None":
     """A model file that was named must exist."""
-    from pokeclass.api.asking import read_model
+    from pokeclass.classifier import storage
 
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
-    return read_model(model_path(model_file)) if is_expected else None
+    return storage.load(model_path(model_file)) if is_expected else None

@@ -1,6 +1,7 @@
 """The plot commands."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,11 +11,13 @@ import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.cli.help import GroupedHelp
+from pokeclass.cli.command import add_command
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Draw the lecture's pictures.")
+
+command = partial(add_command, app)
 
 _OUT = Option("--out", metavar="PATH", help="The .png or .svg file to write.", show_default=False)
 Out = Annotated[Path, _OUT]
@@ -23,15 +26,13 @@ Size = Annotated[
 ]
 
 
-@app.command(cls=GroupedHelp)
+@command
 def boundary(
+    *,
     model: o.Models = None,
     features: o.Features = o.TWO_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     tune: o.Tune = None,
     seed: o.Seed = 0,
     out: Annotated[Path | None, _OUT] = None,
@@ -44,7 +45,7 @@ def boundary(
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    options = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
+    options: dict[str, Any] = table | {"features": features, "types": types, "seed": seed}
     options |= {"model": model or defaults.MODEL, "tune": tune}
     if out:
         _save("boundary", out, size, **options)
@@ -60,17 +61,15 @@ def boundary(
     terminal.draw(boundary_drawing(found))
 
 
-@app.command(cls=GroupedHelp)
+@command
 def sigmoid(
+    *,
     out: Out,
     size: Size = None,
     model: o.Model = defaults.MODEL,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -79,20 +78,27 @@ def sigmoid(
     \b
     pokeclass plot sigmoid --model logistic --out sigmoid.png
     """
-    rows = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
-    _save("sigmoid", out, size, model=model, tune=tune, **rows)
+    _save(
+        "sigmoid",
+        out,
+        size,
+        model=model,
+        tune=tune,
+        features=features,
+        types=types,
+        seed=seed,
+        **table,
+    )
 
 
-@app.command(cls=GroupedHelp)
+@command
 def loss(
+    *,
     out: Out,
     size: Size = None,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
 ) -> None:
@@ -103,42 +109,45 @@ def loss(
     \b
     pokeclass plot loss --steps 500 --out loss.png
     """
-    rows = _rows(data, split, column, encoding, features=features, types=types)
     descent = o.descent(learning_rate, steps)
-    _save("loss", out, size, learning_rate=descent.learning_rate, steps=descent.steps, **rows)
+    _save(
+        "loss",
+        out,
+        size,
+        learning_rate=descent.learning_rate,
+        steps=descent.steps,
+        features=features,
+        types=types,
+        **table,
+    )
 
 
-@app.command(cls=GroupedHelp)
+@command
 def surface(
+    *,
     out: Out,
     size: Size = None,
     features: o.Features = o.TWO_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
 ) -> None:
     """Draw both losses over the weights of two features.
 
     \b
     pokeclass plot surface --features attack,defense --out surface.png
     """
-    rows = _rows(data, split, column, encoding, features=features, types=types)
-    _save("surface", out, size, **rows)
+    _save("surface", out, size, features=features, types=types, **table)
 
 
-@app.command(cls=GroupedHelp)
+@command
 def learning(
+    *,
     out: Out,
     size: Size = None,
     model: o.Models = None,
     features: o.Features = o.SEVEN_STATS,
     types: o.Types = None,
-    data: o.Data = defaults.DATA,
-    split: o.Split = str(defaults.SPLIT),
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.Table,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -149,53 +158,49 @@ def learning(
     \b
     pokeclass plot learning --model tied,nb --out learning.png
     """
-    rows = _rows(data, split, column, encoding, features=features, types=types, seed=seed)
-    _save("learning", out, size, model=model or defaults.LEARNING_MODELS, tune=tune, **rows)
+    _save(
+        "learning",
+        out,
+        size,
+        model=model or defaults.LEARNING_MODELS,
+        tune=tune,
+        features=features,
+        types=types,
+        seed=seed,
+        **table,
+    )
 
 
-@app.command(cls=GroupedHelp)
+@command
 def confusion(
+    *,
     out: Out,
     size: Size = None,
     model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    split: o.OwnSplit = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.OwnSplitTable,
 ) -> None:
     """Draw a saved model's confusion matrix.
 
     \b
     pokeclass plot confusion --out confusion.png
     """
-    rows = _rows(data, split, column, encoding)
-    _save("confusion", out, size, classifier=o.saved_model_if_any(model_file), **rows)
+    _save("confusion", out, size, classifier=o.saved_model_if_any(model_file), **table)
 
 
-@app.command(cls=GroupedHelp)
+@command
 def calibration(
+    *,
     out: Out,
     size: Size = None,
     model_file: o.ModelFile = None,
-    data: o.OwnData = None,
-    split: o.OwnSplit = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
+    table: o.OwnSplitTable,
 ) -> None:
     """Draw a saved model's confidence against its accuracy.
 
     \b
     pokeclass plot calibration --out calibration.svg
     """
-    rows = _rows(data, split, column, encoding)
-    _save("calibration", out, size, classifier=o.saved_model_if_any(model_file), **rows)
-
-
-def _rows(
-    data: str | None, split: str | None, column: list[str] | None, encoding: str | None, **more: Any
-) -> dict[str, Any]:
-    at = "own" if split is None else split
-    return {"data": data, "split": at, "columns": o.column_map(column), "encoding": encoding} | more
+    _save("calibration", out, size, classifier=o.saved_model_if_any(model_file), **table)
 
 
 def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:

@@ -4,7 +4,7 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
@@ -14,8 +14,8 @@ import typer
 from pokeclass.dex.reading.text import as_text
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import showing_progress
-from pokeclass.views.output import View, csv_lines, json_lines
-from pokeclass.views.text import printable
+from pokeclass.results import Result
+from pokeclass.views.output import csv_lines, json_lines, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -71,14 +71,16 @@ def tell_notes(notes: Iterable[str]) -> None:
         tell("Note", note)
 
 
-def show(view: View, output_format: str) -> None:
-    tell_notes(view.notes)
+def show(
+    result: Result, output_format: str, tables: Callable[[], Iterable["RenderableType"]]
+) -> None:
+    tell_notes(result.all_notes())
     if output_format == "table":
-        draw(view.table())
+        draw(tables())
         return
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
-    _write(json_lines(view.json()) if output_format == "json" else csv_lines(view.csv()))
+    _write(json_lines(result.as_json()) if output_format == "json" else csv_lines(result.as_rows()))
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:

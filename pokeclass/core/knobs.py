@@ -9,8 +9,6 @@ Loss = Literal["cross-entropy", "squared"]
 
 @dataclass(frozen=True)
 class Knobs:
-    """Model files go by the order of these fields, so a new one comes last."""
-
     shrinkage: float = 0.0
     pooling: float = 0.0
     smoothing: float = 1.0

@@ -19,16 +19,17 @@ class Calibrated(Generic[M]):
     model: M
     temperature: float
 
-    def cooled(self, scores: Floats) -> Floats:
-        """Scores, or any part of them."""
+    def apply_temperature(self, scores: Floats) -> Floats:
         return scores / self.temperature
 
     def log_scores(self: "Calibrated[Model]", x: Floats) -> Floats:
-        return self.cooled(log_scores(self.model, x))
+        return self.apply_temperature(log_scores(self.model, x))
 
     def linear(self: "Calibrated[Model]") -> Linear | None:
         linear = self.model.linear()
-        return linear and Linear(self.cooled(linear.weights), self.cooled(linear.bias))
+        return linear and Linear(
+            self.apply_temperature(linear.weights), self.apply_temperature(linear.bias)
+        )
 
 
 def log_scores(model: Model, x: Floats) -> Floats:

@@ -1,30 +1,45 @@
-"""The bundled tables. Their layout is known and clean, so they need neither pandas nor checks."""
+"""The bundled tables, and a game's own. They are clean, so they need neither pandas nor checks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from math import nan
 
 import numpy as np
 
-from pokeclass.dex.schema import CONTEXT, FIELDS
+from pokeclass.dex.schema import FIELDS
 from pokeclass.dex.table import Column, Dex, LazyColumns, as_column
 from pokeclass.game.files import data_file
+from pokeclass.game.rules import Game
 from pokeclass.names import key
 
 
-def read_bundled(name: str, used: Collection[str], mapped: Collection[str] = ()) -> Dex | None:
-    """None if one of the `mapped` headers occurs, which gives a column another meaning."""
+def read_bundled(name: str, game: Game) -> Dex:
+    """Every known column. Each is parsed only when it is used."""
+    if name == game.dex and game.species:
+        return _of_species(game)
     header, *lines = data_file(f"{name}.csv").read_bytes().splitlines()
     headers = ["id", *map(key, header.decode().split(",")[1:])]
-    if set(map(key, mapped)) & {"#", *headers[1:]}:
-        return None
-    places = {
-        column: headers.index(key(column))
-        for column in FIELDS
-        if key(column) in headers and (column in used or column in CONTEXT)
-    }
+    places = {column: headers.index(key(column)) for column in FIELDS if key(column) in headers}
     texts = dict.fromkeys(places, np.array(lines, dtype=object))
-    return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)))
+    return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)), game)
+
+
+def dex_of(game: Game) -> Dex:
+    return read_bundled(game.dex, game)
+
+
+def _of_species(game: Game) -> Dex:
+    texts = {
+        column: np.array([row.get(column, "") for row in game.species], dtype=object)
+        for column in FIELDS
+        if any(column in row for row in game.species)
+    }
+    lines = np.array([int(row.get("line", 0)) for row in game.species])
+    return Dex(game.dex, lines, LazyColumns(texts, _parse_cells), game)
+
+
+def _parse_cells(column: str, texts: Column) -> Column:
+    return as_column(column, [_value(FIELDS[column].kind, text) for text in texts])
 
 
 def _parse(places: Mapping[str, int], column: str, lines: Column) -> Column:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.dex.loading import load
-from pokeclass.dex.schema import Source
+from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.table import Dex, as_column
-from pokeclass.game.aliases import meant_by
-from pokeclass.game.species import Form, find_form, translations
+from pokeclass.game.official import official
+from pokeclass.game.rules import Form
+from pokeclass.game.spellings import meant_by, translations
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
 
@@ -39,7 +39,7 @@ class Index:
         for name in _readings(query):
             if (row := self._row_of(name)) is not None:
                 return Match(row)
-            if (form := find_form(name)) and (like := self.find(form.like)):
+            if (form := self.dex.game.find_form(name)) and (like := self.find(form.like)):
                 return Match(like.row, form)
         return None
 
@@ -118,7 +118,7 @@ def matched_rows(dex: Dex, matches: Sequence[Match]) -> Dex:
 
 def _not_found(query: str, index: Index) -> PokeclassError:
     message = f"No Pokémon {quote(query)} in {index.dex.source}."
-    if Index(load(Source("national"))).find(query) is not None:
+    if Index(dex_of(official())).find(query) is not None:
         fix = option("data", "national")
         return PokeclassError(f"{message} The national data set has it: add {fix}.")
     numbers = [number for number in index.by_number if number is not None]

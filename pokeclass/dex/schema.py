@@ -1,8 +1,13 @@
 """The columns that pokeclass knows, where a table comes from, and how large it may be."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from pokeclass.game.official import official
+from pokeclass.game.rules import Game
+from pokeclass.messages import option, quote, wrong_value
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,23 +77,40 @@ MOST_TYPES = 200
 MOST_COLUMNS = 2000
 
 Columns = tuple[tuple[str, str], ...]
+# A Pokédex number, a share such as "30%", or None for no test rows.
+Split = int | str | None
 
 
 @dataclass(frozen=True)
 class Source:
+    """Where rows come from, how to read them, and which of them test."""
+
     data: str  # a bundled data set's name, a path, or FRAME
     columns: Columns = ()  # (key, header), as given to --column
     encoding: str | None = None
+    split: Split = None
+    game: Game = field(default_factory=official)
     frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
 
+    @property
+    def is_bundled(self) -> bool:
+        return self.data in (*BUNDLED, self.game.dex)
 
-def own(header: str) -> str:
+    @property
+    def title(self) -> str:
+        if self.split is None:
+            return f"{self.data}, every row"
+        how = f"split at {self.split}" if isinstance(self.split, int) else f"{self.split} held out"
+        return f"{self.data}, {how}"
+
+
+def user_column(header: str) -> str:
     """The key of any column of the user's table. It holds the cells' text."""
     return _OWN + header
 
 
-def own_header(key: str) -> str | None:
-    """The header that `own` made this key from, if it did."""
+def user_header(key: str) -> str | None:
+    """The header that `user_column` made this key from, if it did."""
     return key.removeprefix(_OWN) if key.startswith(_OWN) else None
 
 
@@ -100,3 +122,20 @@ def stored_columns(features: Iterable[str]) -> list[str]:
     """The columns that these features are read from. Total is always computed."""
     columns = (column for name in features for column in (STATS if name == "total" else (name,)))
     return list(dict.fromkeys(columns))
+
+
+def parse_split(value: float | str | None) -> Split:
+    """A number, a share written "30%" or 0.3, or None. Any of them may come as text."""
+    if value is None or (text := str(value).strip().lower()) == "none":
+        return None
+    with suppress(ValueError):
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 < float(f"{number:g}") < 1:
+            return f"{100 * number:g}%"
+        if number.is_integer() and abs(number) < 1e15 and not text.endswith("%"):
+            return int(number)
+    raise wrong_value(
+        "split",
+        quote(text),
+        f"a Pokédex number such as 400, a share such as 30%, or {option('split', None)}",
+    )

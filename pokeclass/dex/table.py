@@ -1,6 +1,6 @@
 """Rows in the clean schema. Free of pandas, so that typed-in stats need not load it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import isnan
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Ints, Mask
 from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, is_text
-from pokeclass.game.types import type_key
+from pokeclass.game.rules import Game
 from pokeclass.messages import some_of
 
 Column = np.ndarray[Any, Any]
@@ -60,11 +60,12 @@ class Dex:
     # Each row's line in its file; -n for the nth entry of JSON; 0 for a row that was typed in.
     lines: Ints
     columns: Mapping[str, Column]
+    game: Game
 
     @classmethod
-    def typed_in(cls, values: Mapping[str, object]) -> "Dex":
+    def typed_in(cls, values: Mapping[str, object], game: Game) -> "Dex":
         columns = {key: as_column(key, [value]) for key, value in values.items()}
-        return cls("the description", np.zeros(1, dtype=np.intp), columns)
+        return cls("the description", np.zeros(1, dtype=np.intp), columns, game)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -88,8 +89,15 @@ class Dex:
 
         if isinstance(lazy := self.columns, LazyColumns):
             lazy = LazyColumns(taken(lazy.texts), lazy.parse, taken(lazy.parsed))
-            return Dex(self.source, self.lines[rows], lazy)
-        return Dex(self.source, self.lines[rows], taken(self.columns))
+            return replace(self, lines=self.lines[rows], columns=lazy)
+        return replace(self, lines=self.lines[rows], columns=taken(self.columns))
+
+    def only(self, keys: Collection[str]) -> "Dex":
+        """Of a lazy table: without its other columns, which are then never parsed."""
+        lazy = self.columns
+        assert isinstance(lazy, LazyColumns)
+        texts = {key: text for key, text in lazy.texts.items() if key in keys}
+        return replace(self, columns=LazyColumns(texts, lazy.parse))
 
     def with_columns(self, **columns: Column) -> "Dex":
         return replace(self, columns={**self.columns, **columns})
@@ -122,6 +130,7 @@ class Dex:
 
 def respelled(dex: Dex, types: Iterable[str]) -> Dex:
     """With its types written as in `types`, whose language or letter case may be another."""
+    type_key = dex.game.type_key
     spelling = {type_key(name): name for name in types}
     changed = {}
     for key in ("type1", "type2"):

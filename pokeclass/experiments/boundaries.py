@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.selection import Selection, complete, in_order, read_selection
+from pokeclass.classifier.fitted import Classifier
+from pokeclass.classifier.selection import Selection, complete, read_selection
 from pokeclass.classifier.settings import Settings, describe_features
 from pokeclass.core.arrays import Floats
 from pokeclass.core.models import DUAL
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.table import Column, Dex
-from pokeclass.experiments.runs import Outcome, run
-from pokeclass.experiments.scores import Score
+from pokeclass.experiments.report import Report, Score
+from pokeclass.experiments.runs import run
 from pokeclass.features.encoder import Encoder
 from pokeclass.features.kinds import Number
 from pokeclass.messages import PokeclassError, option
@@ -34,27 +34,29 @@ class Points(NamedTuple):
 class Boundaries:
     titles: list[str]  # of the columns of x
     points: list[Points]  # the training rows, then any test rows
-    reports: list[Outcome]
+    reports: list[Report]
 
     @property
     def types(self) -> list[str]:
         """The models' types, then any that only test rows have."""
         known = [name for report in self.reports for name in report.classifier.types]
-        return list(dict.fromkeys(known + in_order(self.points[-1].types)))
+        return list(
+            dict.fromkeys(known + self.reports[0].classifier.game.in_order(self.points[-1].types))
+        )
 
     def axis(self, column: int, steps: int) -> Floats:
         values = np.concatenate([points.x[:, column] for points in self.points])
         margin = _MARGIN * (np.ptp(values) or 1.0)
         return np.linspace(values.min() - margin, values.max() + margin, steps)
 
-    def cuts(self, classifier: Fitted) -> list[float]:
+    def cuts(self, classifier: Classifier) -> list[float]:
         """On one feature, the values at which the answer changes."""
         along = self.axis(0, _STEPS_TO_FIND_CUTS)
         changes = np.flatnonzero(np.diff(response(classifier, along).argmax(axis=1)))
         return [float(along[step : step + 2].mean()) for step in changes]
 
 
-def response(classifier: Fitted, *axes: Floats) -> Floats:
+def response(classifier: Classifier, *axes: Floats) -> Floats:
     """(across, k) or (up, across, k): the posterior on a grid, or scores if the model has none."""
     grids = np.meshgrid(*axes)
     scores = classifier.calibrated.log_scores(np.column_stack([grid.ravel() for grid in grids]))
@@ -62,7 +64,7 @@ def response(classifier: Fitted, *axes: Floats) -> Floats:
     return values.reshape(*grids[0].shape, -1)
 
 
-def heights(classifier: Fitted, points: Points) -> Floats:
+def heights(classifier: Classifier, points: Points) -> Floats:
     """Where rows on one feature are drawn: at their targets, or on their own type's curve."""
     is_own = points.types[:, None] == np.array(classifier.types, dtype=object)
     lowest = 0.0 if classifier.model.GIVES_PROBABILITIES else -1.0
@@ -72,7 +74,7 @@ def heights(classifier: Fitted, points: Points) -> Floats:
     return np.where(is_own.any(axis=1), own, lowest)
 
 
-def score_on(report: Outcome, points: Points) -> Score:
+def score_on(report: Report, points: Points) -> Score:
     return report.test if report.test and points.role == "test" else report.train
 
 
@@ -133,7 +135,7 @@ def _sets(selection: Selection) -> list[tuple[str, Dex]]:
     return [(role, rows) for role, rows in both if len(rows)]
 
 
-def _fit(selection: Selection, runs: Sequence[Settings]) -> list[Outcome]:
+def _fit(selection: Selection, runs: Sequence[Settings]) -> list[Report]:
     reports = [run(selection, settings) for settings in tracked("Fitting", runs)]
     if any(report.classifier.tuned for report in reports):
         note(f"These models are tuned. {option('tune', False)} draws plain maximum likelihood.")

@@ -9,7 +9,8 @@ from pokeclass.classifier.selection import read_selection
 from pokeclass.classifier.settings import Settings
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.dex.table import Column
-from pokeclass.experiments.runs import Outcome, run
+from pokeclass.experiments.report import Report
+from pokeclass.experiments.runs import run
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, tracked
 
@@ -21,7 +22,7 @@ _DRAWS, _DRAWS_IF_SLOW, _MANY_ROWS = 20, 3, 5000
 
 @dataclass(frozen=True)
 class LearningCurve:
-    whole: Outcome  # on every training row
+    whole: Report  # on every training row
     sizes: list[int]
     train: Floats  # (sizes, draws): accuracy on the drawn rows
     test: Floats  # (sizes, draws): accuracy on all the test rows
@@ -39,7 +40,7 @@ def learning_curves(runs: Sequence[Settings]) -> list[LearningCurve]:
     draws = _DRAWS_IF_SLOW if runs[0].tune or len(rows) > _MANY_ROWS else _DRAWS
     orders = [_shuffled(rows["type1"], generator) for _ in range(draws)]
 
-    def accuracies(outcome: Outcome) -> tuple[float, float]:
+    def accuracies(outcome: Report) -> tuple[float, float]:
         if outcome.test is None:
             raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
         return outcome.train.accuracy, outcome.test.accuracy

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pokeclass.classifier.labelled import Labelled
 from pokeclass.classifier.selection import read_selection
 from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.tuning import Labelled
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Descent
 from pokeclass.core.losses import LOSSES

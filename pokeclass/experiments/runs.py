@@ -1,49 +1,40 @@
 """Whole experiments: train and test, cross-validate, compare, score a saved model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
-from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.hashes import fingerprint, value_hashes
-from pokeclass.classifier.labelled import class_numbers
-from pokeclass.classifier.selection import Selection, complete, read_selection, with_types
+from pokeclass.classifier.selection import (
+    Selection,
+    complete,
+    families,
+    held_out,
+    is_for_testing,
+    placing_columns,
+    read_selection,
+    with_types,
+)
 from pokeclass.classifier.settings import Settings
-from pokeclass.classifier.splits import Split, families, held_out, is_for_testing, placing_columns
+from pokeclass.classifier.tuning import class_numbers
 from pokeclass.core.arrays import Mask
 from pokeclass.core.metrics import mcnemar
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import Source, stored_columns
+from pokeclass.dex.schema import Source, Split, stored_columns
 from pokeclass.dex.table import Dex, respelled
-from pokeclass.experiments.scores import CrossValidation, Evaluation, PairedTest, Score
+from pokeclass.experiments.report import CrossValidation, PairedTest, Report
 from pokeclass.experiments.scoring import assess
-from pokeclass.features.own import with_kinds
+from pokeclass.features.user_columns import with_kinds
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, note, portion, tracked
 
 
-@dataclass(frozen=True)
-class Outcome:
-    classifier: Fitted
-    data: str
-    split: Split
-    test: Evaluation | None
-    cv: CrossValidation | None
-    notes: list[str] = field(default_factory=list)
-    also_trained_on: int = 0  # how many of the scored rows
-    is_right: dict[int, bool] = field(default_factory=dict, repr=False, compare=False)  # by line
-
-    @property
-    def train(self) -> Score:
-        """The classifier on the rows that it was trained on."""
-        return Score(self.classifier.training.rows, self.classifier.training.correct)
-
-
 def run_all(
     runs: Sequence[Settings], folds: int | None, mistakes: int | None = None
-) -> list[Outcome]:
+) -> list[Report]:
     """The runs share their data, so each selection is read once. Each keeps its own notes."""
     selections: dict[object, tuple[Selection, list[str]]] = {}
     outcomes = []
@@ -59,7 +50,7 @@ def run_all(
 
 def run(
     selection: Selection, settings: Settings, folds: int | None = None, mistakes: int | None = None
-) -> Outcome:
+) -> Report:
     if selection.has_all_types:
         settings = replace(settings, types=None)
     held_rows = [] if folds is None else _folds(selection, folds, settings.seed)
@@ -73,14 +64,14 @@ def run(
         _note_nothing_to_test(selection.train, settings.split)
     elif test is None and mistakes:
         note(f"Mistakes are listed for test rows, and there are none. Change {option('split')}.")
-    return Outcome(classifier, settings.source.data, settings.split, test, cv, is_right=is_right)
+    return Report(classifier, settings.source.data, settings.split, test, cv, is_right=is_right)
 
 
-def against_best(outcomes: Sequence[Outcome]) -> list[Outcome]:
+def against_best(outcomes: Sequence[Report]) -> list[Report]:
     """Each outcome, tested against the first of those with the highest test accuracy."""
     best = max(outcomes, key=lambda outcome: outcome.test.accuracy if outcome.test else -1).is_right
 
-    def paired(outcome: Outcome) -> Outcome:
+    def paired(outcome: Report) -> Report:
         pairs = [(best[line], right) for line, right in outcome.is_right.items() if line in best]
         only_best, only_this = pairs.count((True, False)), pairs.count((False, True))
         result = PairedTest(only_best, only_this, mcnemar(only_best, only_this))
@@ -89,14 +80,11 @@ def against_best(outcomes: Sequence[Outcome]) -> list[Outcome]:
     return list(map(paired, outcomes))
 
 
-def score_saved(
-    classifier: Fitted, source: Source, split: Split, mistakes: int | None = None
-) -> Outcome:
-    settings = classifier.settings
+def score_saved(classifier: Classifier, source: Source, mistakes: int | None = None) -> Report:
+    settings, split = classifier.settings, source.split
     placing, features = placing_columns(split), stored_columns(settings.features)
-    # `dual` is at home with a table that lacks some columns, as most tables do.
-    required = placing if classifier.dual else [*placing, *features]
-    dex = load(source, required, features if classifier.dual else (), settings.source.columns)
+    required, wanted = (features, []) if classifier.NEEDS_EVERY_COLUMN else ([], features)
+    dex = load(source, [*placing, *required], wanted, settings.source.columns)
     dex = respelled(dex, classifier.typing_types or classifier.types)
     dex = complete(dex, placing, "everything")
     if settings.types:
@@ -106,7 +94,7 @@ def score_saved(
             f"{source.data} has no rows of the model's types ({', '.join(classifier.types)}). "
             f"Give other {option('data')}, or train on this file."
         )
-    dex = with_kinds(dex, classifier.encoder.own_kinds)
+    dex = with_kinds(dex, classifier.encoder.user_kinds)
     is_own = source.data == settings.source.data and source.frame is settings.source.frame
     if is_own and _training_rows_changed(classifier, dex):
         note(f"The training rows of {source.data} have changed since the model was saved.")
@@ -121,10 +109,10 @@ def score_saved(
     test = assess(classifier, rows, mistakes).evaluation
     if test is None:
         _note_nothing_to_test(dex, split)
-    return Outcome(classifier, source.data, split, test, None, also_trained_on=seen)
+    return Report(classifier, source.data, split, test, None, also_trained_on=seen)
 
 
-def _training_rows_changed(classifier: Fitted, dex: Dex) -> bool:
+def _training_rows_changed(classifier: Classifier, dex: Dex) -> bool:
     settings = classifier.settings
     with collecting_notes():
         dex = complete(dex, placing_columns(settings.split), "everything")

@@ -1,4 +1,4 @@
-"""Score a classifier on labelled rows."""
+"""Score a classifier on labelled rows, beside the move rule, which learns nothing."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,21 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.battle.advice import advise_on
-from pokeclass.battle.matchups import exact_matchups
-from pokeclass.classifier.fitted import Fitted
-from pokeclass.classifier.labelled import both_types, class_numbers
-from pokeclass.classifier.selection import complete, in_order
+from pokeclass.classifier.fitted import Classifier
+from pokeclass.classifier.selection import complete
+from pokeclass.classifier.tuning import both_types, class_numbers
+from pokeclass.combat.advice import advise_on
+from pokeclass.combat.matchups import exact_matchups
 from pokeclass.core import metrics
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.model import Generative
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.table import Dex, place
-from pokeclass.experiments.baselines import by_move_rule
-from pokeclass.experiments.scores import Evaluation, Mistake, MoveRule
-from pokeclass.game.types import standard_type, standard_types
+from pokeclass.experiments.report import Evaluation, Mistake, MoveRule
+from pokeclass.features.moves import MoveTally
 from pokeclass.messages import count, some
 from pokeclass.reporting import note
+
+# Pokémon of every type learn moves of the game's common type.
+COMMON_TYPE_VOTE = 0.3
+# The share of the commonest type's votes at which the next is taken for a second type.
+SECOND_TYPE_SHARE = 0.5
 
 
 class Scored(NamedTuple):
@@ -36,7 +40,7 @@ class _Verdicts(NamedTuple):
     is_right: Mask
 
 
-def assess(classifier: Fitted, rows: Dex, mistakes: int | None = None) -> Scored:
+def assess(classifier: Classifier, rows: Dex, mistakes: int | None = None) -> Scored:
     classifier.encoder.note_slips(rows)
     rows = _scorable(classifier, rows)
     if not len(rows):
@@ -78,26 +82,28 @@ def assess(classifier: Fitted, rows: Dex, mistakes: int | None = None) -> Scored
     return Scored(evaluation, dict(is_right))
 
 
-def _scorable(classifier: Fitted, rows: Dex) -> Dex:
+def _scorable(classifier: Classifier, rows: Dex) -> Dex:
     """A generative model can score incomplete rows, and the others cannot."""
     if not isinstance(classifier.model, Generative):
         return complete(rows, classifier.settings.features, "the test")
     if gaps := classifier.gaps(rows):
-        how = "passed over" if classifier.dual else "marginalised out"
-        note(f"Empty test cells are {how}. {gaps}")
+        note(f"Empty test cells are {classifier.WITH_GAPS[1]}. {gaps}")
     return rows
 
 
-def _with_untaught(classifier: Fitted, rows: Dex) -> list[str]:
+def _with_untaught(classifier: Classifier, rows: Dex) -> list[str]:
     untaught = Counter(name for name in rows["type1"] if name not in classifier.training.pairs)
-    types = classifier.types + in_order(untaught)
+    types = classifier.types + rows.game.in_order(untaught)
     if untaught:
         note(
-            f"No training rows for {some(in_order(untaught))}: that makes "
+            f"No training rows for {some(rows.game.in_order(untaught))}: that makes "
             f"{count(untaught.total(), 'test row')} wrong, and the log loss leaves them out."
         )
     if classifier.settings.types and (absent := set(types) - set(rows["type1"])):
-        note(f"No test row is {some(in_order(absent))}, so the accuracy says nothing of it.")
+        note(
+            f"No test row is {some(rows.game.in_order(absent))}, "
+            "so the accuracy says nothing of it."
+        )
     return types
 
 
@@ -106,9 +112,9 @@ def _either(predicted: Ints, first: Ints, second: Ints) -> float:
 
 
 def _with_typings(
-    evaluation: Evaluation, classifier: Fitted, rows: Dex
+    evaluation: Evaluation, classifier: Classifier, rows: Dex
 ) -> tuple[Evaluation, _Verdicts]:
-    types = classifier.typing_types or ()
+    types, game = classifier.typing_types or (), rows.game
     answers, right, sureness, is_super = [], [], [], []
     for block in classifier.blocks(rows):
         typings = classifier.believe(block).typings
@@ -120,7 +126,7 @@ def _with_typings(
         if classifier.knows_chart:
             best = advise_on(typings, types, block).multiplier.argmax(axis=1)
             for actual, attack in zip(block.typings(), best, strict=True):
-                is_super.append(exact_matchups(actual, ())[standard_types()[attack]] > 1)
+                is_super.append(exact_matchups(game, actual, ())[game.types[attack]] > 1)
     verdicts = _Verdicts(answers, np.array(sureness), np.array(right)[:, 0])
     bins = metrics.reliability(verdicts.sureness, verdicts.is_right)
     evaluation = replace(
@@ -133,10 +139,10 @@ def _with_typings(
     return evaluation, verdicts
 
 
-def _move_rule(rows: Dex, classifier: Fitted) -> MoveRule:
+def _move_rule(rows: Dex, classifier: Classifier) -> MoveRule:
     answer = by_move_rule(rows, classifier.types if classifier.settings.types else None)
     first, second = (
-        class_numbers([standard_type(label) or "" for label in rows[column]], standard_types())
+        class_numbers([rows.game.find_type(t) or "" for t in rows[column]], rows.game.types)
         for column in ("type1", "type2")
     )
     actual = first, np.where(rows.has("type2"), second, first)
@@ -165,3 +171,15 @@ def _mistakes(rows: Dex, verdicts: _Verdicts, most: int, are_probabilities: bool
         )
         for row, number, actual in zip(chosen, worst.numbers(), worst.typings(), strict=True)
     ]
+
+
+def by_move_rule(rows: Dex, allowed: list[str] | None) -> tuple[Ints, Ints]:
+    """The commonest types among the moves, as places in the game's. One type is both."""
+    game = rows.game
+    tally = MoveTally(rows["moves"], game, game.types)
+    votes = tally.discounted(tally.sums(), COMMON_TYPE_VOTE)
+    if allowed:
+        votes[:, ~np.isin(game.types, [game.find_type(name) or "" for name in allowed])] = -1
+    places = np.argsort(-votes, axis=1, kind="stable")[:, :2]
+    most, next_most = np.take_along_axis(votes, places, axis=1).T
+    return places[:, 0], np.where(next_most > SECOND_TYPE_SHARE * most, places[:, 1], places[:, 0])

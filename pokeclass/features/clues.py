@@ -11,25 +11,30 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, HoldsArrays, Ints
-from pokeclass.core.models.dual import Clues, Leeway
+from pokeclass.core.models.dual import Clues, Penalties
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import Feature, Number
-from pokeclass.features.lists import Entries
+from pokeclass.features.affinities import (
+    AFFINITY,
+    COUNTED_CLUES,
+    FamilyTypes,
+    count_families,
+    counts_by_type,
+)
+from pokeclass.features.kinds import Entries, Feature, Number
 from pokeclass.features.moves import MOVE_MEASURES, Moves, MoveTally
-from pokeclass.features.votes import AFFINITY, POLLED, Voters, count_votes, polls
-from pokeclass.game.types import standard_type, standard_types
+from pokeclass.game.rules import Game
 
-# Own columns beside the measures of moves: the feature's usual ones, or one for each move.
+# Columns beside the measures of moves: the feature's usual ones, or one for each move.
 PLAIN, NAMES, SAMPLED_NAMES = "plain", "names", "names over root of count"
 
 
 class Recipe(NamedTuple):
-    """How one kind of feature is read. A spread says how freely its own weights may grow."""
+    """How one kind of feature is read. Freedom is how far each type's weights may grow."""
 
-    own: tuple[str, ...]  # the three above, and names in MOVE_MEASURES
-    shared: tuple[str, ...]  # names in MOVE_MEASURES and POLLED
-    spread: float
-    own_type_spread: float = 0  # of a move's weight for the type that the move has
+    columns: tuple[str, ...]  # the three above, and names in MOVE_MEASURES
+    shared: tuple[str, ...]  # names in MOVE_MEASURES and COUNTED_CLUES
+    freedom: float
+    same_type_freedom: float = 0  # of a move's weight for the type that the move has
 
 
 # By the feature's name, or else by its kind.
@@ -52,73 +57,84 @@ class ClueSource(HoldsArrays):
     """One feature as a source of clues, with the parts of its recipe that outlast training."""
 
     feature: Feature
-    own: tuple[str, ...]
+    columns: tuple[str, ...]
     shared: tuple[str, ...]
-    votes: Floats  # (vocabulary + 1, k + 1), with a last row for unseen moves; empty if not polled
+    votes: Floats  # (vocabulary + 1, k + 1), with a last row for unseen moves; empty if not counted
 
     @classmethod
     def learn(
-        cls, feature: Feature, recipe: Recipe, rows: Dex, types: Sequence[str], voters: Voters
+        cls,
+        feature: Feature,
+        recipe: Recipe,
+        rows: Dex,
+        types: Sequence[str],
+        families: FamilyTypes,
     ) -> "ClueSource":
         if isinstance(feature, Moves):
-            names = {move.name for move in MoveTally(rows[feature.name]).moves}
+            names = {move.name for move in feature.tally(rows).moves}
             feature = replace(feature, vocabulary=tuple(sorted(names)))
-        clue = cls(feature, recipe.own, recipe.shared, np.zeros((0, len(types) + 1)))
-        if not POLLED.keys() & recipe.shared:
+        clue = cls(feature, recipe.columns, recipe.shared, np.zeros((0, len(types) + 1)))
+        if not COUNTED_CLUES.keys() & recipe.shared:
             return clue
-        return replace(clue, votes=count_votes(clue._listed(rows, types)[0], voters))
+        return replace(clue, votes=count_families(clue._listed(rows, types)[0], families))
 
     @property
-    def own_labels(self) -> list[str]:
-        return [label for part in self.own for label in self._labels(part)]
+    def column_labels(self) -> list[str]:
+        return [label for part in self.columns for label in self._labels(part)]
 
     @property
     def shared_labels(self) -> list[str]:
         return [f"{self.feature.title}: {name}" for name in self.shared]
 
-    def leeway(self, recipe: Recipe, types: Sequence[str]) -> Leeway:
-        spreads, orders = [np.zeros((len(types), 0))], []
-        for part in self.own:
-            spreads.append(np.full((len(types), len(self._labels(part))), float(recipe.spread)))
-            orders += [part not in (NAMES, SAMPLED_NAMES)] * spreads[-1].shape[1]
+    def penalties(self, recipe: Recipe, types: Sequence[str], game: Game) -> Penalties:
+        freedoms, orders = [np.zeros((len(types), 0))], []
+        for part in self.columns:
+            freedoms.append(np.full((len(types), len(self._labels(part))), float(recipe.freedom)))
+            orders += [part not in (NAMES, SAMPLED_NAMES)] * freedoms[-1].shape[1]
             if part in (NAMES, SAMPLED_NAMES):
-                each = MoveTally([(name,) for name in self.feature.vocabulary or ()])
-                spreads[-1][_for_types(each.count(lambda _: 1), types).T > 0] = (
-                    recipe.own_type_spread
+                each = MoveTally([(n,) for n in self.feature.vocabulary or ()], game, game.types)
+                freedoms[-1][_for_types(each, each.count(lambda _: 1), types).T > 0] = (
+                    recipe.same_type_freedom
                 )
         is_number = np.full(len(orders), isinstance(self.feature, Number))
-        return Leeway(np.hstack(spreads), is_number, np.array(orders, dtype=bool))
+        return Penalties(np.hstack(freedoms), is_number, np.array(orders, dtype=bool))
 
-    def encode(self, rows: Dex, types: Sequence[str], voters: Voters | None = None) -> Clues:
-        """`voters` comes with the training rows themselves."""
+    def encode(self, rows: Dex, types: Sequence[str], families: FamilyTypes | None = None) -> Clues:
+        """`families` comes with the training rows themselves."""
         entries, move_types, tally = self._listed(rows, types)
-        own: list[Floats] = [np.zeros((len(rows), 0))]
-        for part in self.own:
+        columns: list[Floats] = [np.zeros((len(rows), 0))]
+        for part in self.columns:
             if part == PLAIN or not tally:
-                own.append(self.feature.encode(rows))
+                columns.append(self.feature.encode(rows))
             elif part in MOVE_MEASURES:
-                own.append(MOVE_MEASURES[part](tally))
+                columns.append(MOVE_MEASURES[part](tally))
             else:
-                own.append(
+                columns.append(
                     entries.sums()[:, :-1] / (np.sqrt(tally.sizes) if part == SAMPLED_NAMES else 1)
                 )
-        clues = Clues(np.hstack(own), np.empty((len(rows), len(types), len(self.shared))))
+        clues = Clues(np.hstack(columns), np.empty((len(rows), len(types), len(self.shared))))
         for place, name in enumerate(self.shared):
             if tally and name in MOVE_MEASURES:
-                clues.shared[:, :, place] = _for_types(MOVE_MEASURES[name](tally), types)
-        polled = [(place, POLLED[name]) for place, name in enumerate(self.shared) if name in POLLED]
-        for k, poll in enumerate(polls(entries, move_types, self.votes, voters) if polled else ()):
-            for place, measure in polled:
-                clues.shared[:, k, place] = measure(poll)
+                clues.shared[:, :, place] = _for_types(tally, MOVE_MEASURES[name](tally), types)
+        counted = [
+            (place, COUNTED_CLUES[name])
+            for place, name in enumerate(self.shared)
+            if name in COUNTED_CLUES
+        ]
+        for k, counts in enumerate(
+            counts_by_type(entries, move_types, self.votes, families) if counted else ()
+        ):
+            for place, measure in counted:
+                clues.shared[:, k, place] = measure(counts)
         is_missing = ~self.feature.is_known(rows)
-        clues.own[is_missing] = clues.shared[is_missing] = np.nan
+        clues.columns[is_missing] = clues.shared[is_missing] = np.nan
         return clues
 
     def _labels(self, part: str) -> list[str]:
         if part == PLAIN:
             return self.feature.labels
-        if part in MOVE_MEASURES:
-            return [f"{name} {self.feature.title}: {part}" for name in standard_types()]
+        if part in MOVE_MEASURES and isinstance(self.feature, Moves):
+            return [f"{name} {self.feature.title}: {part}" for name in self.feature.types]
         return [f"{self.feature.title}: {name}" for name in self.feature.vocabulary or ()]
 
     def _listed(self, rows: Dex, types: Sequence[str]) -> tuple[Entries, Ints, MoveTally | None]:
@@ -128,9 +144,9 @@ class ClueSource(HoldsArrays):
         if not isinstance(self.feature, Moves):
             entries = Entries.among(rows[self.feature.name] if self.shared else [], vocabulary)
             return entries._replace(shape=shape), np.full(len(entries.rows), -1), None
-        tally = MoveTally(rows[self.feature.name], vocabulary)
+        tally = self.feature.tally(rows)
         places = {name: place for place, name in enumerate(vocabulary)}
-        of_type = {standard_type(name): k for k, name in enumerate(types)}
+        of_type = {rows.game.find_type(name): k for k, name in enumerate(types)}
         known = tally.each(lambda move: places.get(move.name, len(vocabulary))).astype(np.intp)
         move_types = tally.each(lambda move: -1 if move.type_varies else of_type.get(move.type, -1))
         return Entries(tally.entries.rows, known, shape), move_types.astype(np.intp), tally
@@ -141,11 +157,11 @@ def recipe_of(feature: Feature, recipes: Mapping[str, Recipe]) -> Recipe:
 
 
 def side_by_side(parts: Sequence[Clues]) -> Clues:
-    own, shared = zip(*parts, strict=True)
-    return Clues(np.concatenate(own, axis=1), np.concatenate(shared, axis=2))
+    columns, shared = zip(*parts, strict=True)
+    return Clues(np.concatenate(columns, axis=1), np.concatenate(shared, axis=2))
 
 
-def _for_types(by_standard_type: Floats, types: Sequence[str]) -> Floats:
-    """(n, 18) to (n, k). No move has a fan game's own type."""
-    is_it = np.equal.outer(standard_types(), [standard_type(name) or "" for name in types])
-    return np.asarray(by_standard_type @ is_it)
+def _for_types(tally: MoveTally, counted: Floats, types: Sequence[str]) -> Floats:
+    """From the tally's types to the model's. No move has a type that the game lacks."""
+    is_it = np.equal.outer(tally.types, [tally.game.find_type(name) or "" for name in types])
+    return np.asarray(counted @ is_it)

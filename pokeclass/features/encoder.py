@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY
-from pokeclass.dex.schema import FIELDS, MOST_COLUMNS, own_header
+from pokeclass.dex.schema import FIELDS, LISTS, MOST_COLUMNS, user_header
 from pokeclass.dex.table import Dex
 from pokeclass.features.kinds import Category, Feature, Flag, List, Number
 from pokeclass.features.moves import Moves
-from pokeclass.messages import PokeclassError
+from pokeclass.messages import PokeclassError, count, quote
 
 _CELLS_PER_BLOCK = 2**20
 
@@ -20,9 +20,14 @@ KINDS = {kind.KIND: kind for kind in (Feature, Number, Flag, Category, List, Mov
 
 
 def feature_named(
-    name: str, vocabulary: tuple[str, ...] | None = None, own_kind: str = "text"
+    name: str,
+    vocabulary: tuple[str, ...] | None = None,
+    user_kind: str = "text",
+    move_types: tuple[str, ...] = (),
 ) -> Feature:
-    kind, title = FIELDS.get(name) or (own_kind, own_header(name) or name)
+    kind, title = FIELDS.get(name) or (user_kind, user_header(name) or name)
+    if kind == Moves.KIND:
+        return Moves(name, title, vocabulary, move_types)
     return KINDS.get(kind, Feature)(name, title, vocabulary)
 
 
@@ -32,7 +37,7 @@ def learn_feature(name: str, training: Dex) -> Feature:
     kind = "category"
     if column.dtype != object:
         kind = "flag" if np.isin(column, (0, 1)).all() else "number"
-    return feature_named(name, own_kind=kind).learn(training)
+    return feature_named(name, user_kind=kind).learn(training)
 
 
 class FeatureColumn(NamedTuple):
@@ -63,8 +68,8 @@ class Encoder:
         return kinds.repeat([len(feature.labels) for feature in self.features])
 
     @property
-    def own_kinds(self) -> dict[str, str]:
-        return {f.name: f.KIND for f in self.features if own_header(f.name)}
+    def user_kinds(self) -> dict[str, str]:
+        return {f.name: f.KIND for f in self.features if user_header(f.name)}
 
     def encode(self, rows: Dex) -> Floats:
         x = np.empty((len(rows), len(self.columns)))
@@ -89,3 +94,52 @@ def check_width(columns: int) -> None:
             f"The features expand to {columns:,} columns, over the limit of {MOST_COLUMNS:,}. "
             "Leave out the one with the most distinct values."
         )
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """False if there are none. As text, a sentence that says where they are."""
+
+    rows: Dex
+    lacking: dict[str, Mask]
+
+    @classmethod
+    def of(cls, rows: Dex, features: Iterable[str]) -> "Gaps":
+        lacking = {name: ~feature_named(name).is_known(rows) for name in features}
+        return cls(rows, {name: mask for name, mask in lacking.items() if mask.any()})
+
+    @property
+    def incomplete(self) -> Mask:
+        none = np.zeros(len(self.rows), bool)
+        return np.asarray(np.logical_or.reduce([none, *self.lacking.values()]))
+
+    @property
+    def cause(self) -> str:
+        if not (unknown := self._unknown_moves()):
+            return "an empty cell"
+        cells = sum(int(mask.sum()) for mask in self.lacking.values())
+        return "no known move" if len(unknown) == cells else "an empty cell or no known move"
+
+    def _unknown_moves(self) -> list[str]:
+        """The first of each list that is filled, yet of no use."""
+        moves = (self.rows[name][mask] for name, mask in self.lacking.items() if name in LISTS)
+        return [names[0] for lists in moves for names in lists if names]
+
+    def __bool__(self) -> bool:
+        return bool(self.lacking)
+
+    def __str__(self) -> str:
+        together: dict[bytes, list[str]] = {}
+        for feature, lacking in self.lacking.items():
+            together.setdefault(lacking.tobytes(), []).append(feature)
+        parts = []
+        for features in together.values():
+            lacking = self.lacking[features[0]]
+            where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
+            shown = (user_header(name) or name for name in features)
+            names = (f"{n} (computed from the six stats)" if n == "total" else n for n in shown)
+            parts.append(", ".join(names) + ("" if lacking.all() else where))
+        text = f"Missing: {'; '.join(parts)}."
+        if unknown := self._unknown_moves():
+            text += f" A move such as {quote(unknown[0])} is unknown: moves need English names."
+        return text

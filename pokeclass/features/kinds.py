@@ -1,17 +1,70 @@
 """What every feature can do, and the plain kinds: number, flag, category and list."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from itertools import chain
+from typing import ClassVar, NamedTuple, Self
 
-from pokeclass.core.arrays import Floats, Mask
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.dex.table import Dex
-from pokeclass.features.lists import Entries, vocabulary_of
-from pokeclass.game.abilities import abilities, find_ability
 from pokeclass.messages import quote, some_of
-from pokeclass.names import key, nearest
+from pokeclass.names import key, nearest, spellings
 from pokeclass.reporting import note
+
+Lists = Collection[tuple[str, ...]]
+
+
+class Entries(NamedTuple):
+    """Each item of each list, as its row and its place in a vocabulary."""
+
+    rows: Ints
+    places: Ints
+    shape: tuple[int, int]  # how many rows and places there are
+
+    @classmethod
+    def of(cls, lists: Lists, size: int, place_of: Callable[[str], int]) -> "Entries":
+        """Items whose place is −1 are passed over."""
+        known = {value: place_of(value) for value in set(chain.from_iterable(lists))}
+        places = np.fromiter(map(known.__getitem__, chain.from_iterable(lists)), np.intp)
+        rows = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+        return cls(rows[places >= 0], places[places >= 0], (len(lists), size))
+
+    @classmethod
+    def among(cls, lists: Lists, vocabulary: Sequence[str]) -> "Entries":
+        exact = {value: place for place, value in enumerate(vocabulary)}
+        by_key: dict[str, int] = {}
+
+        def place_of(value: str) -> int:
+            if value not in exact and not by_key:
+                by_key.update((key(known), place) for known, place in exact.items())
+            return exact[value] if value in exact else by_key.get(key(value), -1)
+
+        return cls.of(lists, len(vocabulary), place_of)
+
+    def sums(self, weights: Floats | None = None) -> Floats:
+        """(rows, places). Without weights, each item counts 1."""
+        cells = self.rows * self.shape[1] + self.places
+        weights = np.ones(len(cells)) if weights is None else weights
+        return np.asarray(
+            np.bincount(cells, weights, self.shape[0] * self.shape[1]), float
+        ).reshape(self.shape)
+
+    def totals(self, values: Floats) -> Floats:
+        """(rows,): the sum of the values of each row's items."""
+        return np.bincount(self.rows, values, self.shape[0]) * 1.0
+
+    def highest(self, values: Floats) -> Floats:
+        """(rows,): the highest value among each row's items, and 0 for a row with none."""
+        highest = np.zeros(self.shape[0])
+        np.maximum.at(highest, self.rows, values)
+        return highest
+
+
+def vocabulary_of(lists: Lists) -> tuple[str, ...]:
+    return tuple(name for _, name in sorted(spellings(chain.from_iterable(lists)).items()))
 
 
 @dataclass(frozen=True)
@@ -76,8 +129,8 @@ class List(Feature):
         keys = set(map(key, known if unknown else ()))
         unknown = [name for name in unknown if key(name) not in keys]
         if unknown and self.name == "abilities":
-            unknown = [name for name in unknown if not find_ability(name)]
-            known, fault = known + abilities(), "No such ability is known"
+            unknown = [name for name in unknown if not rows.game.find_ability(name)]
+            known, fault = [*known, *rows.game.abilities], "No such ability is known"
         note_unknown(unknown, known, fault)
 
 

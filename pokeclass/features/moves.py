@@ -1,70 +1,93 @@
 """A list of moves, which speaks through the moves' types."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import Feature, note_unknown
-from pokeclass.features.lists import Entries, Lists, vocabulary_of
-from pokeclass.game.moves import Move, find_move, moves
-from pokeclass.game.types import standard_types
+from pokeclass.features.kinds import Entries, Feature, Lists, note_unknown, vocabulary_of
+from pokeclass.game.rules import Game, Move
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
 STATUS_WEIGHT, STRONGEST_WEIGHT = 0.5, 1.5
-# Pokémon of every type learn Normal attacks.
-NORMAL_WEIGHT = 0.4
+# Pokémon of every type learn attacks of the game's common type.
+COMMON_TYPE_WEIGHT = 0.4
 _HIGHEST_POWER = 150
 
 
+@dataclass(frozen=True)
 class Moves(Feature):
-    """A column for each standard type: the square root of its share of the moves."""
+    """A column for each type: the square root of its share of the moves."""
+
+    types: tuple[str, ...] = ()
 
     KIND = "moves"
 
+    def learn(self, training: Dex) -> Self:
+        return replace(self, types=training.game.types)
+
+    def tally(self, rows: Dex) -> "MoveTally":
+        return MoveTally(rows[self.name], rows.game, self.types, self.vocabulary or ())
+
     @property
     def labels(self) -> list[str]:
-        return [f"share of {name} {self.title}" for name in standard_types()]
+        return [f"share of {name} {self.title}" for name in self.types]
 
     def is_known(self, rows: Dex) -> Mask:
         # Some Pokémon can be taught nothing, but every one has a move of its own.
         may_be_none = self.name == "taught_moves" and self.name in rows.columns
+        find_move = rows.game.find_move
         known = [any(map(find_move, names)) if names else may_be_none for names in rows[self.name]]
         return np.array(known, dtype=bool)
 
     def encode(self, rows: Dex) -> Floats:
-        tally = MoveTally(rows[self.name])
+        tally = self.tally(rows)
         power = tally.each(lambda move: move.power)
         is_strongest = power == tally.by_type.highest(power)[tally.by_type.rows]
         as_attack = np.where(is_strongest, STRONGEST_WEIGHT, 1.0)
         weights = np.where(tally.each(lambda move: move.is_attack), as_attack, STATUS_WEIGHT)
-        return _root_of_share(tally.by_type.sums(weights))
+        return _root_of_share(tally.sums(weights))
 
     def as_shown(self, encoded: float) -> float:
         return encoded**2
 
     def note_slips(self, rows: Dex) -> None:
-        unknown = [name for name in vocabulary_of(rows[self.name]) if not find_move(name)]
-        note_unknown(unknown, moves(), "No such move is known")
+        unknown = [name for name in vocabulary_of(rows[self.name]) if not rows.game.find_move(name)]
+        note_unknown(unknown, rows.game.moves, "No such move is known")
 
 
 class MoveTally:
-    """The known moves of each row, counted by type into arrays (n, 18)."""
+    """The known moves of each row, counted into arrays (n, types)."""
 
-    def __init__(self, lists: Lists, vocabulary: Sequence[str] = ()) -> None:
-        self.vocabulary = vocabulary
+    def __init__(
+        self, lists: Lists, game: Game, types: Sequence[str], vocabulary: Sequence[str] = ()
+    ) -> None:
+        self.game, self.types, self.vocabulary = game, types, vocabulary
         self.moves: list[Move] = []
         self.entries = Entries.of(lists, 0, self._place)
-        types = self.each(lambda move: standard_types().index(move.type)).astype(np.intp)
-        self.by_type = Entries(self.entries.rows, types, (len(lists), len(standard_types())))
+        # A last column takes the moves of any other type.
+        places = {name: place for place, name in enumerate(types)}
+        columns = self.each(lambda move: places.get(move.type, len(types))).astype(np.intp)
+        self.by_type = Entries(self.entries.rows, columns, (len(lists), len(types) + 1))
 
     def _place(self, name: str) -> int:
-        if (move := find_move(name)) is None:
+        if (move := self.game.find_move(name)) is None:
             return -1
         self.moves.append(move)
         return len(self.moves) - 1
+
+    def sums(self, weights: Floats | None = None) -> Floats:
+        return self.by_type.sums(weights)[:, :-1]
+
+    def discounted(self, counts: Floats, weight: float) -> Floats:
+        """With the game's common type at this weight."""
+        return np.asarray(
+            counts * [weight if t == self.game.common_type else 1 for t in self.types]
+        )
 
     def each(self, measure: Callable[[Move], float]) -> Floats:
         """The measure of each item."""
@@ -72,7 +95,7 @@ class MoveTally:
 
     def count(self, weight: Callable[[Move], float]) -> Floats:
         """A move whose type varies, as that of Tera Blast does, counts for no type."""
-        return self.by_type.sums(self.each(lambda move: weight(move) * (not move.type_varies)))
+        return self.sums(self.each(lambda move: weight(move) * (not move.type_varies)))
 
     @cached_property
     def attacks(self) -> Floats:
@@ -87,17 +110,17 @@ class MoveTally:
         power = self.each(lambda move: move.usual_power * (not move.type_varies))
         top = np.zeros(self.by_type.shape)
         np.maximum.at(top, self.by_type[:2], np.minimum(power, _HIGHEST_POWER))
-        return top
+        return top[:, :-1]
 
     def lead(self) -> Floats:
         """Each type's attacks, as a share of those of the type that has most."""
-        attacks = self.attacks * [NORMAL_WEIGHT if t == "Normal" else 1 for t in standard_types()]
+        attacks = self.discounted(self.attacks, COMMON_TYPE_WEIGHT)
         return np.asarray(attacks / np.maximum(attacks.max(axis=1, keepdims=True), 1))
 
     def coverage(self) -> Floats:
         """Of each type's moves in the vocabulary, the share that the row has."""
         known = set(self.vocabulary)
-        possible = MoveTally([tuple(known)]).count(lambda move: 1)
+        possible = MoveTally([tuple(known)], self.game, self.types).count(lambda move: 1)
         return np.asarray(self.count(lambda move: move.name in known) / np.maximum(possible, 1))
 
 

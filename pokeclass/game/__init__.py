@@ -1,1 +1,1 @@
-"""Facts of the game that ship with the package. Free of pandas."""
+"""A game as a value, and the official one. Free of NumPy and pandas."""

@@ -7,24 +7,24 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
-from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.fitted import Classifier
 from pokeclass.core.arrays import Floats
 from pokeclass.experiments.boundaries import Boundaries, Points, heights, response, score_on
-from pokeclass.experiments.runs import Outcome
+from pokeclass.experiments.report import Report
+from pokeclass.views.output import percent
 from pokeclass.views.palette import distinct_rgbs
-from pokeclass.views.text import percent
 from pokeclass.views.widgets import plain
 
 _WIDTH, _GUTTER = 68, 9
 _PLANE_HEIGHT, _LINE_HEIGHT = 22, 13
 
 
-def caption(report: Outcome, points: Points) -> str:
+def caption(report: Report, points: Points) -> str:
     score, model = score_on(report, points), report.classifier.settings.model
     return f"{model}: {points.role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
 
 
-def response_title(classifier: Fitted) -> str:
+def response_title(classifier: Classifier) -> str:
     subject = classifier.types[0] if len(classifier.types) == 2 else "type"
     return f"P({subject} | x)" if classifier.model.GIVES_PROBABILITIES else f"Score of {subject}"
 
@@ -49,7 +49,9 @@ def _letters(types: list[str]) -> dict[str, str]:
     return letters
 
 
-def _panel(boundaries: Boundaries, classifier: Fitted, letters: dict[str, str]) -> Iterator[Text]:
+def _panel(
+    boundaries: Boundaries, classifier: Classifier, letters: dict[str, str]
+) -> Iterator[Text]:
     across, types = boundaries.axis(0, _WIDTH), classifier.types
     if is_plane := len(boundaries.titles) == 2:
         up = boundaries.axis(1, _PLANE_HEIGHT)

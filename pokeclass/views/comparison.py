@@ -5,36 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from rich.console import RenderableType
 
 from pokeclass.classifier.settings import describe_features
-from pokeclass.experiments.runs import Outcome
-from pokeclass.experiments.scores import Score
-from pokeclass.views.output import View
+from pokeclass.experiments.report import Report, Score
+from pokeclass.views.output import percent
 from pokeclass.views.report import baselines, interval
-from pokeclass.views.report_data import report_json, report_row
-from pokeclass.views.text import percent
-from pokeclass.views.titles import describe_data, describe_types
 from pokeclass.views.widgets import plain, table
 
 _SIGNIFICANCE = 0.05
 
 
-def comparison_view(reports: Sequence[Outcome]) -> View:
-    tellers: dict[str, dict[str, None]] = {}
-    for report in reports:
-        for note in report.notes:
-            tellers.setdefault(note, {})[report.classifier.settings.model] = None
-    models = len({report.classifier.settings.model for report in reports})
-    return View(
-        lambda: _tables(reports),
-        lambda: map(report_json, reports),
-        lambda: map(report_row, reports),
-        [n if len(by) == models else f"{', '.join(by)}: {n}" for n, by in tellers.items()],
-    )
-
-
-def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
+def comparison_tables(reports: Sequence[Report]) -> Iterator[RenderableType]:
     first = reports[0]
-    data = describe_data(first.data, first.split)
-    yield plain(f"{describe_types(first.classifier)} ({data})", "bold")
+    data = first.source.title
+    yield plain(f"{first.classifier.types_title} ({data})", "bold")
     if takers := [r.classifier.settings.model for r in reports if r.classifier.settings.priors]:
         yield f"With the priors that you gave: {', '.join(dict.fromkeys(takers))}"
     if first.cv:
@@ -56,26 +38,26 @@ def _tables(reports: Sequence[Outcome]) -> Iterator[RenderableType]:
     yield f"The best score, {percent(best.accuracy)}, has a 95% interval of {interval(best)}."
 
 
-def _typing_score(report: Outcome) -> Score | None:
+def _typing_score(report: Report) -> Score | None:
     if report.test is None or report.test.typing_accuracy is None:
         return None
     return Score(report.test.rows, round(report.test.typing_accuracy * report.test.rows))
 
 
-def _no_mark(report: Outcome) -> str:
+def _no_mark(report: Report) -> str:
     return ""
 
 
-def _mark(report: Outcome) -> str:
+def _mark(report: Report) -> str:
     paired = report.test and report.test.against_best
     return "*" if paired and paired.p_value >= _SIGNIFICANCE else ""
 
 
 def _grid(
     title: str,
-    reports: Sequence[Outcome],
-    pick: Callable[[Outcome], Score | None],
-    mark: Callable[[Outcome], str] = _no_mark,
+    reports: Sequence[Report],
+    pick: Callable[[Report], Score | None],
+    mark: Callable[[Report], str] = _no_mark,
 ) -> Iterator[RenderableType]:
     totals = {score.rows for report in reports if (score := pick(report))}
     cells: dict[str, dict[str, str]] = {}

@@ -2,39 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from pokeclass.battle.attacks import RankedMove
-from pokeclass.battle.matchups import Matchup
-from pokeclass.game.types import standard_types
-from pokeclass.views.output import Row, View
+from pokeclass.api.matchups import Matchup
+from pokeclass.combat.attacks import RankedMove
 from pokeclass.views.widgets import plain, table
 
 # In a grid of 80 columns. Longer names take two lines.
 _ROOM_FOR_NAMES = 62
 _FRACTIONS = {0.5: "1/2", 0.25: "1/4", 0.125: "1/8"}
-
-
-def matchups_view(matchups: Sequence[Matchup], notes: Sequence[str]) -> View:
-    return View(
-        lambda: _tables(matchups),
-        lambda: map(_json, matchups),
-        lambda: map(matchup_row, matchups),
-        notes,
-    )
-
-
-def matchup_row(matchup: Matchup) -> Row:
-    row: Row = {
-        "name": matchup.name,
-        "typing": "|".join(matchup.typing),
-        "ability": matchup.ability,
-    }
-    best = {"best_move": matchup.my_moves[0].move} if matchup.my_moves else {}
-    return {**row, **matchup.matchups, **best}
 
 
 def weaknesses(multipliers: Mapping[str, float]) -> RenderableType:
@@ -64,14 +42,6 @@ def ranked_moves(moves: Sequence[RankedMove], title: str = "My moves") -> Render
     return table([title, "Type", "Damage", "Power"], rows, left=(0, 1))
 
 
-def _json(matchup: Matchup) -> Row:
-    return {
-        key: value
-        for key, value in asdict(matchup).items()
-        if key != "my_moves" or value is not None
-    }
-
-
 def _times(multiplier: float) -> str:
     return _FRACTIONS.get(multiplier, f"{multiplier:g}")
 
@@ -86,7 +56,7 @@ def _title(matchup: Matchup) -> str:
     return f"{title}, with {matchup.ability}" if matchup.ability else title
 
 
-def _tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+def matchup_tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
     if len(matchups) == 1:
         yield from (plain(_title(matchups[0]), "bold"), weaknesses(matchups[0].matchups))
     else:
@@ -98,8 +68,8 @@ def _tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
 
 
 def _grid(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
-    by_attack = {name: [m.matchups[name] for m in matchups] for name in standard_types()}
-    if [matchup.name for matchup in matchups] == standard_types():
+    by_attack = {name: [m.matchups[name] for m in matchups] for name in matchups[0].matchups}
+    if [matchup.name for matchup in matchups] == list(by_attack):
         yield "The type chart (rows attack, columns defend, and a dot is normal damage)"
         rows = ([name, *map(_cell, row)] for name, row in by_attack.items())
         yield table(["", *(name[:3] for name in by_attack)], rows, tight=True)

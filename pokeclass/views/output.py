@@ -1,27 +1,47 @@
-"""One result in each of the three formats. Long ones are written as they are made."""
+"""Results as text: users' words made safe, numbers written one way, and lines of JSON and CSV."""
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal, Overflow, localcontext
 from itertools import chain
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, NamedTuple
 
-from pokeclass.views.text import printable
+from pokeclass.results import Row
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-Row = dict[str, object]
+# Control characters, lone surrogates, and the marks that reorder or break a line.
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
-class View(NamedTuple):
-    """Each format is built only when it is asked for."""
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
-    table: Callable[[], Iterable["RenderableType"]]
-    json: Callable[[], Row | Iterable[Row]]
-    csv: Callable[[], Iterable[Row]]
-    notes: Sequence[str]
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def chance(probability: float, digits: int = 1) -> str:
+    """Like `percent`, but it never claims certainty."""
+    least = 0.1 ** (digits + 2)
+    if probability > 1 - least:
+        return f">{1 - least:.{digits}%}"
+    return f"<{least:.{digits}%}" if probability < least else f"{probability:.{digits}%}"
+
+
+def figure(value: float) -> str:
+    return f"{value:.6g}"
+
+
+def exponential(logarithm: float) -> str:
+    """Written from its logarithm, since it may be far beyond a float's range."""
+    with localcontext() as context:
+        context.traps[Overflow] = False
+        value = Decimal(logarithm).exp()
+    return f"{value:.4e}" if value.is_normal() else f"exp({logarithm:.5g})"
 
 
 def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:

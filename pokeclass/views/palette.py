@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import dist
 from zlib import crc32
 
-from pokeclass.game.types import standard_type
+from pokeclass.game.spellings import standard_type
 
 _COLORS = {
     "Normal": "#A8A878",

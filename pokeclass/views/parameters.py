@@ -1,75 +1,22 @@
 """What `explain` prints about a model."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from rich.console import RenderableType
 
-from pokeclass.answers.parameters import Parameters
-from pokeclass.classifier.settings import feature_names
+from pokeclass.api.inspecting import Parameters
 from pokeclass.core.arrays import Floats
-from pokeclass.views.output import Row, View
+from pokeclass.views.output import figure, percent
 from pokeclass.views.report import heading
-from pokeclass.views.text import figure, percent
 from pokeclass.views.widgets import plain, table
 
-_TITLES = "parameter", "type", "feature", "other_feature", "value"
 _FEW_TYPES = 4
 _MOST_COLUMNS_IN_FULL = 12
 _COLUMNS_IN_PART = 6
 
 
-def parameters_view(found: Parameters) -> View:
-    return View(lambda: _tables(found), lambda: _json(found), lambda: _rows(found), found.notes)
-
-
-def _json(found: Parameters) -> dict[str, Any]:
-    classifier = found.classifier
-
-    def by_type(values: Floats | Sequence[Floats]) -> dict[str, Any]:
-        return {name: value.tolist() for name, value in zip(classifier.types, values, strict=True)}
-
-    document = {
-        "model": classifier.settings.model,
-        "features": feature_names(classifier.settings.features),
-        "types": classifier.types,
-        "columns": found.columns,
-        "parameter_count": found.count,
-        "log_likelihood": classifier.training.log_likelihood,
-        "temperature": classifier.knobs.temperature,
-        "priors": by_type(found.priors),
-        "means": by_type(found.means),
-        "strongest": found.strongest,
-    }
-    if found.shared_weights is not None:
-        document["shared_weights"] = found.shared_weights
-    if found.covariances:
-        document["covariances"] = by_type(found.covariances)
-    if found.weights is not None and found.biases is not None:
-        document |= {"weights": by_type(found.weights), "biases": by_type(found.biases)}
-    if boundary := found.boundary:
-        document |= {"w": boundary[0].tolist(), "b": boundary[1]}
-    return document
-
-
-def _rows(found: Parameters) -> list[Row]:
-    document = _json(found)
-    rows: list[Row] = []
-    for name in ("priors", "means", "covariances", "weights", "biases", "w", "b"):
-        values = document.get(name, {})
-        for type_name, array in values.items() if isinstance(values, dict) else [("", values)]:
-            for index, value in np.ndenumerate(array):
-                first, second = [*(found.columns[j] for j in index), "", ""][:2]
-                cells = name, type_name, first, second, float(value)
-                rows.append(dict(zip(_TITLES, cells, strict=True)))
-    shared = (found.shared_weights or {}).items()
-    return rows + [
-        dict(zip(_TITLES, ("shared_weights", "", clue, "", w), strict=True)) for clue, w in shared
-    ]
-
-
-def _tables(found: Parameters) -> Iterator[RenderableType]:
+def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
     classifier = found.classifier
     yield from heading(classifier)
     yield f"{found.count:,} parameters, fitted on {classifier.training.rows:,} rows"
@@ -78,7 +25,7 @@ def _tables(found: Parameters) -> Iterator[RenderableType]:
         yield table(
             ["Clue", "Weight"], ([name, figure(w)] for name, w in found.shared_weights.items())
         )
-    if classifier.dual:
+    if found.shared_weights is not None:
         yield from ("", "The rest is the tied model inside, for rows with too little to go by.")
     if (likelihood := classifier.training.log_likelihood) is not None:
         event = "x | type" if found.covariances else "type | x"

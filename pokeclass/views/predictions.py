@@ -5,12 +5,11 @@ from itertools import islice
 
 from rich.console import RenderableType
 
-from pokeclass.answers.assembly import FEW
-from pokeclass.answers.prediction import Prediction, Probe
+from pokeclass.api.answers import FEW
+from pokeclass.api.prediction import Prediction
 from pokeclass.views.matchups import ranked_moves, weaknesses
-from pokeclass.views.output import Row, View
+from pokeclass.views.output import chance
 from pokeclass.views.palette import color
-from pokeclass.views.text import chance
 from pokeclass.views.widgets import Bar, long_table, plain, table
 
 _TYPES_SHOWN = 5
@@ -18,62 +17,8 @@ _ATTACKS_SHOWN = 3
 _BITS_WORTH_A_TURN = 0.05
 
 
-def answers_view(predictions: Collection[Prediction], notes: list[str]) -> View:
-    return View(
-        lambda: _in_full(predictions) if len(predictions) <= FEW else _list(predictions),
-        lambda: map(prediction_json, predictions),
-        lambda: map(prediction_row, predictions),
-        notes,
-    )
-
-
-def prediction_json(prediction: Prediction) -> Row:
-    """Keys that do not apply to the model are left out."""
-    document: Row = dict(vars(prediction))
-    attacks, probe = prediction.attacks, prediction.next_probe
-    document["attacks"] = attacks and [
-        {
-            "type": a[0],
-            "expected_multiplier": a[1],
-            "super_effective": a.super_effective,
-            "no_effect": a.no_effect,
-        }
-        for a in attacks
-    ]
-    document["typings"] = prediction.typings and list(map(vars, prediction.typings))
-    document["my_moves"] = prediction.my_moves and list(map(vars, prediction.my_moves))
-    document["next_probe"] = probe and vars(probe)
-    for key in ("scores", "attacks", "typing", "typings", "my_moves"):
-        if document[key] is None:
-            del document[key]
-    if attacks is None:
-        del document["matchups"]
-    if prediction.model != "scout":
-        del document["next_probe"]
-    return document
-
-
-def prediction_row(prediction: Prediction) -> Row:
-    probabilities, scores = prediction.probabilities or {}, prediction.scores or {}
-    row: Row = {
-        "id": prediction.id,
-        "name": prediction.name,
-        "predicted": prediction.predicted,
-        "probability": probabilities.get(prediction.predicted),
-        "actual": "|".join(prediction.actual or ()),
-        "in_training_set": prediction.in_training_set,
-        "model": prediction.model,
-        "best_attack": prediction.best_attack,
-        **{f"p_{name}": probabilities[name] for name in sorted(probabilities)},
-        **{f"score_{name}": scores[name] for name in sorted(scores)},
-    }
-    if typings := prediction.typings:
-        row |= {"typing": "|".join(typings[0].types), "typing_probability": typings[0].probability}
-    if prediction.model == "scout":
-        row["next_probe"] = prediction.next_probe and _probe_name(prediction.next_probe)
-    if prediction.my_moves:
-        row["best_move"] = prediction.best_move
-    return row
+def answer_tables(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
+    return _in_full(predictions) if len(predictions) <= FEW else _list(predictions)
 
 
 def verdict(prediction: Prediction) -> RenderableType:
@@ -92,10 +37,6 @@ def _answer(prediction: Prediction) -> tuple[str, str]:
         return "/".join(typings[0].types), chance(typings[0].probability, digits=0)
     chances = prediction.probabilities
     return prediction.predicted, chance(chances[prediction.predicted]) if chances else "-"
-
-
-def _probe_name(probe: Probe) -> str:
-    return probe.move or probe.type
 
 
 def _in_full(predictions: Iterable[Prediction]) -> Iterator[RenderableType]:
@@ -147,7 +88,7 @@ def _advice(prediction: Prediction) -> Iterator[RenderableType]:
     if prediction.model == "scout" and prediction.attacks and not prediction.matchups:
         probe = prediction.next_probe
         if probe and probe.bits >= _BITS_WORTH_A_TURN:
-            yield f"Next probe: {_probe_name(probe)}, expected to tell {probe.bits:.1f} bits"
+            yield f"Next probe: {probe.name}, expected to tell {probe.bits:.1f} bits"
         else:
             subject = "No attack" if prediction.my_moves is None else "None of your moves"
             yield f"{subject} can tell {'much more' if probe else 'more'}."
@@ -162,7 +103,7 @@ def _list(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
             "/".join(p.actual or ()),
             "yes" if p.in_training_set else "",
             p.best_move or p.best_attack or "",
-            _probe_name(p.next_probe) if p.next_probe and not p.matchups else "",
+            p.next_probe.name if p.next_probe and not p.matchups else "",
         )
         for p in predictions
     ]

@@ -1,46 +1,23 @@
-"""What `explain` prints about one Pokémon."""
+"""What `explain` prints about one Pokémon, or about a chosen Gaussian."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from math import log
 
 from rich.console import RenderableType
 
-from pokeclass.answers.reasons import Bayes, Contribution, Reasons
-from pokeclass.views.output import Row, View
-from pokeclass.views.predictions import prediction_json, verdict
-from pokeclass.views.text import chance, exponential, figure
+from pokeclass.api.explaining import Bayes, Reasons
+from pokeclass.api.gaussians import Likelihood
+from pokeclass.classifier.fitted import Contribution
+from pokeclass.views.output import chance, exponential, figure
+from pokeclass.views.predictions import verdict
 from pokeclass.views.widgets import plain, table
 
 _TYPES_SHOWN = 5
 _FEATURES_SHOWN = 10
 
 
-def reasons_view(reasons: Reasons) -> View:
-    return View(
-        lambda: _tables(reasons), lambda: _json(reasons), lambda: _rows(reasons), reasons.notes
-    )
-
-
-def _json(reasons: Reasons) -> Row:
-    document = asdict(reasons)
-    del document["prediction"], document["is_of_typings"]
-    return prediction_json(reasons.prediction) | document
-
-
-def _rows(reasons: Reasons) -> list[Row]:
-    terms: list[tuple[str, str, float]] = [("log_odds", reasons.runner_up, reasons.log_odds)]
-    if bayes := reasons.bayes:
-        terms += [("prior", *item) for item in bayes.priors.items()]
-        terms += [("log_likelihood", *item) for item in bayes.log_likelihoods.items()]
-        terms.append(("log_evidence", "", bayes.log_evidence))
-    if reasons.baseline is not None:
-        terms.append(("baseline", "", reasons.baseline))
-    terms += [("contribution", c.feature, c.log_odds) for c in reasons.contributions or ()]
-    return [{"term": term, "of": of, "value": value} for term, of, value in terms]
-
-
-def _tables(reasons: Reasons) -> Iterator[RenderableType]:
+def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
     # Reasons for a first type stand under that type, even if the model also gives typings.
     shown = (
         reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
@@ -86,3 +63,15 @@ def _contributions(
     yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
     yield table(["Feature", "Value", measure], rows)
+
+
+def likelihood_table(found: Likelihood) -> Iterator[RenderableType]:
+    *terms, (_, _, _, chosen, best) = found.terms()
+    rows = [
+        [f"{kind.title()} {first}" + f", {second}" * bool(second), figure(own), figure(other)]
+        for kind, first, second, own, other in terms
+    ]
+    rows.append(["Log-likelihood", f"{chosen:,.7g}", f"{best:,.7g}"])
+    rows.append(["Likelihood", exponential(chosen), exponential(best)])
+    yield plain(f"Two Gaussians for the {found.rows:,} {found.type} training rows", "bold")
+    yield from ("", table(["", "Chosen", "Best"], rows))

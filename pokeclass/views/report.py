@@ -5,31 +5,18 @@ from collections.abc import Iterable, Iterator
 from rich.cells import cell_len
 from rich.console import RenderableType
 
-from pokeclass.classifier.fitted import Fitted
-from pokeclass.experiments.runs import Outcome
-from pokeclass.experiments.scores import Evaluation, Mistake, Score
-from pokeclass.views.output import View
-from pokeclass.views.report_data import report_json, report_row
-from pokeclass.views.text import chance, percent
-from pokeclass.views.titles import describe, describe_data
+from pokeclass.classifier.fitted import Classifier
+from pokeclass.experiments.report import Evaluation, Mistake, Report, Score
+from pokeclass.views.output import chance, percent
 from pokeclass.views.widgets import long_table, plain, table
 
 _PAGE_WIDTH = 80
 _MISTAKES_LISTED = 15
 
 
-def report_view(report: Outcome, saved_to: str | None = None) -> View:
-    return View(
-        lambda: _tables(report, saved_to),
-        lambda: report_json(report),
-        lambda: [report_row(report)],
-        report.notes,
-    )
-
-
-def heading(classifier: Fitted) -> Iterator[RenderableType]:
+def heading(classifier: Classifier) -> Iterator[RenderableType]:
     settings = classifier.settings
-    yield plain(describe(classifier), "bold")
+    yield plain(classifier.title, "bold")
     for title, knobs in (("Set by hand", settings.fixed_knobs), ("Tuned", classifier.tuned_knobs)):
         if knobs:
             values = (f"{name.replace('_', ' ')} {value:g}" for name, value in knobs.items())
@@ -60,11 +47,11 @@ def interval(score: Score) -> str:
     return " to ".join(map(percent, score.interval))
 
 
-def _tables(report: Outcome, saved_to: str | None) -> Iterator[RenderableType]:
+def report_tables(report: Report, saved_to: str | None = None) -> Iterator[RenderableType]:
     settings = report.classifier.settings
     yield from heading(report.classifier)
     if (report.data, report.split) != (settings.source.data, settings.split):
-        yield plain(f"Scored on {describe_data(report.data, report.split)}")
+        yield plain(f"Scored on {report.source.title}")
     yield ""
     has_typings = report.test and report.test.typing_accuracy is not None
     if report.test and has_typings:
@@ -119,7 +106,7 @@ def _score_table(title: str, scores: Iterable[tuple[str, Score]]) -> RenderableT
     return table([title, "Right", "Accuracy", "95% interval"], rows)
 
 
-def _scores(report: Outcome) -> Iterator[tuple[str, Score]]:
+def _scores(report: Report) -> Iterator[tuple[str, Score]]:
     yield "Training", report.train
     if report.cv:
         yield f"Cross-validation, {report.cv.folds} folds", report.cv
@@ -146,7 +133,7 @@ def _further_measures(test: Evaluation) -> Iterator[RenderableType]:
         yield "Either type also counts an answer that is the Pokémon's second type."
 
 
-def _per_type(report: Outcome, test: Evaluation) -> RenderableType:
+def _per_type(report: Report, test: Evaluation) -> RenderableType:
     trained, precision, recall = report.classifier.training.by_type, test.precision, test.recall
     rows = (
         [name, str(trained.get(name, 0)), str(n), percent(precision[name]), percent(recall[name])]

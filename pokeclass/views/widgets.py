@@ -10,7 +10,8 @@ from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
-from pokeclass.views.text import printable
+from pokeclass.results import Row
+from pokeclass.views.output import printable
 
 _BAR_WIDTH = 30
 _MOST_RICH_ROWS = 100
@@ -51,6 +52,12 @@ def long_table(
 
     for row in (headers, *rows):
         yield "  ".join(padded(printable(row[place]), place) for place in kept)
+
+
+def rows_table(rows: Sequence[Row]) -> Iterator[RenderableType]:
+    """The rows of a CSV file as they are, with numbers to the right."""
+    right = [place for place, cell in enumerate(rows[0].values()) if not isinstance(cell, str)]
+    return long_table(list(rows[0]), [[*map(str, row.values())] for row in rows], right)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ import io
 import pytest
 
 import pokeclass
-from pokeclass.game.abilities import abilities, effects
-from pokeclass.game.types import standard_types, type_chart
+from tests.helpers import GAME
 
 
 @pytest.mark.parametrize(
@@ -36,7 +35,7 @@ from pokeclass.game.types import standard_types, type_chart
 )
 def test_multipliers(query, ability, expected):
     (found,) = pokeclass.matchup(query, ability=ability)
-    assert list(found.matchups) == standard_types()
+    assert list(found.matchups) == list(GAME.types)
     assert {name: found.matchups[name] for name in expected} == expected
 
 
@@ -98,7 +97,7 @@ def test_an_ability_that_may_matter_is_named(cli):
 
 def test_no_argument_gives_the_chart(cli):
     chart = {entry["name"]: entry["matchups"] for entry in cli("matchup --json").json}
-    assert {a: {d: chart[d][a] for d in chart} for a in chart} == type_chart()
+    assert {a: {d: chart[d][a] for d in chart} for a in chart} == GAME.chart
     lines = cli("matchup").out.splitlines()
     assert lines[2].split() == ["Normal", *"." * 12, "1/2", "0", ".", ".", "1/2", "."]
     assert max(map(len, lines)) <= 80
@@ -153,4 +152,4 @@ def test_every_strike_counts():
 
 
 def test_every_effect_belongs_to_a_real_ability():
-    assert set(effects()) <= set(abilities())
+    assert {e.name for e in GAME.effects if e.role == "defender"} <= set(GAME.abilities)

@@ -8,17 +8,15 @@ import pandas as pd
 import pytest
 
 import pokeclass
-from pokeclass.answers.scouting import scouted
-from pokeclass.battle import scout as scout_module
-from pokeclass.battle.scout import Scout, shipped_scout
+from pokeclass.api.scouting import scouted
+from pokeclass.combat.scout import Scout, shipped_scout
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import Source
-from pokeclass.game.types import standard_types, type_chart
 from tests.benchmarks import battles
-from tests.helpers import SAMUROTT, bundled, near, readme_figures, saved
+from tests.helpers import GAME, SAMUROTT, bundled, near, readme_figures, saved
 
 TYPINGS = [
-    sorted(set(pair)) for pair in itertools.combinations_with_replacement(standard_types(), 2)
+    sorted(set(pair)) for pair in itertools.combinations_with_replacement(list(GAME.types), 2)
 ]
 
 
@@ -38,7 +36,7 @@ def chances(prediction):
 
 
 def result(attack, typing):
-    times = np.prod([type_chart()[attack][name] for name in typing])
+    times = np.prod([GAME.chart[attack][name] for name in typing])
     return (
         "none" if times == 0 else "resisted" if times < 1 else "normal" if times == 1 else "super"
     )
@@ -71,7 +69,7 @@ def test_split_holds_later_pokemon_out(early_scout):
 
 
 def test_shipped_scout_is_what_training_gives(later):
-    refitted = Scout.train(scout_module.SHIPPED_SOURCE, None)
+    refitted = Scout.train(Source("national"))
     _, seen = battles.set_sightings(later, seed=0)
     for rows in (seen, later, later.with_columns(moves=later["taught_moves"])):
         ours, theirs = (scout.typings(rows).ordered for scout in (refitted, shipped_scout()))
@@ -84,7 +82,7 @@ def test_shipped_scout_is_what_training_gives(later):
 
 
 def test_hits_alone_find_every_typing_even_against_misleading_moves():
-    hits = ["|".join(f"{a}={result(a, typing)}" for a in standard_types()) for typing in TYPINGS]
+    hits = ["|".join(f"{a}={result(a, typing)}" for a in list(GAME.types)) for typing in TYPINGS]
     for moves in ("", "Ember|Flamethrower|Fire Spin|Inferno"):
         answers = pokeclass.scout(file=pd.DataFrame({"Hits": hits, "Moves": moves})).predictions
         assert [sorted(answer.typing) for answer in answers] == TYPINGS
@@ -95,7 +93,7 @@ def test_a_hit_is_bayes_rule():
     before = one(moves="surf,rock slide,mud shot", ability="torrent")
     after = one(moves="surf,rock slide,mud shot", ability="torrent", hits={"grass": 4})
     assert all(
-        np.prod([type_chart()["Grass"][t] for t in k.split("/")]) == 4
+        np.prod([GAME.chart["Grass"][t] for t in k.split("/")]) == 4
         for k, p in chances(after).items()
         if p
     )
@@ -130,7 +128,7 @@ def test_bits_of_the_next_probe_by_hand():
         shares = pd.Series(chances(answer)).groupby(lambda k: result(attack, k.split("/"))).sum()
         return -sum(p * np.log2(p) for p in shares if p)
 
-    assert answer.next_probe.bits == pytest.approx(max(map(bits, standard_types())))
+    assert answer.next_probe.bits == pytest.approx(max(map(bits, list(GAME.types))))
     assert answer.next_probe.bits == pytest.approx(bits(answer.next_probe.type))
     mine = one(**seen, my_moves="tackle,surf").next_probe
     assert (mine.move, mine.type, mine.bits) == ("Surf", "Water", pytest.approx(bits("Water")))
@@ -243,3 +241,9 @@ def test_own_data_with_own_types(cli):
     (answer,) = cli("scout --move ember --json --data", path).json
     assert (answer["typing"], "attacks" in answer) == (["Cinder"], False)
     assert cli("scout --hit fire=super --data", path).refused("type chart")
+
+
+def test_an_exact_hit_counts_an_ability_that_only_weakens():
+    # Water takes half of Fire, and Thick Fat halves that again.
+    assert one(moves="surf,aqua jet", ability="thick fat", hits={"fire": 0.25}).typing == ["Water"]
+    assert not chances(one(moves="surf", ability="torrent", hits={"fire": 0.25})).get("Water")

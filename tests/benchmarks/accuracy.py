@@ -9,18 +9,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pokeclass
-from pokeclass.battle.advice import advise_on
-from pokeclass.battle.scout import Scout
-from pokeclass.classifier import builtin
-from pokeclass.classifier.labelled import both_types
 from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.storage import BUILTIN_SETTINGS
+from pokeclass.classifier.tuning import both_types
+from pokeclass.combat.advice import advise_on
+from pokeclass.combat.scout import Scout
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.core.models import MODELS
 from pokeclass.core.typings import TypingChances
 from pokeclass.features.clues import side_by_side
-from pokeclass.game.types import standard_types
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
+from tests.helpers import GAME
 
 TITLES = "exact typing", "top 3", "first type", "super effective", "calibration error"
 
@@ -67,7 +67,7 @@ def _peer(label, make, fitted, train, test):
     right = np.array(
         [[set(t) == set(truth) for t, _ in row] for row, truth in zip(best, truths, strict=True)]
     )
-    attacks = np.array(standard_types())[advise_on(typings, types, test).multiplier.argmax(axis=1)]
+    attacks = np.array(list(GAME.types))[advise_on(typings, types, test).multiplier.argmax(axis=1)]
     values = (
         right[:, 0].mean(),
         right.any(axis=1).mean(),
@@ -96,7 +96,7 @@ def side_by_side_on_national():
         "",
         "",
     )
-    _, train, test, _ = read_selection(builtin.SETTINGS)
+    _, train, test, _ = read_selection(BUILTIN_SETTINGS)
     peers = {
         "logistic": lambda: make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
         "forest": lambda: RandomForestClassifier(300, random_state=0),
@@ -123,8 +123,8 @@ def elsewhere(paths):
 
 
 def scouting():
-    later = read_selection(builtin.SETTINGS).test
-    scout = Scout.train(builtin.SETTINGS.source, 400)
+    later = read_selection(BUILTIN_SETTINGS).test
+    scout = Scout.train(BUILTIN_SETTINGS.source)
     results = {
         f"{count} level-up move{'s' * (count > 1)}": battles.at_first_sight(scout, later, count)
         for count in (1, 2, 4, 8)

@@ -5,21 +5,21 @@ from itertools import islice
 
 import numpy as np
 
-from pokeclass.answers.scouting import scouted
-from pokeclass.battle.damage import RESULTS, damage, type_attacks
-from pokeclass.battle.sightings import battle_sets, draw
+from pokeclass.api.scouting import scouted
+from pokeclass.combat.damage import RESULTS, damage
+from pokeclass.combat.sightings import battle_sets, draw
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.dex.table import Dex, as_column
-from pokeclass.game.types import standard_types, type_chart
 from pokeclass.names import key
+from tests.helpers import GAME
 
 
 def is_super_effective(attack, typing):
-    return np.prod([type_chart()[attack][name] for name in typing]) > 1
+    return np.prod([GAME.chart[attack][name] for name in typing]) > 1
 
 
 def _sightings(rows, **columns):
-    return Dex("seen", rows.lines, {name: as_column(name, v) for name, v in columns.items()})
+    return Dex("seen", rows.lines, {name: as_column(name, v) for name, v in columns.items()}, GAME)
 
 
 def level_up_sightings(rows, count, seed):
@@ -51,8 +51,10 @@ def probed(scout, rows, seen, seed):
         yield answers
         for row, (answer, typing) in enumerate(zip(answers, rows.typings(), strict=True)):
             if probe := answer.next_probe:
-                results = damage(type_attacks(), typing, abilities[row]).results[len(typing) - 1]
-                hits[row] += f"|{probe.type}={RESULTS[results[standard_types().index(probe.type)]]}"
+                results = damage(GAME, GAME.type_attacks, typing, abilities[row]).results[
+                    len(typing) - 1
+                ]
+                hits[row] += f"|{probe.type}={RESULTS[results[list(GAME.types).index(probe.type)]]}"
 
 
 def figures(rows, answers):

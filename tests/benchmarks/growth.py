@@ -10,11 +10,9 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegressionCV
 
 from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.labelled import Labelled
-from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.selection import families, held_out, read_selection
 from pokeclass.classifier.settings import make_settings
-from pokeclass.classifier.splits import families, held_out
-from pokeclass.classifier.tuning import FOLDS
+from pokeclass.classifier.tuning import FOLDS, Labelled
 from pokeclass.core.models.logistic import Logistic
 from pokeclass.dex.schema import Source
 from pokeclass.features.encoder import Encoder
@@ -96,7 +94,7 @@ def _trained(model, count, own_families):
 
 def _logistic_fits(path):
     """Our run from the rows as read, and the peer's seconds from the same columns and folds."""
-    settings = make_settings("logistic", "profile", "all", Source(path), SPLIT)
+    settings = make_settings("logistic", "profile", "all", Source(path, split=SPLIT))
     types, train, test, _ = read_selection(settings)
     encoder = Encoder.learn(train, settings.features)
     train_rows, test_rows = (

@@ -11,24 +11,24 @@ from unittest.mock import patch
 
 import numpy as np
 
-from pokeclass.answers.scouting import scouted
-from pokeclass.battle import scout, sightings
-from pokeclass.classifier import builtin, typing_model
+from pokeclass.api.scouting import scouted
+from pokeclass.classifier import typing_model
 from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.labelled import both_types
-from pokeclass.classifier.selection import read_selection
-from pokeclass.classifier.splits import families, held_out
+from pokeclass.classifier.selection import families, held_out, read_selection
+from pokeclass.classifier.storage import BUILTIN_SETTINGS
+from pokeclass.classifier.tuning import both_types
+from pokeclass.combat import scout, sightings
 from pokeclass.core import typings
 from pokeclass.core.calibration import fit_temperature
 from pokeclass.core.models import dual
 from pokeclass.dex.schema import FEATURE_SETS
 from pokeclass.dex.table import as_column
-from pokeclass.experiments import baselines
+from pokeclass.experiments import scoring
 from pokeclass.features import clues, moves
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 
-TYPES, ROWS, *_ = read_selection(builtin.SETTINGS)
+TYPES, ROWS, *_ = read_selection(BUILTIN_SETTINGS)
 
 
 def _folds(count, seeds=(0,)):
@@ -51,15 +51,15 @@ def _constant(module, name, *values):
 
 
 def _recipe_changes(name, recipe):
-    for field in ("spread", "own_type_spread"):
+    for field in ("freedom", "same_type_freedom"):
         for value in (
             getattr(recipe, field) * factor for factor in (0.5, 2) if getattr(recipe, field)
         ):
             yield f"{name}: {field} {value:g}", recipe._replace(**{field: value})
-    for part in recipe.own:
+    for part in recipe.columns:
         yield (
             f"{name}: no own {part}",
-            recipe._replace(own=tuple(p for p in recipe.own if p != part)),
+            recipe._replace(columns=tuple(p for p in recipe.columns if p != part)),
         )
     for clue in recipe.shared:
         yield (
@@ -77,7 +77,7 @@ def _table(titles, measure, *variants):
 
 def _classifier(**changes):
     """Untuned, so that each variant differs in its one constant alone."""
-    settings = replace(builtin.SETTINGS, **{"tune": False} | changes)
+    settings = replace(BUILTIN_SETTINGS, **{"tune": False} | changes)
 
     def measure(asked=ROWS):
         chances, truth, firsts, first_truth = [], [], [], []
@@ -109,7 +109,7 @@ def dual_model():
         _table(
             *_classifier(),
             *recipes,
-            *_constant(moves, "NORMAL_WEIGHT", 0.2, 1),
+            *_constant(moves, "COMMON_TYPE_WEIGHT", 0.2, 1),
             *_constant(dual, "PAIR_L2", 0.5, 5),
             *_constant(dual, "BIAS_L2", 0.1, 1),
             *_constant(dual, "ORDER_L2", 1, 10),
@@ -121,10 +121,12 @@ def dual_model():
 def stubs():
     """Whole lists of taught moves, and then ten of each list."""
     titles, measure = _classifier()
-    _table(titles, measure, *_constant(typing_model, "STUB", 0.0, 0.2, 0.6))
+    _table(titles, measure, *_constant(typing_model, "UNFINISHED_LIST_SHARE", 0.0, 0.2, 0.6))
     ten = as_column("moves", [moves[:10] for moves in ROWS["taught_moves"]])
     cut_short = ROWS.with_columns(taught_moves=ten)
-    _table(titles, partial(measure, cut_short), *_constant(typing_model, "STUB", 0.0))
+    _table(
+        titles, partial(measure, cut_short), *_constant(typing_model, "UNFINISHED_LIST_SHARE", 0.0)
+    )
 
 
 def first_type_models():
@@ -140,15 +142,15 @@ def first_type_models():
 
 def move_rule():
     def measure():
-        one, other = baselines.by_move_rule(ROWS, None)
+        one, other = scoring.by_move_rule(ROWS, None)
         exact = typings.typing_numbers(len(TYPES))[one, other] == _truth(ROWS, TYPES)
         return exact.mean(), (one == both_types(ROWS, TYPES)[0]).mean()
 
     _table(
         ("exact typing", "first type"),
         measure,
-        *_constant(baselines, "NORMAL_VOTE", 0.2, 0.5),
-        *_constant(baselines, "SECOND_TYPE_SHARE", 0.4, 0.6, 0.7),
+        *_constant(scoring, "COMMON_TYPE_VOTE", 0.2, 0.5),
+        *_constant(scoring, "SECOND_TYPE_SHARE", 0.4, 0.6, 0.7),
     )
 
 
@@ -184,7 +186,7 @@ def scouting():
         ),
         *((str(k), patch.object(scout, "KNOBS", replace(scout.KNOBS, **k))) for k in knobs),
         *_constant(scout, "PAIR_L2", 6, 50),
-        *_constant(scout, "WORTH", 1.5, 6),
+        *_constant(scout, "WHOLE_ROWS_PER_SPECIES", 1.5, 6),
         *_constant(sightings, "CHANCE_OF_ABILITY", 0.2),
         *_constant(sightings, "SET_MOVES", (1, 2, 3, 4, 4) * 2, (1, 2, 3, 4, 4) * 8),
     )

@@ -22,11 +22,9 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import pokeclass
-from pokeclass.classifier.labelled import class_numbers
-from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.selection import families, read_selection
 from pokeclass.classifier.settings import make_settings
-from pokeclass.classifier.splits import families
-from pokeclass.classifier.tuning import FOLDS
+from pokeclass.classifier.tuning import FOLDS, class_numbers
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import model_class
@@ -76,7 +74,7 @@ def commands():
     )
 
     types, rows, *_ = read_selection(
-        make_settings("tied", "profile", "all", Source("classic"), 400)
+        make_settings("tied", "profile", "all", Source("classic", split=400))
     )
     folds = assign_folds(families(rows), class_numbers(rows["type1"], types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))

@@ -9,11 +9,16 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pokeclass
-from pokeclass.classifier.builtin import builtin
-from pokeclass.features.lists import Entries
-from pokeclass.features.votes import AFFINITY, POLLED, Voters, count_votes, polls
-from pokeclass.game.types import type_chart
-from tests.helpers import SAMUROTT, bundled, saved
+from pokeclass.classifier.storage import builtin
+from pokeclass.features.affinities import (
+    AFFINITY,
+    COUNTED_CLUES,
+    FamilyTypes,
+    count_families,
+    counts_by_type,
+)
+from pokeclass.features.kinds import Entries
+from tests.helpers import GAME, SAMUROTT, bundled, saved
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +67,7 @@ def test_measures_follow_from_the_answers(national, later):
     right = np.array([[set(t.types) == set(a.actual) for t in a.typings[:3]] for a in answers])
     sureness = np.array([a.typings[0].probability for a in answers])
     gaps = pd.Series(sureness - right[:, 0]).groupby(np.floor(10 * sureness)).sum()
-    hits = [np.prod([type_chart()[a.attacks[0].type][t] for t in a.actual]) > 1 for a in answers]
+    hits = [np.prod([GAME.chart[a.attacks[0].type][t] for t in a.actual]) > 1 for a in answers]
     test = national.test
     assert (test.typing_accuracy, test.typing_top3_accuracy) == (
         right[:, 0].mean(),
@@ -153,6 +158,8 @@ def test_an_attack_still_unpacks_as_a_pair():
     attack = pokeclass.predict(None, "gastly").predictions[0].attacks[-1]
     name, multiplier = attack
     assert (name, multiplier, attack.no_effect) == ("Ground", 0, pytest.approx(1))
+    changed = attack._replace(expected_multiplier=2)
+    assert (changed, vars(changed)) == (("Ground", 2), vars(attack))
 
 
 def test_reasons_are_for_the_typing():
@@ -180,16 +187,19 @@ def test_reasons_with_no_moves_are_for_the_first_type_and_say_so(cli):
 
 def test_a_family_has_no_say_on_its_own_rows():
     entries = Entries.among([("a",), ("a",), ("a", "b"), ("a",)], ["a", "b"])
-    voters = Voters(np.array([[1.0, 0], [1, 1], [1, 0], [0, 1]]), np.array([0, 0, 1, 2]))
-    votes = count_votes(entries, voters)
+    families = FamilyTypes(np.array([[1.0, 0], [1, 1], [1, 0], [0, 1]]), np.array([0, 0, 1, 2]))
+    votes = count_families(entries, families)
     assert votes.tolist() == [[2, 1.5, 3], [1, 0, 1]]
 
     def affinities(who):
-        return [POLLED[AFFINITY](poll) for poll in polls(entries, np.full(5, -1), votes, who)]
+        return [
+            COUNTED_CLUES[AFFINITY](poll)
+            for poll in counts_by_type(entries, np.full(5, -1), votes, who)
+        ]
 
     assert_allclose(affinities(None), [[1 / 2] * 4, [3 / 8] * 4])
     assert_allclose(
-        affinities(voters), [[1 / 3, 1 / 3, 1 / 3, 2 / 3], [1 / 3, 1 / 3, 1 / 2, 1 / 6]]
+        affinities(families), [[1 / 3, 1 / 3, 1 / 3, 2 / 3], [1 / 3, 1 / 3, 1 / 2, 1 / 6]]
     )
 
 
@@ -202,7 +212,7 @@ def test_test_rows_names_and_row_order_choose_nothing():
     )
     assert one.knobs == other.knobs
     for subset, fit in one.dual.fits.items():
-        assert_allclose(fit.own, other.dual.fits[subset].own, atol=1e-3)
+        assert_allclose(fit.per_class, other.dual.fits[subset].per_class, atol=1e-3)
 
 
 def test_a_fan_game_s_own_types_and_the_model_file(cli):

@@ -227,3 +227,14 @@ def test_any_model_file_gives_a_result_or_exit_2(cli, path, seed):
         needs_data = path.stem == "dual" and line.endswith(("7", "evaluate"))
         result = cli(line, "--json", *["--data", "classic"] * needs_data)
         assert result.refused("Error: ") or result.json
+
+
+@every_fixture
+def test_the_order_of_keys_plays_no_part(path):
+    def reversed_keys(pairs):
+        # The order of a model's types is the one order that the format gives a meaning.
+        return dict(pairs if all(isinstance(value, dict) for _, value in pairs) else pairs[::-1])
+
+    FILE.write_text(json.dumps(json.loads(path.read_text(), object_pairs_hook=reversed_keys)))
+    ours, theirs = (pokeclass.load(p) for p in (FILE, path))
+    assert (ours.knobs, ours.model, ours.training) == (theirs.knobs, theirs.model, theirs.training)

@@ -9,7 +9,7 @@ from scipy import optimize, special
 
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import dual
-from pokeclass.core.models.dual import Clues, Dual, Leeway
+from pokeclass.core.models.dual import Clues, Dual, Penalties
 from pokeclass.core.typings import TypingChances
 
 K, D, C = 4, 3, 2
@@ -24,8 +24,8 @@ def problem(seed, rows=80):
     has = np.maximum(np.eye(K)[first], np.eye(K)[second])
     own = np.eye(K)[first][:, :D] + generator.normal(size=(rows, D))
     shared = has[:, :, None] + generator.normal(size=(rows, K, C))
-    leeway = Leeway(generator.uniform(0.5, 2, (K, D)), np.ones(D, bool), np.ones(D, bool))
-    return Clues(own, shared), leeway, first, second, has
+    penalties = Penalties(generator.uniform(0.5, 2, (K, D)), np.ones(D, bool), np.ones(D, bool))
+    return Clues(own, shared), penalties, first, second, has
 
 
 def ordered(model, clues):
@@ -34,8 +34,8 @@ def ordered(model, clues):
 
 @seeded
 def test_fit_is_the_optimum_that_scipy_finds(seed):
-    clues, leeway, first, second, has = problem(seed)
-    x = (clues.own - clues.own.mean(0)) / clues.own.std(0)
+    clues, penalties, first, second, has = problem(seed)
+    x = (clues.columns - clues.columns.mean(0)) / clues.columns.std(0)
     c = clues.shared - np.array([clues.shared[has[:, k] == 0, k].mean(0) for k in range(K)])
     c /= np.sqrt((c**2).mean((0, 1)))
     truth = [PAIRS.index(tuple(sorted(pair))) for pair in zip(first, second, strict=True)]
@@ -55,7 +55,7 @@ def test_fit_is_the_optimum_that_scipy_finds(seed):
     def typing_loss(theta):
         _, own, shared, bias, rest = scores(theta)
         penalty = (
-            2 * ((own / leeway.spread) ** 2).sum()
+            2 * ((own / penalties.freedom) ** 2).sum()
             + 3 * shared @ shared
             + dual.BIAS_L2 * bias @ bias
         )
@@ -73,7 +73,7 @@ def test_fit_is_the_optimum_that_scipy_finds(seed):
         log_chances(optimize.minimize(typing_loss, np.zeros(size + len(PAIRS) + 1)).x)
     )
     order = scores(optimize.minimize(order_loss, np.zeros(size)).x)[0]
-    found = ordered(Dual.fit(clues, leeway, first, second, KNOBS), clues)
+    found = ordered(Dual.fit(clues, penalties, first, second, KNOBS), clues)
     assert_allclose(TypingChances(found).chances, expected, atol=2e-4)
     leads = found[:, 0, 1] / (found[:, 0, 1] + found[:, 1, 0])
     assert_allclose(leads, special.expit(order[:, 0] - order[:, 1]), atol=2e-4)
@@ -81,23 +81,23 @@ def test_fit_is_the_optimum_that_scipy_finds(seed):
 
 @seeded
 def test_units_and_the_order_of_rows_play_no_part(seed):
-    clues, leeway, first, second, _ = problem(seed)
+    clues, penalties, first, second, _ = problem(seed)
     rows = np.random.default_rng(seed).permutation(len(first))
-    restated = Clues(clues.own * [1e6, 1e-3, 1] + 500, clues.shared * [100, 0.01] - 7)
+    restated = Clues(clues.columns * [1e6, 1e-3, 1] + 500, clues.shared * [100, 0.01] - 7)
     other = Dual.fit(
-        Clues(*(part[rows] for part in restated)), leeway, first[rows], second[rows], KNOBS
+        Clues(*(part[rows] for part in restated)), penalties, first[rows], second[rows], KNOBS
     )
-    expected = ordered(Dual.fit(clues, leeway, first, second, KNOBS), clues)
+    expected = ordered(Dual.fit(clues, penalties, first, second, KNOBS), clues)
     assert_allclose(ordered(other, restated), expected, atol=1e-4)
     assert_allclose(expected.sum(axis=(1, 2)), 1)
 
 
 def test_constant_columns_no_pairs_and_far_points():
-    clues, leeway, first, _, _ = problem(0)
-    clues.own[:, 0], clues.shared[:, :, 0] = 3, 0
-    model = Dual.fit(clues, leeway, first, first, KNOBS)
+    clues, penalties, first, _, _ = problem(0)
+    clues.columns[:, 0], clues.shared[:, :, 0] = 3, 0
+    model = Dual.fit(clues, penalties, first, first, KNOBS)
     assert np.trace(ordered(model, clues), axis1=1, axis2=2).mean() > 0.99
-    assert_allclose(ordered(model, Clues(clues.own * 1e12, clues.shared)).sum(axis=(1, 2)), 1)
+    assert_allclose(ordered(model, Clues(clues.columns * 1e12, clues.shared)).sum(axis=(1, 2)), 1)
 
 
 def test_typings_by_hand():
@@ -116,9 +116,9 @@ def test_second_types_from_counts_by_hand():
 
 @seeded
 def test_a_rough_fit_is_near_the_optimum_and_keeps_a_start_that_is_there(seed):
-    clues, leeway, first, second, _ = problem(seed)
-    best, far = (Dual.fit(clues, leeway, first, second, k) for k in (KNOBS, Knobs(l2=50.0)))
+    clues, penalties, first, second, _ = problem(seed)
+    best, far = (Dual.fit(clues, penalties, first, second, k) for k in (KNOBS, Knobs(l2=50.0)))
     for near, error in ((None, 0.02), (far, 0.02), (best, 1e-9)):
-        rough = Dual.fit(clues, leeway, first, second, KNOBS, dual.ROUGH, near)
+        rough = Dual.fit(clues, penalties, first, second, KNOBS, dual.ROUGH, near)
         found, expected = (special.softmax(m.log_scores(clues), axis=1) for m in (rough, best))
         assert_allclose(found, expected, atol=error)

@@ -9,15 +9,14 @@ import pytest
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import BUNDLED, FEATURES, Source
 from pokeclass.game.files import data_file
-from pokeclass.game.types import type_chart
-from tests.helpers import ROOT, bundled
+from tests.helpers import GAME, ROOT, bundled
 
 
 def test_data_sets():
     classic, whole = bundled(), bundled("national")
     assert (len(classic), classic["#"].nunique(), whole["#"].nunique()) == (800, 721, 1025)
     assert whole.set_index("Name").loc[["Pikachu", "Raichu-Alola"], "Family"].tolist() == [172, 172]
-    multipliers = [m for row in type_chart().values() for m in row.values()]
+    multipliers = [m for row in GAME.chart.values() for m in row.values()]
     assert [multipliers.count(m) for m in (0, 0.5, 1, 2)] == [8, 61, 204, 51]
 
 
@@ -42,10 +41,11 @@ def test_look_up_loads_and_parses_no_more_than_it_needs():
 import sys
 opened = []
 sys.addaudithook(lambda event, arguments: event == "open" and opened.append(str(arguments[0])))
-from pokeclass.dex.lookup import Source, load, look_up
+from pokeclass.dex.loading import Source, load
+from pokeclass.dex.lookup import look_up
 dex = load(Source("national"), ["moves"])
 assert "Thunderbolt" in look_up(dex, ["503", "pikachu"])["moves"][1]
 assert "moves" not in dex.columns.parsed and "pandas" not in sys.modules
-assert [name[-12:] for name in opened if name.endswith(".csv")] == ["national.csv"]
+assert not any(name.endswith(("aliases.csv", "names.csv", "classic.csv")) for name in opened)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

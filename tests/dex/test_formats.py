@@ -233,3 +233,11 @@ def test_cell_limit_holds(write, monkeypatch, text):
     monkeypatch.setattr(sheet, "MOST_CELLS", 10)
     with pytest.raises(PokeclassError, match="limit of 10 cells"):
         load(write(text), "name")
+
+
+def test_every_branch_of_an_evolution_joins_the_family(write):
+    text = "[EGG]\nTypes = BUG\nEvolutions = ONE,Level,5,TWO,Item,STONE,THREE,Trade,\n"
+    text += "".join(f"[{name}]\nTypes = BUG\n" for name in ("ONE", "TWO", "THREE", "OTHER"))
+    *relatives, other = load(write(text, "pokemon.txt"), "type1")[0]["family"]
+    assert len(set(relatives)) == 1
+    assert other not in relatives

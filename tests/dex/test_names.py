@@ -8,13 +8,11 @@ from pokeclass import PokeclassError
 from pokeclass.dex import loading
 from pokeclass.dex.lookup import look_up
 from pokeclass.dex.schema import STATS, Source
-from pokeclass.game.abilities import find_abilities, find_ability
 from pokeclass.game.files import data_rows, translated_terms
-from pokeclass.game.moves import find_move
-from pokeclass.game.types import choose_type, standard_type
+from pokeclass.game.spellings import standard_type
 from pokeclass.names import key
 from tests.dex.test_reading import CLEAN, EXPECTED, HEADER, load, values
-from tests.helpers import saved, water_normal
+from tests.helpers import GAME, saved, water_normal
 
 
 @pytest.fixture(scope="module")
@@ -83,13 +81,13 @@ def test_form_of_a_later_generation_is_not_its_species(cli):
     ],
 )
 def test_older_moves(spelling, name):
-    assert find_move(spelling).name == name
+    assert GAME.find_move(spelling).name == name
 
 
 def test_shared_ability_name_stands_for_each():
-    assert find_abilities("as one") == ["As One (Glastrier)", "As One (Spectrier)"]
-    assert find_ability("ASONEGRIMNEIGH") == "As One (Spectrier)"
-    assert find_ability("Surf") is find_move("102") is None
+    assert GAME.find_abilities("as one") == ["As One (Glastrier)", "As One (Spectrier)"]
+    assert GAME.find_ability("ASONEGRIMNEIGH") == "As One (Spectrier)"
+    assert GAME.find_ability("Surf") is GAME.find_move("102") is None
 
 
 def test_every_translation_names_its_own_type():
@@ -145,9 +143,13 @@ def test_two_words_for_one_type_are_merged_with_a_note(write):
 
 def test_typed_label_keeps_its_signs():
     labels = ["A+", "B", "Iris-setosa", "1.5", "15"]
-    assert [choose_type(n, labels) for n in ("a+", "iris setosa", "15")] == ["A+", labels[2], "15"]
+    assert [GAME.choose_type(n, labels) for n in ("a+", "iris setosa", "15")] == [
+        "A+",
+        labels[2],
+        "15",
+    ]
     with pytest.raises(PokeclassError, match='Unknown type "A-"'):
-        choose_type("A-", labels)
+        GAME.choose_type("A-", labels)
 
 
 def test_keys_stay_as_model_files_hashed_them():

@@ -5,7 +5,7 @@ import pytest
 from pokeclass import PokeclassError
 from pokeclass.dex import loading
 from pokeclass.dex.reading.cells import has_decimal_commas, signed_number
-from pokeclass.dex.schema import Source, own
+from pokeclass.dex.schema import Source, user_column
 from tests.dex.test_reading import load
 
 LABELS = ["Iris-setosa", "0", "1", "<=50K", ">50K", "yes/no", "N/A-free text", "Not approved"]
@@ -14,29 +14,29 @@ LABELS = ["Iris-setosa", "0", "1", "<=50K", ">50K", "yes/no", "N/A-free text", "
 def test_homework_keeps_its_labels_and_gets_no_notes(write):
     rows = "".join(f"{n}; -{n},5 ;900;{label}\n" for n, label in enumerate(LABELS))
     path = write(f"From;the;course;of;May\nId;Petal length;speed;class\n{rows}8;--;1;Normal")
-    dex, notes = load(path, "type1", own("petal_length"), columns=(("type1", "class"),))
+    dex, notes = load(path, "type1", user_column("petal_length"), columns=(("type1", "class"),))
     assert (dex["type1"].tolist(), notes) == ([*LABELS, "Normal"], [])
     assert not dex.has("type2").any()
-    texts = dex[own("petal_length")]
+    texts = dex[user_column("petal_length")]
     assert (texts[1], texts[8]) == ("-1,5", "")
     assert signed_number(texts[1], has_decimal_commas(texts)) == -1.5
 
 
 def test_exact_header_wins_and_twins_are_refused(write):
     path = write("Type,x+,x-,y,y\nWater,1,2,3,4")
-    assert load(path, own("x-"))[0][own("x-")][0] == "2"
+    assert load(path, user_column("x-"))[0][user_column("x-")][0] == "2"
     with pytest.raises(PokeclassError, match="ambiguous"):
-        load(path, own("y"))
+        load(path, user_column("y"))
 
 
 def test_absent_own_column_is_blank():
     classic = Source("classic")
-    has, lacks = (loading.load(classic, ["hp"], [own(h)]) for h in ("Generation", "Tier"))
-    assert own("Tier") not in lacks.columns
-    assert (has[own("Generation")][799], lacks[own("Tier")][0]) == ("6", "")
+    has, lacks = (loading.load(classic, ["hp"], [user_column(h)]) for h in ("Generation", "Tier"))
+    assert user_column("Tier") not in lacks.columns
+    assert (has[user_column("Generation")][799], lacks[user_column("Tier")][0]) == ("6", "")
 
 
 @pytest.mark.parametrize(("slip", "meant"), [("sped", "speed"), ("generaton", "Generation")])
 def test_missing_own_column_suggests_a_header_or_a_feature(slip, meant):
     with pytest.raises(PokeclassError, match=f"Did you mean {meant}"):
-        loading.load(Source("classic"), [own(slip)])
+        loading.load(Source("classic"), [user_column(slip)])

@@ -5,8 +5,7 @@ import pytest
 import pokeclass
 from pokeclass.dex.table import Dex
 from pokeclass.features.encoder import Encoder
-from pokeclass.game.types import standard_types
-from tests.helpers import GENERATIVE, SAMUROTT, bundled, saved, water_normal
+from tests.helpers import GAME, GENERATIVE, SAMUROTT, bundled, saved, water_normal
 
 
 def chances(classifier, frame):
@@ -14,9 +13,9 @@ def chances(classifier, frame):
 
 
 def test_move_shares_by_hand():
-    row = Dex.typed_in({"moves": ("Surf", "Tackle", "Growl", "No Such Move")})
+    row = Dex.typed_in({"moves": ("Surf", "Tackle", "Growl", "No Such Move")}, GAME)
     shares = dict(
-        zip(standard_types(), Encoder.learn(row, ["moves"]).encode(row)[0] ** 2, strict=True)
+        zip(list(GAME.types), Encoder.learn(row, ["moves"]).encode(row)[0] ** 2, strict=True)
     )
     assert (shares["Water"], shares["Normal"]) == pytest.approx((1.5 / 3, (1 + 0.5) / 3))
 

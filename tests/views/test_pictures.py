@@ -135,6 +135,8 @@ def test_learning_draws_from_training_rows_alone(monkeypatch):
     sizes, accuracies = test.lines[0].get_data()
     assert {len(set(rows["name"])) for rows in fitted_on} == set(sizes)
     assert all(rows["id"].max() < 400 and set(rows["type1"]) == set(TYPES) for rows in fitted_on)
+    for rows in fitted_on:
+        assert abs((rows["type1"] == "Water").sum() - len(rows) * 79 / 140) <= 1
     assert (accuracies[-1], train.lines[0].get_ydata()[-1]) == pytest.approx((54 / 70, 102 / 140))
     draws = [TRAIN[TRAIN["Name"].isin(rows["name"])] for rows in fitted_on if len(rows) == sizes[4]]
     scores = [

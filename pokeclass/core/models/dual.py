@@ -1,6 +1,6 @@
 """A softmax over whole typings, and a small model of which type is written first.
 
-Each class j gets a score s_j = own_j · x + shared · c_j + b_j, where c_j is what the row says
+Each class j gets a score s_j = w_j · x + shared · c_j + b_j, where c_j is what the row says
 about j. A single class scores s_j + P_jj and a pair s_i + s_j + P_ij. With a second score o of the
 same form, P(i is first | the pair) = σ(o_i − o_j).
 """
@@ -35,24 +35,27 @@ _Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 class Clues(NamedTuple):
     """NaN marks what is missing, which then counts as nothing out of the ordinary."""
 
-    own: Floats  # (n, d)
+    columns: Floats  # (n, d)
     shared: Floats  # (n, k, c)
 
-    def centred(self, own: Floats, shared: Floats) -> "Clues":
-        centred = Clues(self.own - own, self.shared - shared)
+    def centred(self, columns: Floats, shared: Floats) -> "Clues":
+        centred = Clues(self.columns - columns, self.shared - shared)
         for part in centred:
             part[np.isnan(part)] = 0
         return centred
 
-    def scores(self, own: Floats, shared: Floats, bias: Floats) -> Floats:
-        own, shared = own.T.astype(self.own.dtype, order="C"), shared.astype(self.shared.dtype)
-        return np.asarray(self.own @ own + np.tensordot(self.shared, shared, 1) + bias)
+    def scores(self, per_class: Floats, shared: Floats, bias: Floats) -> Floats:
+        per_class, shared = (
+            per_class.T.astype(self.columns.dtype, order="C"),
+            shared.astype(self.shared.dtype),
+        )
+        return np.asarray(self.columns @ per_class + np.tensordot(self.shared, shared, 1) + bias)
 
 
-class Leeway(NamedTuple):
-    """How freely the own weights may grow."""
+class Penalties(NamedTuple):
+    """What, beside the knobs, holds the weights back."""
 
-    spread: Floats  # (k, d): the penalty is l2 / spread², in standardised units
+    freedom: Floats  # (k, d): the penalty is l2 / freedom², in standardised units
     is_number: Mask  # (d,): only these are standardised
     orders: Mask  # (d,): the columns that the order may go by
     pair_l2: float | None = None  # in place of PAIR_L2
@@ -63,9 +66,9 @@ class Leeway(NamedTuple):
 class Dual(HoldsArrays):
     """Of each pair of weights, the first is for s and the second for o."""
 
-    own_centre: Floats  # (d,)
+    column_centre: Floats  # (d,)
     shared_centre: Floats  # (k, c)
-    own: Floats  # (2, k, d)
+    per_class: Floats  # (2, k, d)
     shared: Floats  # (2, c)
     bias: Floats  # (2, k)
     pairs: Floats  # (k, k)
@@ -74,7 +77,7 @@ class Dual(HoldsArrays):
     def fit(
         cls,
         clues: Clues,
-        leeway: Leeway,
+        penalties: Penalties,
         first: Ints,
         second: Ints,
         knobs: Knobs,
@@ -89,11 +92,11 @@ class Dual(HoldsArrays):
         is_first, is_second = np.eye(classes)[first], np.eye(classes)[second]
         has = np.maximum(is_first, is_second)
         # Everything learns Normal moves, so a type's clues count from the rows that lack it.
-        centres = _mean(clues.own, True), _mean(clues.shared, has[:, :, None] == 0)
+        centres = _mean(clues.columns, True), _mean(clues.shared, has[:, :, None] == 0)
         x = clues.centred(*centres)
-        variances = np.einsum("nd,nd->d", x.own, x.own) / len(first)
-        own_units = leeway.repeats * np.where(leeway.is_number, variances, 1.0)
-        shared_units = leeway.repeats * (x.shared**2).mean(axis=(0, 1))
+        variances = np.einsum("nd,nd->d", x.columns, x.columns) / len(first)
+        column_units = penalties.repeats * np.where(penalties.is_number, variances, 1.0)
+        shared_units = penalties.repeats * (x.shared**2).mean(axis=(0, 1))
         if tolerance >= ROUGH:
             x = Clues(*(part.astype(np.float32) for part in x))
 
@@ -103,32 +106,38 @@ class Dual(HoldsArrays):
         *weights, extra = _minimise(
             x,
             _typing_loss(has, counts),
-            (knobs.l2 * own_units / leeway.spread**2, knobs.shared_l2 * shared_units, BIAS_L2),
+            (
+                knobs.l2 * column_units / penalties.freedom**2,
+                knobs.shared_l2 * shared_units,
+                BIAS_L2,
+            ),
             np.append(
-                np.full(len(counts), (leeway.pair_l2 or PAIR_L2) * leeway.repeats), _SINGLE_L2
+                np.full(len(counts), (penalties.pair_l2 or PAIR_L2) * penalties.repeats), _SINGLE_L2
             ),
             np.append(0.2 * counts, 0.1 * len(first)),
             tolerance,
-            (near.own[0], near.shared[0], near.bias[0], _extra_weights(near.pairs)) if near else (),
+            (near.per_class[0], near.shared[0], near.bias[0], _extra_weights(near.pairs))
+            if near
+            else (),
         )
         order = [np.zeros_like(part) for part in weights]
         if tolerance < ROUGH:
             two = first != second
-            penalties = (
-                ORDER_L2 * own_units[leeway.orders],
+            on_order = (
+                ORDER_L2 * column_units[penalties.orders],
                 ORDER_SHARED_L2 * shared_units,
                 ORDER_BIAS_L2,
             )
-            order[0][:, leeway.orders], order[1], order[2], _ = _minimise(
-                Clues(x.own[np.ix_(two, leeway.orders)], x.shared[two]),
+            order[0][:, penalties.orders], order[1], order[2], _ = _minimise(
+                Clues(x.columns[np.ix_(two, penalties.orders)], x.shared[two]),
                 _order_loss((is_first - is_second)[two]),
-                penalties,
+                on_order,
                 np.zeros(0),
                 np.zeros(0),
                 tolerance,
             )
-        own, shared, bias = (np.array(both) for both in zip(weights, order, strict=True))
-        return cls(*centres, own, shared, bias, _pair_weights(extra, classes))
+        per_class, shared, bias = (np.array(both) for both in zip(weights, order, strict=True))
+        return cls(*centres, per_class, shared, bias, _pair_weights(extra, classes))
 
     def log_scores(self, clues: Clues) -> Floats:
         """(n, t): ln P(typing), up to a constant in each row."""
@@ -144,16 +153,16 @@ class Dual(HoldsArrays):
 
     def terms(self, clues: Clues) -> tuple[Floats, Floats]:
         """For one row, each clue's part in each class's score: (k, d) and (k, c)."""
-        x = clues.centred(self.own_centre, self.shared_centre)
-        return self.own[0] * x.own[0], self.shared[0] * x.shared[0]
+        x = clues.centred(self.column_centre, self.shared_centre)
+        return self.per_class[0] * x.columns[0], self.shared[0] * x.shared[0]
 
     def count_parameters(self) -> int:
-        weights = (self.own, self.shared, self.bias, np.triu(self.pairs))
+        weights = (self.per_class, self.shared, self.bias, np.triu(self.pairs))
         return sum(int(np.count_nonzero(part)) for part in weights)
 
     def _scores(self, clues: Clues, which: int) -> Floats:
-        x = clues.centred(self.own_centre, self.shared_centre)
-        return x.scores(self.own[which], self.shared[which], self.bias[which])
+        x = clues.centred(self.column_centre, self.shared_centre)
+        return x.scores(self.per_class[which], self.shared[which], self.bias[which])
 
 
 def _mean(values: Floats, where: Mask | bool) -> Floats:
@@ -213,8 +222,8 @@ def _minimise(
     tolerance: float,
     start: tuple[Floats, ...] = (),
 ) -> list[Floats]:
-    """The own weights, shared weights, biases and further parameters with the least loss."""
-    (rows, classes, channels), width = x.shared.shape, x.own.shape[1]
+    """The per-class and shared weights, biases and further parameters with the least loss."""
+    (rows, classes, channels), width = x.shared.shape, x.columns.shape[1]
     shapes = (classes, width), (channels,), (classes,), extra_penalty.shape
     ends = np.cumsum([np.prod(shape) for shape in shapes])
     flat = x.shared.reshape(rows * classes, channels)
@@ -231,15 +240,15 @@ def _minimise(
     penalty = np.maximum(joined(*penalties, extra_penalty), np.finfo(float).tiny ** 0.25)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
-        own, shared, bias, extra = parted(theta)
-        value, slopes, by_extra = loss(x.scores(own, shared, bias), extra)
+        per_class, shared, bias, extra = parted(theta)
+        value, slopes, by_extra = loss(x.scores(per_class, shared, bias), extra)
         slopes = slopes.astype(flat.dtype, copy=False)
-        gradient = joined(slopes.T @ x.own, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
+        gradient = joined(slopes.T @ x.columns, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
         value += float(penalty @ theta**2) / 2
         # A wild trial step may overflow, and must then be refused.
         return value if np.isfinite(value) else np.inf, gradient + penalty * theta
 
-    squares = np.einsum("nd,nd->d", x.own, x.own, dtype=float)
+    squares = np.einsum("nd,nd->d", x.columns, x.columns, dtype=float)
     diagonal = penalty + joined(_CURVATURE * squares, 0, _CURVATURE * rows, extra_curvature)
     # The shared clues are much alike, so they get a whole block of the Hessian.
     shared = slice(ends[0], ends[1])

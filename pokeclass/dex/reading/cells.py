@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain
 from math import nan
 
-from pokeclass.dex.schema import FIELDS, LISTS, MEASURES, own_header
-from pokeclass.game.abilities import find_abilities
-from pokeclass.game.moves import find_move
+from pokeclass.dex.schema import FIELDS, LISTS, MEASURES, user_header
+from pokeclass.game.rules import Game
 from pokeclass.names import key
 
 # How R, pandas, spreadsheets and people write an empty cell, dashes aside.
@@ -44,14 +43,14 @@ def is_nothing(text: str) -> bool:
     return is_blank(text) or text.strip().lower() in _NOTHING
 
 
-def parser(column: str, texts: Iterable[str]) -> Callable[[str], object]:
+def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], object]:
     """The parser for a column's cells. All of them together decide what a comma means."""
     if column in MEASURES:
         bare = (_without_unit(text, column) for text in texts if "," in text)
         return partial(measure, column=column, decimal_commas=has_decimal_commas(bare))
     if column in LISTS:
-        return lambda text: current_names(column, _parts(text))
-    if own_header(column) is not None:
+        return lambda text: current_names(column, _parts(text), game)
+    if user_header(column) is not None:
         return _own_text
     return {"id": _number, "legendary": yes_or_no, "name": _name}.get(column, _label)
 
@@ -102,21 +101,21 @@ def distinct(items: Iterable[str]) -> tuple[str, ...]:
     return tuple({key(item): item for item in items if not is_nothing(item)}.values())
 
 
-def current_names(column: str, items: Iterable[str]) -> tuple[str, ...]:
-    """A list without repeats or blanks, its known moves or abilities spelled as they are today."""
-    return tuple(dict(chain.from_iterable(map(_speller(column), items))).values())
+def current_names(column: str, items: Iterable[str], game: Game) -> tuple[str, ...]:
+    """A list without repeats or blanks, its known moves or abilities spelled as the game does."""
+    return tuple(dict(chain.from_iterable(map(_speller(column, game), items))).values())
 
 
-@cache
-def _speller(column: str) -> Callable[[str], tuple[tuple[str, str], ...]]:
+@lru_cache(maxsize=16)
+def _speller(column: str, game: Game) -> Callable[[str], tuple[tuple[str, str], ...]]:
     """From an item to its names, with their keys. The cache makes all rows share one string."""
 
     @lru_cache(maxsize=2**14)
     def spell(part: str) -> tuple[tuple[str, str], ...]:
         if is_nothing(item := _bare(part)):
             return ()
-        known = find_abilities(item) if column == "abilities" else []
-        if FIELDS[column].kind == "moves" and (move := find_move(item)):
+        known = game.find_abilities(item) if column == "abilities" else []
+        if FIELDS[column].kind == "moves" and (move := game.find_move(item)):
             known = [move.name]
         return tuple((key(name), name) for name in known or [item])
 

@@ -1,12 +1,14 @@
-"""Notes on values that can be read but look wrong."""
-
-from collections.abc import Callable
+"""Values that can be read but look wrong, often beside those of the known Pokémon."""
 
 import numpy as np
 
+from pokeclass.dex.bundled import dex_of
+from pokeclass.dex.lookup import Index
 from pokeclass.dex.schema import HIGHEST_STAT, STATS
 from pokeclass.dex.table import Dex
+from pokeclass.game.official import official
 from pokeclass.messages import count, some_of
+from pokeclass.reporting import note
 
 
 def wrong_totals(dex: Dex) -> list[str]:
@@ -33,13 +35,13 @@ def impossible_stats(dex: Dex) -> list[str]:
     ]
 
 
-def row_numbers(dex: Dex, read_reference: Callable[[], Dex]) -> list[str]:
+def row_numbers(dex: Dex) -> list[str]:
     """A true Pokédex also counts 1, 2, 3, so the stats have to tell which this is."""
     numbers = np.sort(dex["id"])
     if not (numbers[0] <= 1 and (np.diff(numbers) == 1).all()):
         return []
     true_numbers: dict[tuple[float, ...], set[int | None]] = {}
-    reference = read_reference()
+    reference = dex_of(official())
     for number, stats in zip(reference.numbers(), _stat_lines(reference), strict=True):
         true_numbers.setdefault(stats, set()).add(number)
     rows = enumerate(zip(dex.numbers(), _stat_lines(dex), strict=True))
@@ -56,3 +58,34 @@ def row_numbers(dex: Dex, read_reference: Callable[[], Dex]) -> list[str]:
 
 def _stat_lines(dex: Dex) -> "zip[tuple[float, ...]]":
     return zip(*(dex[stat].tolist() for stat in STATS), strict=True)
+
+
+# How many of each make a metre or a kilogram.
+_UNITS = {
+    "height": {"decimetres": 10, "centimetres": 100, "inches": 1 / 0.0254, "feet": 1 / 0.3048},
+    "weight": {"hectograms": 10, "grams": 1000, "pounds": 1 / 0.45359237},
+}
+_TOLERANCE = 0.05
+_ROWS_COMPARED = 100
+
+
+def in_metric(dex: Dex) -> Dex:
+    if not (columns := [column for column in _UNITS if column in dex.columns]):
+        return dex
+    index = Index(dex_of(official()))
+    first = dex.take(np.arange(min(len(dex), _ROWS_COMPARED)))
+    queries = (name or str(n) for name, n in zip(first["name"], first.numbers(), strict=True))
+    known = {row: match.row for row, query in enumerate(queries) if (match := index.find(query))}
+    # A few names may match by chance.
+    for column in columns if 4 * len(known) >= len(first) else ():
+        ratios = dex[column][list(known)] / index.dex[column][list(known.values())]
+        for unit, factor in _UNITS[column].items():
+            agreeing = np.abs(ratios / factor - 1) < _TOLERANCE
+            if 2 * agreeing.sum() > np.isfinite(ratios).sum():
+                row = list(known)[agreeing.argmax()]
+                note(
+                    f"The {column} is in {unit}, to judge by the known Pokémon: {dex.where(row)} "
+                    f"has {dex[column][row]:g}. It was converted."
+                )
+                dex = dex.with_columns(**{column: dex[column] / factor})
+    return dex

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from pokeclass.dex.schema import FEATURE_SETS, FEATURES, POOLED, STATS, Columns, own_header
+from pokeclass.dex.schema import FEATURE_SETS, FEATURES, POOLED, STATS, Columns, user_header
 from pokeclass.game.files import translated_terms
-from pokeclass.game.types import standard_type
+from pokeclass.game.spellings import standard_type
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import key, label_key, suggestion
 
@@ -143,7 +143,7 @@ class Headers:
             elif column in used:
                 raise self._ambiguous(column, found)
         for column in used:
-            if found := self._named(own_header(column)):
+            if found := self._named(user_header(column)):
                 if len(found) > 1:
                     raise PokeclassError(
                         f"{self.source} is ambiguous: {len(found)} headers read "
@@ -154,7 +154,7 @@ class Headers:
 
     def lacking(self, columns: Sequence[str]) -> str:
         """Why these columns were not found, and what to do."""
-        if header := next(filter(None, map(own_header, columns)), None):
+        if header := next(filter(None, map(user_header, columns)), None):
             choices = {key(name): name for name in [*self.found, *FEATURES, *FEATURE_SETS]}
             hint = suggestion(header, choices.values())
             return (

@@ -10,27 +10,27 @@ import pandas as pd
 from pokeclass.dex.reading.cells import is_nothing, names
 from pokeclass.dex.schema import MOST_TYPES, STATS
 from pokeclass.dex.table import Column, Dex, as_column
-from pokeclass.game.types import standard_type, standard_types, type_key
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, count, option, quote, some
 from pokeclass.names import key, label_key, nearest
 from pokeclass.reporting import note
 
 _NEAR_MISS = 0.8
 # A table of cars may have an hp and a speed, and one of patients a label Normal.
-_TELLING = 3
+_FEWEST_SIGNS_OF_POKEMON = 3
 _BETWEEN_TYPES = re.compile(r"(?<=\w) *[/,;|+&\uff0c\uff0f\u3001\u30fb] *(?=\w|-+$)")
 
 
 def is_pokemon(dex: Dex) -> bool:
     """Whether the stats or the labels show a table of Pokémon, and not of flowers or loans."""
-    if len(set(STATS) & set(dex.columns)) >= _TELLING:
+    if len(set(STATS) & set(dex.columns)) >= _FEWEST_SIGNS_OF_POKEMON:
         return True
     words = {word for cell in {*dex["type1"], *dex["type2"]} for word in re.findall(r"\w+", cell)}
-    standard = set(map(standard_type, words)) - {None}
+    standard = set(map(dex.game.find_type, words)) - {None}
     pairs = (parts for cell in set(dex["type1"]) if len(parts := _BETWEEN_TYPES.split(cell)) > 1)
-    is_paired = any(standard_type(part) for parts in pairs for part in parts)
-    is_mostly = 2 * len(standard) > len(set(map(type_key, words)))
-    return is_paired or is_mostly or len(standard) >= _TELLING
+    is_paired = any(dex.game.find_type(part) for parts in pairs for part in parts)
+    is_mostly = 2 * len(standard) > len(set(map(dex.game.type_key, words)))
+    return is_paired or is_mostly or len(standard) >= _FEWEST_SIGNS_OF_POKEMON
 
 
 def tidy_types(dex: Dex) -> Dex:
@@ -41,7 +41,7 @@ def tidy_types(dex: Dex) -> Dex:
     if has_types and has_one_column and not dex.has("type2").any():
         dex = _merge_rows(dex)
     labels = {*dex["type1"], *dex["type2"]} - {""}
-    spelling = _one_spelling(labels, has_types) | {"": ""}
+    spelling = _one_spelling(labels, has_types, dex.game) | {"": ""}
     if (total := len(set(spelling.values())) - 1) > MOST_TYPES:
         raise PokeclassError(
             f"{dex.source} has {total:,} types, over the limit of {MOST_TYPES}. "
@@ -55,15 +55,15 @@ def tidy_types(dex: Dex) -> Dex:
     return dex
 
 
-def _one_spelling(labels: Collection[str], has_types: bool) -> dict[str, str]:
-    """English as the games write it, or else the first in alphabetical order."""
+def _one_spelling(labels: Collection[str], has_types: bool, game: Game) -> dict[str, str]:
+    """As the game writes it, or else the first in alphabetical order."""
     groups: dict[str, list[str]] = {}
     for label in sorted(labels):
-        groups.setdefault(type_key(label) if has_types else label_key(label), []).append(label)
+        groups.setdefault(game.type_key(label) if has_types else label_key(label), []).append(label)
     spelling: dict[str, str] = {}
     for group in groups.values():
-        words, english = {key(label): label for label in group}, standard_type(group[0]) or ""
-        chosen = english if key(english) in words else group[0]
+        words, official = {key(label): label for label in group}, game.find_type(group[0]) or ""
+        chosen = official if key(official) in words else group[0]
         if len(words) > 1:
             note(f"{some(list(map(quote, words.values())))} are read as one type, {chosen}.")
         spelling |= dict.fromkeys(group, chosen)
@@ -83,11 +83,11 @@ def _listed(cell: str, has_types: bool) -> list[str]:
 def _split_cells(dex: Dex, has_types: bool) -> Dex:
     """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
     parts = {cell: _listed(cell, has_types) for cell in set(dex["type1"])}
-    whole = {*standard_types(), *map(type_key, parts)}
+    whole = {*dex.game.types, *map(dex.game.type_key, parts)}
     pairs = {cell: words for cell in parts if len(words := re.split("[ -]", cell)) == 2}
     pairs = {cell: words for cell, words in pairs.items() if len(parts[cell]) == 1 and all(words)}
     # A space parts two types only if the words are mostly types, unlike those of "Dark Matter".
-    of_types = sum(set(map(type_key, words)) <= whole for words in pairs.values())
+    of_types = sum(set(map(dex.game.type_key, words)) <= whole for words in pairs.values())
     if has_types and 2 * of_types > len(pairs):
         parts |= pairs
     if crowded := [quote(cell) for cell in sorted(parts) if len(parts[cell]) > 2]:
@@ -123,8 +123,8 @@ def _merge_rows(dex: Dex) -> Dex:
 def _doubtful_types(dex: Dex) -> list[str]:
     uses = Counter([*dex["type1"], *dex["type2"]])
     doubts = []
-    for label in sorted(label for label in uses if label and not standard_type(label)):
-        near = nearest(label, standard_types(), _NEAR_MISS)
+    for label in sorted(label for label in uses if label and not dex.game.find_type(label)):
+        near = nearest(label, dex.game.types, _NEAR_MISS)
         if near or uses[label] == 1:
             row = int(((dex["type1"] == label) | (dex["type2"] == label)).argmax())
             reason = f"is close to {near}" if near else "is used only once"

@@ -2,24 +2,35 @@
 
 from collections.abc import Collection
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
 
-from pokeclass.dex.loading import load
-from pokeclass.dex.reading import cells, checks
-from pokeclass.dex.reading.files import read_sheet
-from pokeclass.dex.reading.frames import frame_sheet
+from pokeclass.dex.reading import cells, checks, delimited, essentials, json_dex, team
+from pokeclass.dex.reading.checks import in_metric
 from pokeclass.dex.reading.headers import Headers, likeness
 from pokeclass.dex.reading.labels import is_pokemon, tidy_types
-from pokeclass.dex.reading.sheet import Sheet
-from pokeclass.dex.reading.units import in_metric
-from pokeclass.dex.schema import BUNDLED, CONTEXT, FRAME, STATS, Columns, Source, own_header
+from pokeclass.dex.reading.sheet import ROWS_SEARCHED, Likeness, Sheet, check_size, frame_sheet
+from pokeclass.dex.reading.text import Text, as_text
+from pokeclass.dex.reading.workbook import read_workbook
+from pokeclass.dex.schema import (
+    BUNDLED,
+    CONTEXT,
+    FRAME,
+    MOST_BYTES,
+    STATS,
+    Columns,
+    Source,
+    user_header,
+)
 from pokeclass.dex.table import Column, Dex, as_column, blank, place
 from pokeclass.game.files import data_file
-from pokeclass.messages import PokeclassError, quote
+from pokeclass.game.rules import Game
+from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.reporting import note
+
+_WORKBOOKS = (".xlsx", ".xlsm")
 
 
 def read(
@@ -31,8 +42,11 @@ def read(
     else:
         path = data_file(f"{source.data}.csv") if is_bundled else Path(source.data)
         encoding = "utf-8" if is_bundled else source.encoding
-        named = [*(h for _, h in source.columns + remembered), *filter(None, map(own_header, used))]
-        sheet = read_sheet(path, encoding, partial(likeness, given=named))
+        named = [
+            *(h for _, h in source.columns + remembered),
+            *filter(None, map(user_header, used)),
+        ]
+        sheet = _read_sheet(path, encoding, partial(likeness, given=named), source.game)
     headers = Headers(source.data, sheet.headers)
     positions = headers.match(source.columns, remembered, used)
     _check_columns(headers, positions, required, wanted)
@@ -40,23 +54,19 @@ def read(
         raise PokeclassError(f"{source.data} has a header and no rows. Add some Pokémon.")
 
     columns = {
-        column: _parse_all(sheet, found, column, source.data, is_used=column in used)
+        column: _parse_all(sheet, found, column, source, is_used=column in used)
         for column, found in positions.items()
         if column in used or column in CONTEXT
     }
-    dex = tidy_types(Dex(source.data, sheet.cells.index.to_numpy(), columns))
+    dex = tidy_types(Dex(source.data, sheet.cells.index.to_numpy(), columns, source.game))
     if not is_bundled and is_pokemon(dex):
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
-        note(*checks.row_numbers(dex, _national))
+        note(*checks.row_numbers(dex))
     elif "family" in columns and "type1" in dict(source.columns + remembered):
         # In a table of other things, a column called Family is no evolution line.
         is_named = is_bundled or "family" in dict(source.columns + remembered)
         dex = dex if is_named else dex.with_columns(family=as_column("family", [""] * len(dex)))
-    return dex if is_bundled else in_metric(dex, _national)
-
-
-def _national() -> Dex:
-    return load(Source("national"), ("height", "weight"))
+    return dex if is_bundled else in_metric(dex)
 
 
 def _check_columns(
@@ -68,7 +78,7 @@ def _check_columns(
     missing = [column for column in required if column not in found]
     absent = [column for column in wanted if column not in found]
     if not missing and len(absent) == len(wanted):
-        missing = [column for column in absent if not (required and own_header(column))]
+        missing = [column for column in absent if not (required and user_header(column))]
     if missing:
         raise PokeclassError(headers.lacking(missing))
     # Some stats without the others suggest a spelling that is not known here.
@@ -77,7 +87,7 @@ def _check_columns(
 
 
 def _parse_all(
-    sheet: Sheet, positions: list[int], column: str, source: str, is_used: bool
+    sheet: Sheet, positions: list[int], column: str, source: Source, is_used: bool
 ) -> Column:
     parts = [_parse(sheet, position, column, source, is_used) for position in positions]
     if len(parts) == 1:
@@ -85,11 +95,11 @@ def _parse_all(
     return as_column(column, [cells.distinct(chain(*row)) for row in zip(*parts, strict=True)])
 
 
-def _parse(sheet: Sheet, position: int, column: str, source: str, is_used: bool) -> Column:
+def _parse(sheet: Sheet, position: int, column: str, source: Source, is_used: bool) -> Column:
     """Each distinct text is parsed once. A bad cell matters only in a column that is used."""
     codes, distinct = pd.factorize(sheet.cells.iloc[:, position].to_numpy())
     texts: list[str] = distinct.tolist()
-    parse = cells.parser(column, texts)
+    parse = cells.parser(column, texts, source.game)
     values = []
     for code, text in enumerate(texts):
         try:
@@ -98,8 +108,64 @@ def _parse(sheet: Sheet, position: int, column: str, source: str, is_used: bool)
             if is_used:
                 line = sheet.cells.index[(codes == code).argmax()]
                 raise PokeclassError(
-                    f"{source}, {place(source, line)}, column {quote(sheet.headers[position])}: "
+                    f"{source.data}, {place(source.data, line)}, "
+                    f"column {quote(sheet.headers[position])}: "
                     f"{quote(text.strip())} {error}. Correct the cell or empty it."
                 ) from error
             values.append(blank(column))
     return as_column(column, values)[codes]
+
+
+def _read_sheet(path: Path, encoding: str | None, likeness: Likeness, game: Game) -> Sheet:
+    """The content tells the format, since three of them are called .txt."""
+    content = _content(path)
+    if path.suffix.lower() in _WORKBOOKS:
+        return read_workbook(content, str(path), likeness)
+    text = Text(content, encoding) if encoding else as_text(content)
+    if text is None:
+        raise PokeclassError(
+            f"{path} is not text. Save it as CSV or .xlsx, or give {option('encoding')}."
+        )
+    try:
+        has_nuls = any("\0" in line for line in text.open())
+    except (LookupError, ValueError) as error:
+        raise PokeclassError(
+            f"Cannot read {path} as {quote(text.encoding)}: {error}. "
+            f"Correct or drop {option('encoding')}."
+        ) from error
+    if has_nuls:
+        raise PokeclassError(
+            f"{path} holds NUL characters. Save it as CSV, or give {option('encoding')}."
+        )
+    return _read_text(text, str(path), likeness, game)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, str(path))
+        # A pipe has no size to ask for, so the read is bounded too.
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise PokeclassError(
+            f"Cannot read {path}: {cause}. Give the path of a local file; "
+            f"{option('data')} also takes {' or '.join(BUNDLED)}."
+        ) from error
+    check_size(len(content), str(path))
+    return content
+
+
+def _read_text(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
+    lines = filter(None, map(str.strip, text.open()))
+    start = "\n".join(islice((line for line in lines if line[0] != "#"), ROWS_SEARCHED))
+    if json_dex.START.match(start):
+        return json_dex.read_json(text, path, likeness)
+    if essentials.START.match(start):
+        return essentials.read_essentials(text, path)
+    separator, is_headed = delimited.separator_of(text, likeness)
+    if not is_headed and path.lower().endswith(".json"):
+        return json_dex.read_json(text, path, likeness)
+    if not is_headed and team.SIGN.search(start):
+        return team.read_team(text, path, game)
+    return delimited.read_delimited(text, separator, path, likeness)

@@ -2,11 +2,12 @@
 
 import re
 
-from pokeclass.dex.loading import load
+from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.lookup import Index, matched_rows
 from pokeclass.dex.reading.sheet import Sheet, from_entries
 from pokeclass.dex.reading.text import Text
-from pokeclass.dex.schema import Source
+from pokeclass.dex.table import Dex
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.reporting import note
 
@@ -25,7 +26,7 @@ _PASSED_OVER = re.compile(
 _SPECIES = re.compile(r"(?:.*\((?!\s*[MF]\s*\))(.+?)\)|(.+?))\s*(?:\(\s*[MF]\s*\))?", re.IGNORECASE)
 
 
-def read_team(text: Text, path: str) -> Sheet:
+def read_team(text: Text, path: str, game: Game) -> Sheet:
     members: dict[int, dict[str, str]] = {}
     member: dict[str, str] | None = None
     for number, line in enumerate(map(str.strip, text.open()), 1):
@@ -39,7 +40,7 @@ def read_team(text: Text, path: str) -> Sheet:
                 member["Ability"] = ability[1] or ability[2] or ""
         elif line and not _PASSED_OVER.fullmatch(line):
             member = members[number] = {"Name": _species(line), "Ability": "", "Moves": ""}
-    _add_types(list(members.values()))
+    _add_types(list(members.values()), dex_of(game))
     return from_entries(list(members.values()), list(members), path)
 
 
@@ -50,11 +51,10 @@ def _species(line: str) -> str:
     return (match[1] or match[2]).strip() if match else named
 
 
-def _add_types(members: list[dict[str, str]]) -> None:
-    national = load(Source("national"))
-    index = Index(national)
+def _add_types(members: list[dict[str, str]], dex: Dex) -> None:
+    index = Index(dex)
     matches = [index.find(member["Name"]) for member in members]
-    rows = matched_rows(national, [match for match in matches if match])
+    rows = matched_rows(dex, [match for match in matches if match])
     facts = zip(rows.numbers(), rows["type1"], rows["type2"], strict=True)
     for member, match in zip(members, matches, strict=True):
         values = next(facts) if match else ("", "", "")

@@ -10,11 +10,11 @@ from typing import Any
 
 import pandas as pd
 
-from pokeclass.dex.reading.frames import cell_text
 from pokeclass.dex.reading.sheet import (
     ROWS_SEARCHED,
     Likeness,
     Sheet,
+    cell_text,
     check_shape,
     check_size,
     from_grid,

@@ -5,14 +5,14 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from pokeclass.views.figures import boundary, learning, losses, scores, sigmoid
+from pokeclass.views.figures import boundary, curves, scores, sigmoid
 
 DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "boundary": boundary.draw,
     "sigmoid": sigmoid.draw,
-    "loss": losses.draw_race,
-    "surface": losses.draw_surfaces,
-    "learning": learning.draw,
+    "loss": curves.draw_race,
+    "surface": curves.draw_surfaces,
+    "learning": curves.draw_learning,
     "confusion": scores.draw_confusion,
     "calibration": scores.draw_calibration,
 }

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from pokeclass.classifier.fitted import Fitted
+from pokeclass.classifier.fitted import Classifier
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
 from pokeclass.experiments.boundaries import Boundaries, Points, heights, response
@@ -59,7 +59,7 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
 
 
 def _draw_plane(
-    axes: Axes, boundaries: Boundaries, classifier: Fitted, points: Points, marks: Marks
+    axes: Axes, boundaries: Boundaries, classifier: Classifier, points: Points, marks: Marks
 ) -> None:
     across, up = boundaries.axis(0, _RESOLUTION), boundaries.axis(1, _RESOLUTION)
     field = response(classifier, across, up)
@@ -98,7 +98,7 @@ def _line_width(marks: Marks) -> float:
 
 
 def _draw_line(
-    axes: Axes, boundaries: Boundaries, classifier: Fitted, points: Points, marks: Marks
+    axes: Axes, boundaries: Boundaries, classifier: Classifier, points: Points, marks: Marks
 ) -> None:
     along, types = boundaries.axis(0, 4 * _RESOLUTION), classifier.types
     curves, y = response(classifier, along), heights(classifier, points)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
+from pokeclass.views.output import printable
 from pokeclass.views.palette import distinct_rgbs
-from pokeclass.views.text import printable
 
 # The last are stars with so many points.
 _SHAPES = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))

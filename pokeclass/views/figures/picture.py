@@ -1,16 +1,20 @@
-"""The figure that every drawing goes on: its size, its notes, and text that stays text."""
+"""The figure that every drawing goes on: its size, notes and fonts, and text that stays text."""
 
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import sqrt
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from matplotlib import rcParams, style
+from matplotlib import font_manager, rcParams, style
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
 
-from pokeclass.messages import wrong_value
-from pokeclass.views.figures.fonts import choose_fonts
+from pokeclass.messages import some, wrong_value
+from pokeclass.reporting import note
 
 T = TypeVar("T")
 
@@ -82,3 +86,37 @@ class Picture(Figure):
 
     def _repr_png_(self) -> bytes:
         return self.render("png")
+
+
+def choose_fonts(figure: Figure) -> None:
+    """Fonts are named by file: Matplotlib's list of them misses any that were installed later."""
+    wanted = {text: set(text.get_text()) - {"\n"} for text in figure.findobj(Text)}
+    usual = _characters(font_manager.findfont(font_manager.FontProperties()))
+    lacking = {text: letters - usual for text, letters in wanted.items() if letters - usual}
+    for path in sorted(font_manager.findSystemFonts(), key=_plainest_first) if lacking else ():
+        characters = _characters(path)
+        for text in [text for text in lacking if wanted[text] <= characters]:
+            text.get_fontproperties().set_file(path)
+            del lacking[text]
+        if not lacking:
+            return
+    if lacking:
+        note(
+            f"No installed font has {some(sorted(set().union(*lacking.values())))}, so a .png "
+            "shows boxes. For Chinese, Japanese and Korean install Noto Sans CJK (fonts-noto-cjk "
+            "on Debian and Ubuntu); for another script, its Noto font."
+        )
+
+
+def _characters(path: str) -> set[str]:
+    # A font may be damaged, or hold only bitmaps.
+    with suppress(OSError, RuntimeError):
+        if (font := FT2Font(path)).scalable:
+            return set(map(chr, font.get_charmap()))
+    return set()
+
+
+def _plainest_first(path: str) -> tuple[bool, bool, bool, str]:
+    name = Path(path).name.lower()
+    # The Last Resort font of macOS has a box for every character.
+    return "lastresort" in name, "sans" not in name, "regular" not in name, name

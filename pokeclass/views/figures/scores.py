@@ -5,18 +5,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.metrics import wilson_interval
-from pokeclass.experiments.runs import Outcome
+from pokeclass.experiments.report import Report
 from pokeclass.messages import PokeclassError
 from pokeclass.views.figures.marks import label
+from pokeclass.views.output import percent, printable
 from pokeclass.views.palette import color
-from pokeclass.views.text import percent
-from pokeclass.views.titles import describe_model
 
 _MOST_TYPES_WITH_COUNTS = 30
 
 
-def draw_confusion(figure: Figure, report: Outcome) -> None:
-    test, subject = report.test, describe_model(report.classifier.settings)
+def draw_confusion(figure: Figure, report: Report) -> None:
+    test, subject = report.test, printable(report.classifier.settings.title)
     assert test
     counts = np.array(test.confusion)
     size = len(counts)
@@ -40,7 +39,7 @@ def draw_confusion(figure: Figure, report: Outcome) -> None:
     axes.set(xlabel="Answer", ylabel="Actual first type", title=f"{subject}\n{score}")
 
 
-def draw_calibration(figure: Figure, report: Outcome) -> None:
+def draw_calibration(figure: Figure, report: Report) -> None:
     test, settings = report.test, report.classifier.settings
     if not (test and test.reliability):
         raise PokeclassError(f"{settings.model} gives no probabilities. Train another model.")
@@ -51,7 +50,7 @@ def draw_calibration(figure: Figure, report: Outcome) -> None:
     errors = np.abs(np.array(bounds).T - accuracy)
     axes.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
     axes.errorbar(confidence, accuracy, errors, fmt="o-", capsize=3, label="Model, 95% intervals")
-    title = f"{describe_model(settings)}\ncalibration error {test.calibration_error:.3f}"
+    title = f"{printable(settings.title)}\ncalibration error {test.calibration_error:.3f}"
     axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel="Share of answers right", title=title)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     centres = np.minimum(np.floor(confidence * 10), 9) / 10 + 0.05

@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from pokeclass.core.posterior import softmax
 from pokeclass.experiments.boundaries import Boundaries, score_on
 from pokeclass.views.figures.marks import Marks, label
-from pokeclass.views.titles import describe_model
+from pokeclass.views.output import printable
 
 # Far enough for σ to level off.
 _LEAST_REACH = 5.0
@@ -30,7 +30,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     top.plot(z, sigmoid(z), color="black", lw=2)
     top.axhline(0.5, color="0.5", lw=0.8, ls=":")
     top.set(xlim=(-reach, reach), ylim=(-0.04, 1.04), ylabel=f"P({first} | x) = σ(z)")
-    top.set_title(describe_model(classifier.settings))
+    top.set_title(printable(classifier.settings.title))
     top.yaxis.set_major_formatter(PercentFormatter(1))
     top.text(0.02, 0.9, f"Answer: {second}", transform=top.transAxes)
     top.text(0.98, 0.06, f"Answer: {first}", transform=top.transAxes, ha="right")
@@ -38,7 +38,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     for axes, points in zip(strips, along_z.points, strict=True):
         for level, name in enumerate(marks.types):
             own = points.x[points.types == name, 0]
-            # Spread evenly up and down, so that rows with the same z do not hide each other.
+            # ColumnSummary evenly up and down, so that rows with the same z do not hide each other.
             spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
             axes.plot(own, level + spread, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))

@@ -1,1 +1,0 @@
-"""What a classifier says: predictions, reasons, parameters and draws."""

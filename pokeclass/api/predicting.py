@@ -1,0 +1,130 @@
+"""Find or describe Pokémon, and ask a classifier about them."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, Unpack
+
+from pokeclass.api.answers import (
+    Answers,
+    Predictions,
+    assemble,
+    attack_fields,
+    first_type_fields,
+    note_extrapolation,
+    note_no_chart,
+    typing_fields,
+)
+from pokeclass.api.arguments import Data, Stats, Table, is_frame, public, with_files
+from pokeclass.api.prediction import Prediction
+from pokeclass.classifier.fitted import Classifier
+from pokeclass.classifier.storage import builtin
+from pokeclass.combat.advice import advise_on
+from pokeclass.combat.matchups import note_limits
+from pokeclass.core.posterior import softmax
+from pokeclass.dex.loading import load, typed_stats
+from pokeclass.dex.lookup import look_up
+from pokeclass.dex.schema import stored_columns
+from pokeclass.dex.table import Dex, respelled
+from pokeclass.features.kinds import Number
+from pokeclass.features.user_columns import with_kinds
+from pokeclass.messages import PokeclassError, option, some, some_of
+from pokeclass.reporting import collecting_notes, note
+
+
+@public()
+def predict(
+    classifier: Classifier | None,
+    *pokemon: "int | str | Iterable[int | str] | Data",
+    stats: Stats | None = None,
+    file: "Data | None" = None,
+    **table: Unpack[Table],
+) -> Answers:
+    """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
+    classifier = classifier or builtin()
+    return Answers.of(answer(classifier, gather(classifier, pokemon, stats, file, table)))
+
+
+def gather(
+    classifier: Classifier, pokemon: Any, stats: Stats | None, file: "Data | None", table: Table
+) -> list[Dex]:
+    """The Pokémon that are looked up, then the stats, then the files' rows."""
+    usual = classifier.settings.source
+    source, files = with_files(table, usual, *filter(is_frame, pokemon), file)
+    queries = [query for query in pokemon if not is_frame(query)]
+    features, remembered = classifier.settings.features, usual.columns
+    # An ability can stop an attack, whether or not the model reads it.
+    wanted = stored_columns([*features, "abilities"] if gives_attacks(classifier) else features)
+    parts = []
+    if queries:
+        # Notes on the data set belong to training, not to the few rows picked from it.
+        with collecting_notes():
+            dex = load(source, (), wanted, remembered)
+        parts.append(look_up(dex, queries))
+    if stats is not None:
+        numbers = (f.name for f in classifier.encoder.features if isinstance(f, Number))
+        parts.append(Dex.typed_in(typed_stats(stats, stored_columns(numbers)), source.game))
+    parts += [load(file, (), wanted, remembered) for file in files]
+    if not parts:
+        raise PokeclassError(
+            "No Pokémon was given. Give a number or a name (503, pikachu), "
+            f"{option('stats')} or {option('file')}."
+        )
+    types, kinds = classifier.typing_types or classifier.types, classifier.encoder.user_kinds
+    return [with_kinds(respelled(part, types), kinds) for part in parts]
+
+
+def gives_attacks(classifier: Classifier) -> bool:
+    return bool(classifier.typing_types) and classifier.knows_chart
+
+
+def answer(classifier: Classifier, parts: Sequence[Dex]) -> Predictions:
+    spread = classifier.training.spread
+    limits = zip(classifier.encoder.columns, spread.lowest, spread.highest, strict=True)
+    ranges = {
+        c.feature.name: (low, high) for c, low, high in limits if isinstance(c.feature, Number)
+    }
+    for rows in parts:
+        classifier.check_gaps(rows)
+        if gaps := classifier.gaps(rows):
+            note(f"{gaps} The answer {classifier.WITH_GAPS[0]}.")
+        classifier.encoder.note_slips(rows)
+        note_extrapolation(rows, ranges)
+        _note_foreign_types(classifier, rows)
+        if gives_attacks(classifier):
+            note_limits(rows, rows.game.type_attacks)
+        elif classifier.typing_types:
+            note_no_chart()
+    blocks = [block for rows in parts for block in classifier.blocks(rows)]
+    return Predictions(blocks, partial(_predictions, classifier))
+
+
+def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
+    scores, typings = classifier.believe(rows)
+    are_probabilities = classifier.model.GIVES_PROBABILITIES
+    fields = first_type_fields(
+        softmax(scores) if are_probabilities else scores, classifier.types, are_probabilities
+    )
+    if typings and (types := classifier.typing_types):
+        fields |= typing_fields(typings, types)
+        if classifier.knows_chart:
+            fields |= attack_fields(advise_on(typings, types, rows), rows)
+    recognisable = rows.has("name")
+    if not recognisable.all():
+        recognisable |= ~classifier.gaps(rows).incomplete
+    recognisable &= rows.has("type1")
+    # A model that was split at a number knows its rows only with their numbers.
+    if isinstance(classifier.settings.split, int):
+        recognisable &= rows.has("id")
+    seen = iter(classifier.was_trained_on(rows.take(recognisable)).tolist())
+    fields["in_training_set"] = [next(seen) if can_tell else None for can_tell in recognisable]
+    return assemble(rows, classifier.settings.model, fields)
+
+
+def _note_foreign_types(classifier: Classifier, rows: Dex) -> None:
+    known, names, types = {"", *classifier.types}, rows["name"], rows["type1"]
+    if foreign := [row for row, first in enumerate(types) if first not in known]:
+        each = (f"{names[row] or rows.where(row)} is {types[row]}" for row in foreign)
+        note(
+            f"{some_of(each, len(foreign))}, but the model knows only {some(classifier.types)}, "
+            "so its answer cannot be right."
+        )

@@ -1,0 +1,130 @@
+"""What `predict` and `scout` say of one Pokémon."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from pokeclass.combat.attacks import RankedMove
+from pokeclass.results import Row
+
+
+class _AttackPair(NamedTuple):
+    type: str
+    expected_multiplier: float
+
+
+class Attack(_AttackPair):
+    """Programs unpack it as a pair, so the two chances are attributes outside the tuple."""
+
+    super_effective: float
+    no_effect: float
+
+    @classmethod
+    def of(cls, type: str, multiplier: float, super_effective: float, no_effect: float) -> Self:
+        attack = tuple.__new__(cls, (type, multiplier))
+        attack.super_effective, attack.no_effect = super_effective, no_effect
+        return attack
+
+    def _replace(self, **changes: Any) -> Self:
+        chances = {name: changes.pop(name, value) for name, value in vars(self).items()}
+        attack = super()._replace(**changes)
+        vars(attack).update(chances)
+        return attack
+
+
+@dataclass(frozen=True)
+class Typing:
+    types: list[str]
+    probability: float
+
+
+@dataclass(frozen=True)
+class Probe:
+    type: str
+    move: str | None
+    bits: float
+
+    @property
+    def name(self) -> str:
+        return self.move or self.type
+
+
+@dataclass(frozen=True)
+class Prediction:
+    id: int | None
+    name: str | None
+    predicted: str
+    probabilities: dict[str, float] | None  # likeliest first
+    scores: dict[str, float] | None  # for least squares, which has no probabilities
+    actual: list[str] | None
+    in_training_set: bool | None
+    model: str
+    attacks: list[Attack] | None = None  # best first
+    typing: list[str] | None = None
+    typings: list[Typing] | None = None  # likeliest first
+    matchups: dict[str, float] | None = None
+    next_probe: Probe | None = None
+    my_moves: list[RankedMove] | None = None
+
+    @property
+    def best_attack(self) -> str | None:
+        """By the exact matchups if they are known, and otherwise by the model's belief."""
+        ranked = [attack.type for attack in self.attacks or ()]
+        if self.matchups:
+            return max(ranked, key=self.matchups.__getitem__)
+        return ranked[0] if ranked else None
+
+    @property
+    def best_move(self) -> str | None:
+        return self.my_moves[0].move if self.my_moves else None
+
+    def __repr__(self) -> str:
+        return f"Prediction(id={self.id}, name={self.name!r}, predicted={self.predicted!r})"
+
+
+def prediction_json(prediction: Prediction) -> Row:
+    """Keys that do not apply to the model are left out."""
+    document: Row = dict(vars(prediction))
+    attacks, probe = prediction.attacks, prediction.next_probe
+    document["attacks"] = attacks and [
+        {
+            "type": a[0],
+            "expected_multiplier": a[1],
+            "super_effective": a.super_effective,
+            "no_effect": a.no_effect,
+        }
+        for a in attacks
+    ]
+    document["typings"] = prediction.typings and list(map(vars, prediction.typings))
+    document["my_moves"] = prediction.my_moves and list(map(vars, prediction.my_moves))
+    document["next_probe"] = probe and vars(probe)
+    for key in ("scores", "attacks", "typing", "typings", "my_moves"):
+        if document[key] is None:
+            del document[key]
+    if attacks is None:
+        del document["matchups"]
+    if prediction.model != "scout":
+        del document["next_probe"]
+    return document
+
+
+def prediction_row(prediction: Prediction) -> Row:
+    probabilities, scores = prediction.probabilities or {}, prediction.scores or {}
+    row: Row = {
+        "id": prediction.id,
+        "name": prediction.name,
+        "predicted": prediction.predicted,
+        "probability": probabilities.get(prediction.predicted),
+        "actual": "|".join(prediction.actual or ()),
+        "in_training_set": prediction.in_training_set,
+        "model": prediction.model,
+        "best_attack": prediction.best_attack,
+        **{f"p_{name}": probabilities[name] for name in sorted(probabilities)},
+        **{f"score_{name}": scores[name] for name in sorted(scores)},
+    }
+    if typings := prediction.typings:
+        row |= {"typing": "|".join(typings[0].types), "typing_probability": typings[0].probability}
+    if prediction.model == "scout":
+        row["next_probe"] = prediction.next_probe and prediction.next_probe.name
+    if prediction.my_moves:
+        row["best_move"] = prediction.best_move
+    return row

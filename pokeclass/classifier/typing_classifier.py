@@ -1,0 +1,80 @@
+"""`dual` as a classifier. Its `model` is a tied one, for the rows that suit none of its fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from pokeclass.classifier.fitted import Belief, Classifier, Contribution
+from pokeclass.classifier.typing_document import to_typing_document
+from pokeclass.classifier.typing_model import TypingModel
+from pokeclass.core.typings import TypingChances, typing_numbers
+from pokeclass.dex.table import Dex
+
+
+@dataclass(frozen=True, repr=False)
+class TypingClassifier(Classifier):
+    dual: TypingModel
+
+    WITH_GAPS: ClassVar = ("goes by the rest", "passed over")
+    NEEDS_EVERY_COLUMN: ClassVar = False
+
+    @property
+    def typing_types(self) -> tuple[str, ...]:
+        return self.dual.types
+
+    def answers_typing(self, row: Dex) -> bool:
+        return any(self.dual.rows_by_fit(row))
+
+    def weigh(
+        self, row: Dex, answer: Sequence[str], rival: Sequence[str]
+    ) -> tuple[float, list[Contribution] | None]:
+        """A type that both typings have cancels out."""
+        if not self.answers_typing(row):
+            return super().weigh(row, answer, rival)
+        (subset, _), types = next(self.dual.rows_by_fit(row)), self.dual.types
+        fit, read = self.dual.calibrated(subset), self.dual.sources_for(subset)
+        clues = self.dual.encode(row, subset)
+        signs = np.isin(types, answer) * 1.0 - np.isin(types, rival)
+        by_column, shared = map(fit.apply_temperature, fit.model.terms(clues))
+        labels = [label for clue in read for label in clue.column_labels]
+        parts = list(
+            zip(labels, clues.columns[0].tolist(), (signs @ by_column).tolist(), strict=True)
+        )
+        for k in np.flatnonzero(signs):
+            labels = [f"{types[k]} {label}" for clue in read for label in clue.shared_labels]
+            parts += zip(
+                labels, clues.shared[0, k].tolist(), (signs[k] * shared[k]).tolist(), strict=True
+            )
+        scores = fit.apply_temperature(fit.model.log_scores(clues))[0][typing_numbers(len(types))]
+        one, other = (scores[types.index(t[0]), types.index(t[-1])] for t in (answer, rival))
+        return float(one - other), [Contribution(*part) for part in parts if not np.isnan(part[1])]
+
+    def count_parameters(self) -> int:
+        fits = self.dual.fits.values()
+        return super().count_parameters() + sum(fit.count_parameters() for fit in fits)
+
+    def shared_weights(self) -> dict[str, float]:
+        """Of the fit that reads every feature."""
+        labels = [label for clue in self.dual.clues for label in clue.shared_labels]
+        fit = self.dual.calibrated(self.dual.features)
+        return dict(zip(labels, fit.apply_temperature(fit.model.shared[0]).tolist(), strict=True))
+
+    def typing_document(self) -> dict[str, Any]:
+        return to_typing_document(self.dual)
+
+    def _belief(self, rows: Dex, with_typings: bool) -> Belief:
+        size = len(self.dual.types)
+        ordered, is_left = np.empty((len(rows), size, size)), np.ones(len(rows), dtype=bool)
+        for subset, suits in self.dual.rows_by_fit(rows):
+            ordered[suits] = self.dual.typings(rows.take(suits), subset).ordered
+            is_left[suits] = False
+        if is_left.any():
+            scores = super()._belief(rows.take(is_left), with_typings=False).scores
+            ordered[is_left] = self._by_counts(scores).ordered
+        # Of a choice of types, any other comes only second.
+        ordered[:, len(self.types) :] = 0
+        typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
+        first = np.maximum(typings.first[:, : len(self.types)], np.finfo(float).tiny)
+        return Belief(np.log(first), typings)

@@ -1,0 +1,39 @@
+"""What every result can do: be JSON, be the rows of a CSV file, and show in a notebook."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_ROWS_SHOWN = 30
+
+
+Row = dict[str, Any]
+
+
+class Result:
+    def as_json(self) -> Row | Iterable[Row]:
+        raise NotImplementedError
+
+    def as_rows(self) -> Iterable[Row]:
+        raise NotImplementedError
+
+    def all_notes(self) -> list[str]:
+        return list(getattr(self, "notes", ()))
+
+    def to_frame(self) -> "DataFrame":
+        """The rows and columns of `--format csv`."""
+        from pandas import DataFrame
+
+        return DataFrame(self.as_rows())
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        frame = self.to_frame().dropna(axis="columns", how="all")
+        if len(frame) == 1:
+            table = frame.T.to_html(header=False)
+        else:
+            table = frame.to_html(index=False, max_rows=_ROWS_SHOWN, na_rep="")
+        return table + "".join(f"<p>Note: {escape(n)}</p>" for n in self.all_notes())
