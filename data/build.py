@@ -1,4 +1,4 @@
-"""Rebuild the CSV files in this folder, byte for byte, from the poke-env wheel."""
+"""Rebuild the CSV files in this folder, byte for byte, from the packages in sources.py."""
 
 import argparse
 import csv
@@ -18,7 +18,8 @@ TYPES = (
     "Normal Fire Water Electric Grass Ice Fighting Poison Ground "
     "Flying Psychic Bug Rock Ghost Dragon Dark Steel Fairy"
 )
-MOVE_TRAITS = ("bullet", "contact", "sound", "wind")
+FLAGS = ("bullet", "contact", "heal", "powder", "reflectable", "sound", "wind")
+AILMENTS = {"par": "paralyses", "brn": "burns", "psn": "poisons", "tox": "poisons", "slp": "sleeps"}
 # Showdown's codes for normal, weak, resistant and immune.
 MULTIPLIERS = ("1", "2", "0.5", "0")
 
@@ -63,27 +64,58 @@ def fan_made(dex: Pokedex) -> list[list[object]]:
     return [dex.row({**entry, "num": 2000 - entry["num"]}) for entry in entries]
 
 
-def moves(entries: Entries) -> list[list[object]]:
-    official = [move for move in entries.values() if move["num"] > 0]
+def moves(dex: Pokedex) -> list[list[object]]:
     return sorted(
-        [m["name"], m["type"], m["category"], m["basePower"], "|".join(move_traits(m)), strikes(m)]
-        for m in official
+        [m["name"], m["type"], m["category"], power(m), "|".join(move_traits(m)), strikes(m, dex)]
+        for m in dex.moves.values()
+        if m["num"] > 0
     )
 
 
-def strikes(move: Entry) -> float:
-    """On average. A move of two to five strikes gives them 35, 35, 15 and 15 times in 100."""
+def power(move: Entry) -> int:
+    """The first games list 1 where the later ones list none."""
+    return 0 if move["basePower"] == 1 else int(move["basePower"])
+
+
+def strikes(move: Entry, dex: Pokedex) -> float:
+    """On average. Two to five strikes come 35, 35, 15 and 15 times in 100, from Generation V."""
     count = move.get("multihit", 1)
-    return 3.1 if count == [2, 5] else int(count)
+    if count == [2, 5]:
+        return 3.1 if dex.generation > 4 else 3
+    return sum(count) / 2 if isinstance(count, list) else int(count)
 
 
 def move_traits(move: Entry) -> list[str]:
-    traits = {trait: trait in move["flags"] for trait in MOVE_TRAITS} | {
-        "varying type": "onModifyType" in move or "struggleRecoil" in move,
-        "varying power": "basePowerCallback" in move or not move["basePower"],
-        "set damage": bool({"damage", "damageCallback", "ohko"} & set(move)),
+    is_attack = move["category"] != "Status"
+    is_set = is_attack and bool({"damage", "damageCallback", "ohko"} & set(move))
+    traits = {flag: bool(move["flags"].get(flag)) for flag in FLAGS} | {
+        "varying type": "onModifyType" in move,
+        "fixed type": is_attack and ("isZ" in move or move["name"].startswith("Hidden Power ")),
+        "varying power": is_attack and ("basePowerCallback" in move or not power(move)),
+        "set damage": is_set,
+        "one-hit KO": "ohko" in move,
+        "priority": move["priority"] > 0,
+        "piercing": bool(move.get("ignoreAbility")),
+        "hits Defense": move.get("overrideDefensiveStat") == "def",
+        "ignores immunity": is_set and move.get("ignoreImmunity") is True,
+        "heeds immunity": not is_attack and move.get("ignoreImmunity") is False,
+        AILMENTS.get(move.get("status") or "slp" * (move["name"] == "Yawn"), ""): not is_attack,
     }
-    return [trait for trait in traits if traits[trait] and move["category"] != "Status"]
+    return [trait for trait in traits if trait and traits[trait]]
+
+
+def items(names: list[str], dex: Pokedex) -> list[list[str]]:
+    """A row for each item, or for each form that it gives its holder."""
+    forms: dict[str, list[list[str]]] = {}
+    for entry in dex.official():
+        holders = (
+            entry.get("battleOnly") or entry.get("changesFrom") or entry.get("baseSpecies", "")
+        )
+        needed = entry.get("requiredItems") or [entry.get("requiredItem")]
+        for item in () if "requiredTeraType" in entry and "battleOnly" in entry else needed:
+            for holder in holders if isinstance(holders, list) else [holders]:
+                forms.setdefault(item, []).append([holder, entry["name"]])
+    return [[name, *form] for name in sorted(names) for form in forms.get(name, [["", ""]])]
 
 
 def battle_sets(names: Iterable[object]) -> list[list[str]]:
@@ -98,8 +130,11 @@ def battle_sets(names: Iterable[object]) -> list[list[str]]:
 
 
 def type_chart(chart: Entries) -> list[list[str]]:
-    taken = [chart[defender.lower()]["damageTaken"] for defender in TYPES.split()]
-    return [[attack, *(MULTIPLIERS[codes[attack]] for codes in taken)] for attack in TYPES.split()]
+    """With its header."""
+    types = [name for name in TYPES.split() if name.lower() in chart]
+    taken = [chart[defender.lower()]["damageTaken"] for defender in types]
+    rows = ([attack, *(MULTIPLIERS[codes[attack]] for codes in taken)] for attack in types)
+    return [["Attack", *types], *rows]
 
 
 def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -107,27 +142,39 @@ def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
+def write_rules(folder: Path, dex: Pokedex, chart: Entries, item_names: list[str]) -> None:
+    """The files that every generation has."""
+    abilities = {name for entry in dex.official() for name in entry["abilities"].values()}
+    folder.mkdir(exist_ok=True)
+    write(folder / "national.csv", HEADER.split(","), national(dex))
+    titles = ["Move", "Type", "Category", "Power", "Traits", "Strikes"]
+    write(folder / "moves.csv", titles, moves(dex))
+    write(folder / "abilities.csv", ["Ability"], [[name] for name in sorted(abilities)])
+    write(folder / "items.csv", ["Item", "Holder", "Form"], items(item_names, dex))
+    header, *rows = type_chart(chart)
+    write(folder / "type-chart.csv", header, rows)
+    write(folder / "forms.csv", *spellings.forms(dex, national(dex)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fan-made", type=Path, help="write fan-made Pokémon here instead")
     arguments = parser.parse_args()
     files, folder, header = sources.poke_env(), Path(__file__).parent, HEADER.split(",")
-    current = Pokedex(files, 9)
+    sixth, current = (
+        Pokedex(files[f"gen{n}pokedex"], files["learnset"], files["gen9moves"], n) for n in (6, 9)
+    )
     if arguments.fan_made:
         write(arguments.fan_made, header, fan_made(current))
         return
-    abilities = {name for entry in current.official() for name in entry["abilities"].values()}
-    write(folder / "classic.csv", header, classic(Pokedex(files, 6)))
-    write(folder / "national.csv", header, national(current))
-    write(
-        folder / "moves.csv",
-        ["Move", "Type", "Category", "Power", "Traits", "Strikes"],
-        moves(files["gen9moves"]),
-    )
+    *older, latest = sources.generations()
+    for number, game in enumerate(older, 1):
+        dex = Pokedex(game["pokedex"], game["learnset"], game["moves"], number)
+        write_rules(folder / f"gen{number}", dex, game["typechart"], game["items"])
+    write_rules(folder, current, files["gen9typechart"], latest["items"])
+    write(folder / "classic.csv", header, classic(sixth))
     sets = battle_sets(row[1] for row in national(current))
     write(folder / "battle-sets.csv", ["Name", "Abilities", "Moves"], sets)
-    write(folder / "abilities.csv", ["Ability"], [[name] for name in sorted(abilities)])
-    write(folder / "type-chart.csv", ["Attack", *TYPES.split()], type_chart(files["gen9typechart"]))
     for name, table in spellings.tables(current, national(current)).items():
         write(folder / name, *table)
 

@@ -25,12 +25,10 @@ def stats(entry: Entry) -> list[int]:
 class Pokedex:
     """One generation's entries, and the rules that turn each into a row."""
 
-    def __init__(self, files: Entries, generation: int) -> None:
+    def __init__(self, entries: Entries, learnsets: Entries, moves: Entries, generation: int):
         # Cosmetic forms have no number.
-        self.entries = {k: e for k, e in files[f"gen{generation}pokedex"].items() if "num" in e}
-        self.generation = generation
-        self.learnsets = files["learnset"]
-        self.moves = files["gen9moves"]
+        self.entries = {name: entry for name, entry in entries.items() if "num" in entry}
+        self.learnsets, self.moves, self.generation = learnsets, moves, generation
 
     def official(self) -> list[Entry]:
         last = LAST_OF_GENERATION[self.generation - 1]
@@ -56,7 +54,7 @@ class Pokedex:
             (int(source[0]), source[1], int(source[2:]) if source[1] == "L" else 0, move)
             for move, its_sources in learnset.items()
             for source in its_sources
-            if int(source[0]) <= self.generation
+            if int(source[0]) <= self.generation and move in self.moves
         ]
         with_levels = [generation for generation, way, _, _ in sources if way == "L"]
         latest = max(with_levels or [source[0] for source in sources], default=0)

@@ -1,4 +1,4 @@
-"""The packages that the data comes from, pinned by hash. Fetching two of them takes npm."""
+"""The packages that the data comes from, pinned by hash. Two of them need npm and Node."""
 
 import hashlib
 import io
@@ -45,3 +45,14 @@ def npm_file(package: str, path: str) -> str:
         file = archive.extractfile(f"package/{path}")
         assert file is not None
         return file.read().decode()
+
+
+def generations() -> list[dict[str, Any]]:
+    """What export.js prints. Showdown's own code applies each generation's changes."""
+    content = _fetch(SHOWDOWN, "npm", "pack", "--silent")
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive, tempfile.TemporaryDirectory() as to:
+        code = (m for m in archive if m.name.startswith("package/dist/") and m.name.endswith(".js"))
+        archive.extractall(to, code, filter="data")
+        command = ["node", str(Path(__file__).with_name("export.js")), f"{to}/package"]
+        found: list[dict[str, Any]] = json.loads(subprocess.check_output(command))
+    return found

@@ -45,20 +45,23 @@ MORE_ALIASES = {
 }
 
 
+def forms(dex: Pokedex, national: list[list[object]]) -> Table:
+    """Today, those with their own types or abilities. The aliases cover the rest of today's."""
+    rows = {str(row[1]): row for row in national}
+    return ["Name", "Like", "Type 1", "Type 2", "Abilities"], [
+        [name, like, *map(str, row[2:4]), str(row[18])]
+        for name, (like, row) in _forms_left_out(dex, rows)
+        if dex.generation < 9 or (row[2:4], row[18]) != (rows[like][2:4], rows[like][18])
+    ]
+
+
 def tables(dex: Pokedex, national: list[list[object]]) -> dict[str, Table]:
     """By file name."""
     rows = {str(row[1]): row for row in national}
-    forms = dict(_forms_left_out(dex, rows))
-    own_typing = [
-        [name, like, *map(str, row[2:4]), str(row[18])]
-        for name, (like, row) in forms.items()
-        if (row[2:4], row[18]) != (rows[like][2:4], rows[like][18])
-    ]
-    meant = {name: name for name in rows} | {name: like for name, (like, _) in forms.items()}
-    meant |= {name: name for name, *_ in own_typing}
+    meant = {name: name for name in rows} | {n: like for n, (like, _) in _forms_left_out(dex, rows)}
+    meant |= {name: name for name, *_ in forms(dex, national)[1]}
     return {
         "species-names.csv": (["Name", *LANGUAGES], _species_names(national)),
-        "forms.csv": (["Name", "Like", "Type 1", "Type 2", "Abilities"], own_typing),
         "aliases.csv": (["Kind", "Alias", "Name"], _aliases(dex, meant)),
     }
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pokeclass.api.answers import Answers as Answers
+    from pokeclass.api.battling import Battle as Battle
+    from pokeclass.api.battling import Turn as Turn
+    from pokeclass.api.battling import battle as battle
     from pokeclass.api.explaining import Reasons as Reasons
     from pokeclass.api.explaining import explain as explain
     from pokeclass.api.gaussians import Likelihood as Likelihood
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
     from pokeclass.api.prediction import Attack as Attack
     from pokeclass.api.prediction import Prediction as Prediction
     from pokeclass.api.prediction import Typing as Typing
+    from pokeclass.api.reviewing import Review as Review
+    from pokeclass.api.reviewing import review as review
     from pokeclass.api.sampling import Draws as Draws
     from pokeclass.api.sampling import sample as sample
     from pokeclass.api.scouting import scout as scout
@@ -41,6 +46,7 @@ __version__ = "1.1.0"
 # Each module is loaded on first use: help needs no NumPy, and an answer nothing of training.
 _MODULES = {
     "api.answers": "Answers",
+    "api.battling": "Battle Turn battle",
     "api.explaining": "Reasons explain",
     "api.gaussians": "Likelihood likelihood",
     "api.inspecting": "Parameters parameters",
@@ -48,6 +54,7 @@ _MODULES = {
     "api.pictures": "plot",
     "api.predicting": "predict",
     "api.prediction": "Attack Prediction Typing",
+    "api.reviewing": "Review review",
     "api.sampling": "Draws sample",
     "api.scouting": "scout",
     "api.training": "compare dataset evaluate load save train",

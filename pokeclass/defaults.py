@@ -5,6 +5,8 @@ FEATURES = "all"
 TYPES = "water,normal"
 DATA = "classic"
 SPLIT = 400
+# A fan game's numbers say nothing of what was discovered first.
+SHARE = "30%"
 MODEL_FILE = "pokeclass-model.json"
 
 LECTURE_FEATURES = ("defense,sp_def", "attack,defense", "stats", "all")

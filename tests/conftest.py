@@ -33,7 +33,7 @@ class Result(NamedTuple):
 def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
-    for name in ("POKECLASS_MODEL_FILE", "FORCE_COLOR", "NO_COLOR"):
+    for name in ("POKECLASS_MODEL_FILE", "POKECLASS_GAME", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -12,10 +12,11 @@ import numpy as np
 from pokeclass.api.prediction import Attack, Prediction, Typing, prediction_json, prediction_row
 from pokeclass.classifier.settings import feature_names
 from pokeclass.combat.advice import Advice
-from pokeclass.combat.matchups import exact_matchups
+from pokeclass.combat.matchups import Known, exact_matchups
 from pokeclass.core.arrays import Floats
 from pokeclass.core.typings import TypingChances
 from pokeclass.dex.table import Dex
+from pokeclass.game.rules import Game
 from pokeclass.messages import some_of
 from pokeclass.reporting import holding, note
 from pokeclass.results import Result, Row
@@ -38,7 +39,7 @@ class Predictions:
         self._made = [predict(block) for block in (blocks if len(self) <= FEW else blocks[:1])]
         if len(self) <= FEW:
             for prediction in self:
-                _warn_of_no_effect(prediction)
+                warn_of_no_effect(prediction)
 
     def __len__(self) -> int:
         return sum(map(len, self._blocks))
@@ -88,6 +89,7 @@ def assemble(rows: Dex, model: str, fields: Fields) -> list[Prediction]:
         "name": [name or None for name in rows["name"]],
         "actual": [list(typing) or None for typing in rows.typings()],
         "model": [model] * len(rows),
+        "game": [rows.game.name] * len(rows),
         **fields,
     }
     each = zip(*fields.values(), strict=True)
@@ -110,17 +112,14 @@ def typing_fields(typings: TypingChances, types: Sequence[str]) -> Fields:
     return {"typing": [list(row[0].types) for row in listed], "typings": listed}
 
 
-def attack_fields(advice: Advice, rows: Dex) -> Fields:
+def attack_fields(advice: Advice, known: Sequence[Known | None], game: Game) -> Fields:
     """The advice is on an attack of each type, and perhaps on more after those."""
-    types = rows.game.types
+    types = game.types
     measures = advice.multiplier, advice.super_effective, advice.no_effect
     names, ranked = _ranked(types, *(measure[:, : len(types)] for measure in measures))
-    known = zip(rows.typings(), rows["abilities"], strict=True)
     return {
         "attacks": [list(map(Attack.of, *row)) for row in zip(names, *ranked, strict=True)],
-        "matchups": [
-            exact_matchups(rows.game, typing, held) if typing else None for typing, held in known
-        ],
+        "matchups": [each and exact_matchups(game, each) for each in known],
     }
 
 
@@ -141,7 +140,7 @@ def note_no_chart() -> None:
     note("The type chart does not know these types, so no attacks are suggested.")
 
 
-def _warn_of_no_effect(prediction: Prediction) -> None:
+def warn_of_no_effect(prediction: Prediction) -> None:
     if prediction.matchups or not prediction.attacks:
         return
     name, risk = prediction.attacks[0].type, prediction.attacks[0].no_effect

@@ -14,6 +14,7 @@ import numpy as np
 
 from pokeclass.classifier.settings import parse_priors
 from pokeclass.core.knobs import Descent
+from pokeclass.dex.loading import game_named, is_folder
 from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source, Split, parse_split
 from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Data: TypeAlias = "str | os.PathLike[str] | DataFrame"
+GameName: TypeAlias = "str | os.PathLike[str] | Game"
 ColumnMap = Mapping[str, Names]
 Stats = str | Sequence[float]
 
@@ -33,7 +35,7 @@ class Table(TypedDict, total=False):
     """The keywords that say where rows come from. They become one `Source`."""
 
     data: "Data | None"
-    game: Game | None
+    game: "GameName | None"
     columns: ColumnMap | None
     encoding: str | None
 
@@ -60,9 +62,12 @@ def make_source(table: Mapping[str, Any], usual: Source) -> Source:
         for header in ([headers] if isinstance(headers, str) else headers)
     )
     game, data, encoding = table.get("game"), table.get("data"), table.get("encoding")
-    if game and game != usual.game:
-        usual = replace(usual, data=game.dex, game=game)
+    if game:
+        # A model of the user's own table keeps to that table.
+        usual = replace(usual, data=game.dex if usual.is_bundled else usual.data, game=game)
     source = replace(usual, columns=mapping, split=table.get("split", usual.split))
+    if encoding and (is_frame(data) or replace(source, data=data or usual.data).is_bundled):
+        note(f"{option('encoding')} is for a file of text, and none is read, so it is not used.")
     if is_frame(data):
         from pokeclass.dex.reading.sheet import snapshot
 
@@ -172,9 +177,10 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("classifier", _classifier, "a Classifier, such as report.classifier"),
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
-    ("game", _a(Game), "the name of a generation, or a folder"),
-    ("path", _path, "a path"),
-    ("model type name encoding color against", _a(str), "a name"),
+    ("game", lambda v: v if isinstance(v, Game) else _path(v), "gen1 to gen9, or a folder"),
+    ("random_types", lambda v: bool(_number(v + 0)), "True or False"),
+    ("path notes", _path, "a path"),
+    ("model type name encoding color against item my_ability tera", _a(str), "a name"),
     ("features types moves ability egg_groups my_moves", _names, "a name or a list of names"),
     ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
     ("kind", _a(str), "the name of a picture"),
@@ -184,7 +190,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("shrinkage l2 smoothing learning_rate", _number, "a number"),
     ("hits", _hits, "a mapping such as {'fire': 'super'}"),
     ("priors", parse_priors, "'equal' or a mapping of types to shares"),
-    ("mistakes", _count, "a whole number, 0 or more"),
+    ("mistakes top", _count, "a whole number, 0 or more"),
     ("cv n steps", _whole, "a whole number"),
     ("seed", _seed, "a whole number below 2**63"),
     ("split", lambda v: parse_split(_a(str, Real)(v)), "a Pokédex number, a share or None"),
@@ -229,6 +235,7 @@ def public(*unchecked: str) -> Callable[[Function], Function]:
                 elif name not in unchecked:
                     bound.arguments[name] = plain_argument(name, value)
             with collecting_notes() as notes:
+                _open_game(bound.arguments)
                 result = function(*bound.args, **bound.kwargs)
             if isinstance(getattr(result, "notes", None), list):
                 result.notes[:0] = notes
@@ -240,6 +247,21 @@ def public(*unchecked: str) -> Callable[[Function], Function]:
         return cast(Function, call)
 
     return decorate
+
+
+def _open_game(arguments: dict[str, Any]) -> None:
+    """Put the game itself in place of its name. A folder that is given as data is a game too."""
+    named, data = arguments.get("game"), arguments.get("data")
+    if isinstance(named, str):
+        arguments["game"] = game_named(named)
+    if isinstance(data, str) and data.lower() not in BUNDLED and is_folder(data):
+        game = arguments.get("game") or game_named(f"{data}/")
+        if os.path.realpath(game.dex) != os.path.realpath(data) and data != game.dex:
+            raise PokeclassError(
+                f"{option('data', data)} is a game of its own, and {option('game')} says "
+                f"{game.name}. Give one of the two."
+            )
+        arguments |= {"game": game, "data": game.dex}
 
 
 def _spelled_out(written: Signature) -> Signature:

@@ -8,8 +8,9 @@ import numpy as np
 from pokeclass.api.arguments import Stats, Table, public
 from pokeclass.api.predicting import answer, gather
 from pokeclass.api.prediction import Prediction, prediction_json
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier, Contribution
-from pokeclass.classifier.storage import builtin
+from pokeclass.classifier.reasons import Reasoner
 from pokeclass.core.model import Generative
 from pokeclass.core.posterior import log_sum_exp
 from pokeclass.dex.table import Dex
@@ -38,6 +39,8 @@ class Reasons(Result):
     answer: str = ""  # the first type or, where `dual` answered, the typing
     is_of_typings: bool = False
     notes: list[str] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # the strongest contributions, in words
+    reasons_against_actual: list[str] | None = None  # if the answer is wrong
 
     def as_json(self) -> Row:
         document = asdict(self)
@@ -69,7 +72,7 @@ def explain(
     **table: Unpack[Table],
 ) -> Reasons:
     """Why one Pokémon, or one stat line, gets its answer and not the runner-up, or `against`."""
-    classifier = classifier or builtin()
+    classifier = in_game(classifier, table.get("game"))
     row, *others = gather(classifier, pokemon or (), stats, None, table)
     if others or len(row) > 1:
         raise PokeclassError(
@@ -90,6 +93,12 @@ def explain(
             f"{'/'.join(best)} is the answer itself. Give another {option('against')}."
         )
     log_odds, parts = classifier.weigh(row, best, rival)
+    reasoner, actual = (
+        Reasoner(classifier, row),
+        (prediction.actual or [])[: 2 if is_of_typings else 1],
+    )
+    types = classifier.typing_types if is_of_typings else classifier.types
+    is_wrong = actual and set(actual) != set(best) and set(actual) <= set(types or ())
     return Reasons(
         prediction,
         "/".join(rival),
@@ -101,6 +110,8 @@ def explain(
         None if parts is None else log_odds - sum(part.log_odds for part in parts),
         "/".join(best),
         is_of_typings,
+        reasons=reasoner.reasons(0, best, rival),
+        reasons_against_actual=reasoner.reasons(0, best, actual) if is_wrong else None,
     )
 
 

@@ -8,10 +8,10 @@ from typing import Any, Unpack
 import numpy as np
 
 from pokeclass.api.arguments import Table, make_source, public
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.hashes import fingerprint, value_hashes
 from pokeclass.classifier.selection import read_labelled, select
-from pokeclass.classifier.storage import builtin
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.subspace import is_definite
 from pokeclass.features.kinds import Number
@@ -90,7 +90,7 @@ def likelihood(
 
     Whichever of the mean and the covariance is not chosen is the best one.
     """
-    classifier = classifier or builtin()
+    classifier = in_game(classifier, table.get("game"))
     source = make_source(table, classifier.settings.source)
     name = classifier.game.choose_type(type, classifier.types)
     numbers = [feature for feature in classifier.encoder.features if isinstance(feature, Number)]

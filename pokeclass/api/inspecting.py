@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pokeclass.api.arguments import public
+from pokeclass.api.arguments import GameName, public
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import feature_names
-from pokeclass.classifier.storage import builtin
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.model import Generative
 from pokeclass.results import Result, Row
@@ -67,6 +67,7 @@ class Parameters(Result, HoldsArrays):
             "priors": by_type(self.priors),
             "means": by_type(self.means),
             "strongest": self.strongest,
+            "game": classifier.game.name,
         }
         if self.shared_weights is not None:
             document["shared_weights"] = self.shared_weights
@@ -96,9 +97,9 @@ class Parameters(Result, HoldsArrays):
 
 
 @public()
-def parameters(classifier: Classifier | None) -> Parameters:
+def parameters(classifier: Classifier | None, *, game: "GameName | None" = None) -> Parameters:
     """What a classifier has learned, in the data's own units."""
-    classifier = classifier or builtin()
+    classifier = in_game(classifier, game)
     # A copy, so that writing into the result cannot change the classifier.
     model = deepcopy(classifier.model)
     labels = [column.label for column in classifier.encoder.columns]

@@ -9,20 +9,36 @@ from typing import Any, Unpack
 import numpy as np
 
 from pokeclass.api.arguments import Data, Table, is_frame, public, with_files
-from pokeclass.combat.attacks import MyMoves, RankedMove
-from pokeclass.combat.matchups import exact_matchups, exactly_ranked, note_limits
+from pokeclass.combat.attacks import (
+    MyMoves,
+    RankedMove,
+    note_unmodelled,
+    parse_name,
+    parse_situation,
+    parse_tera,
+)
+from pokeclass.combat.damage import Situation
+from pokeclass.combat.matchups import (
+    exact_matchups,
+    exactly_ranked,
+    known_rows,
+    note_limits,
+    note_unknown_items,
+)
 from pokeclass.dex.loading import load
-from pokeclass.dex.lookup import look_up
+from pokeclass.dex.lookup import in_battle_forms, look_up
 from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Dex, as_column
-from pokeclass.features.kinds import note_unknown
+from pokeclass.features.kinds import note_unknown_in
+from pokeclass.game.official import lacks, unknown_in
 from pokeclass.game.rules import Game
-from pokeclass.messages import PokeclassError, option, quote, some
-from pokeclass.names import Names, nearest, split_names, suggestion
+from pokeclass.game.spellings import standard_type
+from pokeclass.messages import PokeclassError, option, some
+from pokeclass.names import Names, nearest, split_names
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.results import Result, Row
 
-_COLUMNS = ("name", "type1", "type2", "abilities")
+_COLUMNS = ("name", "type1", "type2", "abilities", "item", "team")
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,11 @@ class Matchup:
     ability: str | None  # the one that was given, or the only one that the species has
     matchups: dict[str, float] = field(repr=False)
     my_moves: list[RankedMove] | None = None
+    game: str = "gen9"
+    item: str | None = None
+    tera: str | None = None
+    my_ability: str | None = None
+    team: str | None = None
 
 
 class Matchups(Result, list[Matchup]):
@@ -51,7 +72,8 @@ class Matchups(Result, list[Matchup]):
     def as_rows(self) -> Iterator[Row]:
         for m in self:
             row = {"name": m.name, "typing": "|".join(m.typing), "ability": m.ability}
-            yield {**row, **m.matchups, **({"best_move": m.my_moves[0].move} if m.my_moves else {})}
+            best = {"best_move": m.my_moves[0].move} if m.my_moves else {}
+            yield {**row, **m.matchups, **best, "game": m.game, "item": m.item, "team": m.team}
 
     def __repr__(self) -> str:
         return f"<Matchups: {some([matchup.name for matchup in self])}>"
@@ -62,59 +84,78 @@ def matchup(
     *pokemon: Any,
     ability: str | None = None,
     my_moves: Names = (),
+    item: str | None = None,
+    my_ability: str | None = None,
+    tera: str | None = None,
     file: "Data | None" = None,
     **table: Unpack[Table],
 ) -> Matchups:
     """Exact multipliers against names, numbers or typings. With none, the type chart."""
     source, files = with_files(table, Source("national"), *filter(is_frame, pokemon), file)
-    queries = [query for query in pokemon if not is_frame(query)]
-    mine = MyMoves.named(split_names(my_moves or ()), source.game)
-    parts = _opponents(queries, source, files, split_names(ability or ()))
-    return Matchups(found for rows in parts for found in _matchups(rows, mine))
+    game, queries = source.game, [query for query in pokemon if not is_frame(query)]
+    mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
+    if tera is not None:
+        situation = situation._replace(types=parse_tera(tera, game))
+        tera = "".join(situation.types) or "Stellar"
+    found = Matchups()
+    for rows in _opponents(queries, source, files):
+        rows = _as_in_battle(rows, split_names(ability or ()), situation.item)
+        found += _matchups(rows, mine, situation, tera)
+    return found
 
 
-def _matchups(rows: Dex, mine: MyMoves | None) -> list[Matchup]:
-    game = rows.game
-    note_limits(rows, game.type_attacks + (mine.attacks if mine else ()))
-    return [
-        Matchup(
+def _matchups(
+    rows: Dex, mine: MyMoves | None, situation: Situation, tera: str | None
+) -> Iterator[Matchup]:
+    game, known = rows.game, list(filter(None, known_rows(rows, situation)))
+    attacks = game.type_attacks + (mine.attacks if mine else ())
+    note_limits(rows, attacks, situation)
+    for abilities, its in dict.fromkeys(known):
+        ability = abilities[0] if len(abilities) == 1 else None
+        note_unmodelled(game, attacks, its._replace(ability=ability, types=()))
+    facts = zip(rows["name"], rows.whole_typings(), rows["abilities"], rows["team"], strict=True)
+    for (name, typing, held, team), exact in zip(facts, known, strict=True):
+        yield Matchup(
             name or "/".join(typing),
             list(typing),
-            game.find_ability(abilities[0]) if len(abilities) == 1 else None,
-            exact_matchups(game, typing, abilities),
-            exactly_ranked(game, mine, typing, abilities) if mine else None,
+            game.find_ability(held[0]) if len(held) == 1 else None,
+            exact_matchups(game, exact),
+            exactly_ranked(game, mine, exact) if mine else None,
+            game.name,
+            exact.situation.item,
+            tera,
+            situation.my_ability,
+            team or None,
         )
-        for name, typing, abilities in zip(
-            rows["name"], rows.typings(), rows["abilities"], strict=True
-        )
-    ]
 
 
-def _opponents(
-    queries: Sequence[str], source: Source, files: Sequence[Source], ability: Sequence[str]
-) -> list[Dex]:
+def _opponents(queries: Sequence[str], source: Source, files: Sequence[Source]) -> list[Dex]:
     """In the order given. With nothing given, each single type."""
     game, parts = source.game, []
-    for are_typings, group in groupby(
-        queries or ([] if files else game.types), partial(_is_typing, game)
-    ):
+    if not (queries or files):
+        return [_of_typings(list(game.types), source)]
+    for are_typings, group in groupby(queries, partial(_is_typing, game)):
         alike = list(group)
         parts.append(_of_typings(alike, source) if are_typings else _looked_up(source, alike))
     parts += [_of_file(file, source) for file in files]
     for rows in parts:
-        if not (typed := rows.has("type1")).all():
+        if not (typed := rows.has("type1") | rows.has("type3")).all():
             raise PokeclassError(
                 f"{rows.source} gives no type for {rows.locate(~typed)}. Fill it in, or use scout."
             )
-        unknown = sorted(
-            {a for held in set(rows["abilities"]) for a in held if not game.find_ability(a)}
-        )
-        note_unknown(unknown, game.abilities, "No such ability is known")
-    return [_with_ability(rows, ability) for rows in parts] if ability else parts
+        listed = {name for held in set(rows["abilities"]) for name in held}
+        unknown = sorted(name for name in listed if not game.find_ability(name))
+        note_unknown_in(game, "ability", unknown, game.abilities)
+        note_unknown_items(rows)
+    return parts
 
 
 def _is_typing(game: Game, query: str) -> bool:
-    return "/" in query or all(map(game.find_type, query.replace(",", " ").split() or [""]))
+    words = query.replace(",", " ").split() or [""]
+    is_official = game.generation and all(map(standard_type, words))
+    return bool(
+        "/" in query or is_official or game.find_type(query) or all(map(game.find_type, words))
+    )
 
 
 def _of_typings(queries: list[str], source: Source) -> Dex:
@@ -136,6 +177,8 @@ def _looked_up(source: Source, queries: list[str]) -> Dex:
     try:
         return look_up(dex, queries)
     except PokeclassError as error:
+        if len(queries) == 1 and lacks(dex.game, "type", queries[0]):
+            raise unknown_in(dex.game, "type", queries[0], ()) from error
         near = [t for query in queries if (t := nearest(query, dex.game.types, 0.75))]
         raise PokeclassError(
             f"{error}" + "".join(f" Or the type {t}?" for t in near[:1])
@@ -149,18 +192,27 @@ def _of_file(file: Source, source: Source) -> Dex:
         return rows
     found = _looked_up(source, rows["name"].tolist())
     return found.with_columns(
-        abilities=np.where(rows.has("abilities"), rows["abilities"], found["abilities"])
+        abilities=np.where(rows.has("abilities"), rows["abilities"], found["abilities"]),
+        **{column: rows[column] for column in ("item", "team") if column in rows.columns},
     )
 
 
-def _with_ability(rows: Dex, given: Sequence[str]) -> Dex:
+def _as_in_battle(rows: Dex, given: Sequence[str], item: str | None) -> Dex:
+    """With the ability and the item that were given, and the forms that those make."""
     if len(given) > 1:
         raise PokeclassError(f"A Pokémon has one ability at a time. Give {option('ability')} once.")
-    if (ability := rows.game.find_ability(given[0])) is None:
-        raise PokeclassError(
-            f"Unknown ability {quote(given[0])}.{suggestion(given[0], rows.game.abilities)}"
-        )
-    held = zip(rows["name"], rows["abilities"], strict=True)
-    if others := [name for name, own in held if name and own and ability not in own]:
+    own = rows["abilities"]
+    if given:
+        ability = parse_name("ability", given[0], rows.game)
+        rows = rows.with_columns(abilities=as_column("abilities", [(ability,)] * len(rows)))
+    if item:
+        rows = rows.with_columns(item=as_column("item", [item] * len(rows)))
+    rows = in_battle_forms(rows)
+    held = zip(rows["name"], own, rows["abilities"], strict=True)
+    if given and (
+        others := [
+            n for n, its, now in held if n and its and now == (ability,) and ability not in its
+        ]
+    ):
         note(f"{ability} is not an ability of {some(others)}. It is counted all the same.")
-    return rows.with_columns(abilities=as_column("abilities", [(ability,)] * len(rows)))
+    return rows

@@ -16,10 +16,11 @@ from pokeclass.api.answers import (
 )
 from pokeclass.api.arguments import Data, Stats, Table, is_frame, public, with_files
 from pokeclass.api.prediction import Prediction
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.storage import builtin
 from pokeclass.combat.advice import advise_on
-from pokeclass.combat.matchups import note_limits
+from pokeclass.combat.damage import PLAIN_SITUATION
+from pokeclass.combat.matchups import known_rows, note_limits
 from pokeclass.core.posterior import softmax
 from pokeclass.dex.loading import load, typed_stats
 from pokeclass.dex.lookup import look_up
@@ -40,7 +41,7 @@ def predict(
     **table: Unpack[Table],
 ) -> Answers:
     """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
-    classifier = classifier or builtin()
+    classifier = in_game(classifier, table.get("game"))
     return Answers.of(answer(classifier, gather(classifier, pokemon, stats, file, table)))
 
 
@@ -91,7 +92,7 @@ def answer(classifier: Classifier, parts: Sequence[Dex]) -> Predictions:
         note_extrapolation(rows, ranges)
         _note_foreign_types(classifier, rows)
         if gives_attacks(classifier):
-            note_limits(rows, rows.game.type_attacks)
+            note_limits(rows, rows.game.type_attacks, PLAIN_SITUATION)
         elif classifier.typing_types:
             note_no_chart()
     blocks = [block for rows in parts for block in classifier.blocks(rows)]
@@ -107,7 +108,9 @@ def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
     if typings and (types := classifier.typing_types):
         fields |= typing_fields(typings, types)
         if classifier.knows_chart:
-            fields |= attack_fields(advise_on(typings, types, rows), rows)
+            fields |= attack_fields(
+                advise_on(typings, types, rows), known_rows(rows, PLAIN_SITUATION), rows.game
+            )
     recognisable = rows.has("name")
     if not recognisable.all():
         recognisable |= ~classifier.gaps(rows).incomplete

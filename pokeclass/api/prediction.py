@@ -64,6 +64,7 @@ class Prediction:
     matchups: dict[str, float] | None = None
     next_probe: Probe | None = None
     my_moves: list[RankedMove] | None = None
+    game: str = "gen9"
 
     @property
     def best_attack(self) -> str | None:
@@ -127,4 +128,4 @@ def prediction_row(prediction: Prediction) -> Row:
         row["next_probe"] = prediction.next_probe and prediction.next_probe.name
     if prediction.my_moves:
         row["best_move"] = prediction.best_move
-    return row
+    return row | {"game": prediction.game}

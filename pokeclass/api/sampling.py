@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pokeclass.api.arguments import public
+from pokeclass.api.arguments import GameName, public
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.storage import builtin
 from pokeclass.core.model import Generative
 from pokeclass.dex.schema import FIELDS, HIGHEST_STAT, STATS
 from pokeclass.messages import PokeclassError, option
@@ -37,9 +37,16 @@ class Draws(Result):
 
 
 @public()
-def sample(classifier: Classifier | None, type: str, n: int = 5, *, seed: int = 0) -> Draws:
+def sample(
+    classifier: Classifier | None,
+    type: str,
+    n: int = 5,
+    *,
+    seed: int = 0,
+    game: "GameName | None" = None,
+) -> Draws:
     """Draw `n` stat lines of one type from a generative classifier."""
-    classifier = classifier or builtin()
+    classifier = in_game(classifier, game)
     model = classifier.model
     if not isinstance(model, Generative):
         raise PokeclassError(

@@ -1,8 +1,7 @@
 """What the scout makes of the little that was seen, and of the hits so far."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -21,14 +20,28 @@ from pokeclass.api.arguments import Data, SplitTable, Stats, public, with_files
 from pokeclass.api.prediction import Prediction, Probe
 from pokeclass.classifier.hashes import name_hashes
 from pokeclass.combat.advice import Advice, Adviser, Opponent
-from pokeclass.combat.attacks import MyMoves, parse_hits
-from pokeclass.combat.matchups import exactly_ranked, note_limits
+from pokeclass.combat.attacks import (
+    MyMoves,
+    note_unmodelled,
+    parse_hits,
+    parse_situation,
+    split_moves,
+)
+from pokeclass.combat.damage import PLAIN_SITUATION, Situation, damage
+from pokeclass.combat.matchups import (
+    Known,
+    exactly_ranked,
+    known_rows,
+    note_limits,
+    note_unknown_items,
+)
 from pokeclass.combat.scout import OBSERVABLE, Scout
 from pokeclass.core.arrays import Floats
+from pokeclass.core.typings import TypingChances
 from pokeclass.dex.loading import load, typed_measure, typed_stats
 from pokeclass.dex.reading.cells import current_names
 from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex, respelled
+from pokeclass.dex.table import Dex, as_column, respelled
 from pokeclass.game.rules import Move
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, split_names
@@ -51,31 +64,56 @@ def scout(
     height: float | str | None = None,
     weight: float | str | None = None,
     egg_groups: Names = (),
+    item: str | None = None,
+    my_ability: str | None = None,
     file: "Data | None" = None,
     **table: Unpack[SplitTable],
 ) -> Answers:
-    """Likely typings and the best attacks, from any mix of what was seen or from a file of rows."""
+    """Likely typings and the best attacks, from any mix of what was seen and a file of rows."""
     source, files = with_files(table, Source("national"), file)
     game = source.game
-    lists = {"moves": moves, "abilities": ability, "color": color, "egg_groups": egg_groups}
-    named = {n: current_names(n, split_names(names or ()), game) for n, names in lists.items()}
+    lists = {"abilities": ability, "color": color, "egg_groups": egg_groups}
+    named = {name: split_names(names or ()) for name, names in lists.items()}
+    named["moves"] = split_moves(moves or ())
     measures = {"height": height, "weight": weight}
-    seen: dict[str, object] = {
-        **{name: items for name, items in named.items() if items},
+    seen: dict[str, Any] = {
+        **{name: items for name in named if (items := current_names(name, named[name], game))},
         **{name: typed_measure(v, name) for name, v in measures.items() if v is not None},
         **({} if stats is None else typed_stats(stats)),
         **({"hits": hits} if hits else {}),
     }
-    mine = MyMoves.named(split_names(my_moves or ()), game)
-    if (bool(seen) and file is not None) or not (seen or mine or file is not None):
+    mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
+    if not (seen or mine or files or any(situation)):
         example = f"{option('moves', 'surf')} or {option('hits', {'fire': 'super'})}"
-        raise PokeclassError(f"Give either what was seen (such as {example}) or {option('file')}.")
-    rows = load(files[0], wanted=(*OBSERVABLE, "hits")) if files else Dex.typed_in(seen, game)
-    return Answers.of(scouted(Scout.of(source, files[0].columns if files else ()), rows, mine))
+        raise PokeclassError(f"Give what was seen (such as {example}) or {option('file')}.")
+    rows = Dex.typed_in(seen, game)
+    if files:
+        wanted = (*OBSERVABLE, "hits", "item", *(["name"] if seen else []))
+        rows = _with_evidence(load(files[0], wanted=wanted), seen)
+    trained = Scout.of(source, files[0].columns if files else ())
+    return Answers.of(scouted(trained, rows, mine, situation))
 
 
-def scouted(scout: Scout, seen: Dex, mine: MyMoves | None) -> Predictions:
-    seen = respelled(seen, scout.model.types)
+def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
+    """Moves and hits add to each row's own. Anything else takes the place of the row's."""
+    columns = {}
+    for name, value in seen.items():
+        if name == "moves":
+            cells: list[Any] = [tuple(dict.fromkeys(own + value)) for own in rows[name]]
+        elif name == "hits":
+            cells = [f"{own}|{value}" for own in rows[name]]
+        else:
+            cells = [value] * len(rows)
+            if rows.has(name).any():
+                note(f"The given {name} counts for every row, in place of the file's.")
+        columns[name] = as_column(name, cells)
+    return rows.with_columns(**columns)
+
+
+def scouted(
+    scout: Scout, seen: Dex, mine: MyMoves | None, situation: Situation = PLAIN_SITUATION
+) -> Predictions:
+    seen, game = respelled(seen, scout.model.types), seen.game
     features = [clue.feature for clue in scout.model.clues]
     given = [name for name in OBSERVABLE if seen.has(name).any()]
     if unusable := [name for name in given if name not in (f.name for f in features)]:
@@ -85,32 +123,64 @@ def scouted(scout: Scout, seen: Dex, mine: MyMoves | None) -> Predictions:
         feature.note_slips(seen)
         is_used = is_used | feature.is_known(seen)
     note_extrapolation(seen, scout.ranges)
+    note_unknown_items(seen)
     if not is_used.all():
         note(f"Nothing usable in {seen.locate(~is_used)}, so priors alone answer.")
     if scout.knows_chart:
-        note_limits(seen, seen.game.type_attacks)
-    elif mine or seen.has("hits").any():
+        note_limits(seen, game.type_attacks, situation)
+    elif mine or seen.has("hits").any() or any(situation):
         raise PokeclassError("The type chart does not know these types, so attacks tell nothing.")
     else:
         note_no_chart()
+
+    def predict(rows: Dex) -> list[Prediction]:
+        return advised(
+            scout, rows, scout.typings(rows), _opponents(rows, situation), mine, situation
+        )
+
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
-    return Predictions(blocks, partial(_predictions, scout, mine))
+    return Predictions(blocks, predict)
 
 
-def _predictions(scout: Scout, mine: MyMoves | None, seen: Dex) -> list[Prediction]:
-    types, typings = scout.model.types, scout.typings(seen)
-    fields: Fields = {}
+def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
+    game, opponents = seen.game, []
+    facts = zip(seen["hits"], seen["abilities"], seen["item"], strict=True)
+    for row, (hits, abilities, item) in enumerate(facts):
+        place = f"{seen.source}, {seen.where(row)}: " if seen.lines[row] else ""
+        situation = given._replace(item=given.item or game.find_item(item))
+        try:
+            parsed = parse_hits(hits, game, situation)
+        except PokeclassError as error:
+            raise PokeclassError(f"{place}{error}") from error
+        # A misspelt ability says nothing of which one the Pokémon has.
+        held = tuple(filter(game.find_ability, abilities))
+        opponents.append(Opponent(held, parsed, situation, place))
+    return opponents
+
+
+def advised(
+    scout: Scout,
+    seen: Dex,
+    typings: TypingChances,
+    opponents: Sequence[Opponent],
+    mine: MyMoves | None,
+    situation: Situation,
+) -> list[Prediction]:
+    """From the belief before any hit is counted."""
+    game, types, fields = seen.game, scout.model.types, {}
     if scout.knows_chart:
-        adviser = Adviser(
-            seen.game,
-            types,
-            seen.game.type_attacks + (mine.attacks if mine else ()),
-            scout.ability_rates,
+        attacks = game.type_attacks + (mine.attacks if mine else ())
+        adviser = Adviser(game, types, attacks, scout.ability_rates)
+        advice = adviser.advise(typings, opponents)
+        typings, known = advice.typings, known_rows(seen, situation)
+        fields = attack_fields(advice, known, game) | _choices(
+            advice, adviser, mine, known, opponents
         )
-        advice = adviser.advise(typings, [_opponent(seen, row) for row in range(len(seen))])
-        typings = advice.typings
-        fields = attack_fields(advice, seen) | _choices(advice, adviser, mine, seen)
+        for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
+            ability = game.find_ability(abilities[0]) if len(abilities) == 1 else None
+            used = (*attacks, *(hit.attack for hit in hits))
+            note_unmodelled(game, used, its._replace(ability=ability))
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
     fields["in_training_set"] = [
         h in scout.row_hashes if h and typed else None for h, typed in hashes
@@ -119,29 +189,28 @@ def _predictions(scout: Scout, mine: MyMoves | None, seen: Dex) -> list[Predicti
     return assemble(seen, "scout", fields)
 
 
-def _opponent(seen: Dex, row: int) -> Opponent:
-    place = f"{seen.source}, {seen.where(row)}: " if seen.lines[row] else ""
-    try:
-        hits = parse_hits(seen["hits"][row], seen.game) if "hits" in seen.columns else ()
-    except PokeclassError as error:
-        raise PokeclassError(f"{place}{error}") from error
-    # A misspelt ability says nothing of which one the Pokémon has.
-    abilities = seen["abilities"][row] if "abilities" in seen.columns else ()
-    return Opponent(tuple(filter(seen.game.find_ability, abilities)), hits, place)
-
-
-def _choices(advice: Advice, adviser: Adviser, mine: MyMoves | None, seen: Dex) -> Fields:
+def _choices(
+    advice: Advice,
+    adviser: Adviser,
+    mine: MyMoves | None,
+    known: Sequence[Known | None],
+    opponents: Sequence[Opponent],
+) -> Fields:
     """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
-    start = len(seen.game.type_attacks) if mine else 0
-    probes, ranked = [], []
-    for row, typing in enumerate(seen.typings()):
+    game, probes, ranked = adviser.game, [], []
+    start = len(game.types) if mine else 0
+    attacks = adviser.attacks[start:]
+    for row, (exact, opponent) in enumerate(zip(known, opponents, strict=True)):
         multipliers, bits = advice.multiplier[row, start:], advice.bits[row, start:]
-        probes.append(_probe(adviser.attacks[start:], bits, multipliers, names_move=bool(mine)))
-        if mine and typing:
-            ranked.append(exactly_ranked(seen.game, mine, typing, seen["abilities"][row]))
+        probes.append(_probe(attacks, bits, multipliers, names_move=bool(mine)))
+        if mine and exact:
+            ranked.append(exactly_ranked(game, mine, exact))
         elif mine:
-            ranked.append(mine.ranked(multipliers.tolist(), advice.no_effect[row, start:].tolist()))
-    return {"next_probe": probes, "my_moves": ranked or [None] * len(seen)}
+            types = damage(game, attacks, ("",), opponent.situation).types
+            ranked.append(
+                mine.ranked(types, multipliers.tolist(), advice.no_effect[row, start:].tolist())
+            )
+    return {"next_probe": probes, "my_moves": ranked or [None] * len(known)}
 
 
 def _probe(

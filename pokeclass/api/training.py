@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pokeclass import defaults
 from pokeclass.api.arguments import SplitTable, make_source, plain_argument, public
 from pokeclass.classifier import storage
+from pokeclass.classifier.adapting import in_game, refitted
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import make_settings, parse_models, varied
-from pokeclass.classifier.storage import builtin
 from pokeclass.core.knobs import Descent
 from pokeclass.core.models import DUAL, MODELS
+from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.schema import BUNDLED, Source
 from pokeclass.experiments.report import Comparison, Report
 from pokeclass.experiments.runs import against_best, run_all, score_saved
 from pokeclass.game.files import data_file
+from pokeclass.game.rules import Game
 from pokeclass.names import Names, choose
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ Numbers = float | str | Iterable[float] | None
 def train(
     *,
     model: str = defaults.MODEL,
-    features: Names = defaults.FEATURES,
+    features: Names | None = None,
     types: Names | None = None,
     tune: bool | None = None,
     shrinkage: float | None = None,
@@ -94,7 +96,15 @@ def evaluate(
     classifier: Classifier | None, *, mistakes: int | None = None, **table: Unpack[SplitTable]
 ) -> Report:
     """Score a classifier without refitting. `split=None` scores every row."""
-    classifier = classifier or builtin()
+    game = table.get("game")
+    if classifier is None and isinstance(game, Game) and not game.is_latest:
+        # The shipped weights have met most official species, so they cannot be tested on those.
+        has_later = game.generation and (dex_of(game)["id"] >= defaults.SPLIT).any()
+        own = Source(game.dex, split=defaults.SPLIT if has_later else defaults.SHARE, game=game)
+        source = make_source(table, own)
+        classifier = refitted(source if source.data == game.dex else replace(own, split=None))
+        return score_saved(classifier, source, mistakes)
+    classifier = in_game(classifier, game)
     return score_saved(classifier, make_source(table, classifier.settings.source), mistakes)
 
 
@@ -120,7 +130,10 @@ def dataset(name: str = defaults.DATA) -> "DataFrame":
 
 
 def lecture_source(table: SplitTable) -> Source:
-    return make_source(table, Source(defaults.DATA, split=defaults.SPLIT))
+    is_fan_game = isinstance(game := table.get("game"), Game) and not game.generation
+    return make_source(
+        table, Source(defaults.DATA, split=defaults.SHARE if is_fan_game else defaults.SPLIT)
+    )
 
 
 def _each(values: object) -> list[object]:

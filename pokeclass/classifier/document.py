@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pokeclass.classifier.fitted import Classifier, ColumnSummary, TrainingSummary
+from pokeclass.classifier.game_document import from_game_document, to_game_document
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.shapes import conformed, keyed, packed, require, unpacked
 from pokeclass.classifier.typing_classifier import TypingClassifier
@@ -17,11 +18,12 @@ from pokeclass.core.models import DUAL, model_class
 from pokeclass.dex.schema import BUNDLED, FEATURES, FIELDS, FRAME, MOST_TYPES, Source, parse_split
 from pokeclass.features.encoder import Encoder, feature_named
 from pokeclass.features.kinds import List
+from pokeclass.game.rules import Game
 
 Document = dict[str, Any]
 
 FORMAT = "pokeclass-model"
-VERSION = 2
+VERSION = 3
 # Far below any fitted temperature. Scores divided by a tiny one would overflow.
 _COLDEST = 1e-100
 
@@ -63,6 +65,7 @@ _SCHEMA = {
         "smoothing": (float, None),
         "priors": (str, {str: float}, None),
     },
+    "game": dict,
     "vocabulary": {str: [str]},
     "kinds": {str: str},
     "knobs": _KNOBS,
@@ -84,7 +87,9 @@ _SCHEMA = {
 def to_document(fitted: Classifier) -> Document:
     settings, source, training = fitted.settings, fitted.settings.source, fitted.training
     # The model may be used from another folder.
-    data = source.data if source.data in (*BUNDLED, FRAME) else str(Path(source.data).absolute())
+    game = source.game
+    is_named = source.data in (*BUNDLED, FRAME) or (source.is_bundled and game.generation)
+    data = source.data if is_named else str(Path(source.data).absolute())
     arrays = keyed(ARRAYS[settings.first_type_model], fitted.model)
     return {
         "format": FORMAT,
@@ -105,6 +110,7 @@ def to_document(fitted: Classifier) -> Document:
             if isinstance(settings.priors, tuple)
             else settings.priors,
         },
+        "game": to_game_document(game),
         "vocabulary": {
             f.name: f.vocabulary for f in fitted.encoder.features if f.vocabulary is not None
         },
@@ -127,11 +133,12 @@ def to_document(fitted: Classifier) -> Document:
 
 def from_document(document: Document) -> Classifier:
     """Raises ValueError if any part is missing or malformed."""
-    require(1 <= document["version"] <= VERSION, "version has a wrong value")
+    require(1 <= (version := document["version"]) <= VERSION, "version has a wrong value")
+    document = _from_format_1(document) if version == 1 else document
     document = conformed(
-        _SCHEMA, _from_format_1(document) if document["version"] == 1 else document
+        _SCHEMA, document if version > 2 else document | {"game": {"name": "gen9"}}
     )
-    settings = _settings(document["settings"])
+    settings = _settings(document["settings"], from_game_document(document["game"]))
     move_types = settings.source.game.types
     vocabulary, kinds = document["vocabulary"], document["kinds"]
     require(set(kinds.values()) <= {"number", "flag", "category"}, "a kind is unknown")
@@ -172,7 +179,7 @@ def _from_format_1(document: Document) -> Document:
     }
 
 
-def _settings(part: Document) -> Settings:
+def _settings(part: Document, game: Game) -> Settings:
     source, split, priors = part["source"], part["split"], part["priors"]
     require(part["model"] in (*ARRAYS, DUAL), "the model is unknown")
     require(all(key in FIELDS for key, _ in source["columns"]), "a column is unknown")
@@ -180,7 +187,9 @@ def _settings(part: Document) -> Settings:
         model=part["model"],
         features=part["features"],
         types=part["types"],
-        source=Source(source["data"], source["columns"], source["encoding"], parse_split(split)),
+        source=Source(
+            source["data"], source["columns"], source["encoding"], parse_split(split), game
+        ),
         tune=part["tune"],
         shrinkage=part["shrinkage"],
         l2=part["l2"],

@@ -161,7 +161,9 @@ class Classifier:
             )
 
     def gaps(self, rows: Dex) -> Gaps:
-        return Gaps.of(rows, self.settings.features)
+        """No row lacks what the game itself has none of, as the first two have no abilities."""
+        never = {"abilities": not self.game.abilities, "egg_groups": self.game.generation == 1}
+        return Gaps.of(rows, (name for name in self.settings.features if not never.get(name)))
 
     def was_trained_on(self, rows: Dex) -> Mask:
         known = set(self.training.row_hashes)
@@ -181,15 +183,26 @@ class Classifier:
         top, second = self.types.index(answer[0]), self.types.index(rival[0])
         scores, x = self.believe(row).scores[0], self.encoder.encode(row)[0]
         log_odds, seen = float(scores[top] - scores[second]), ~np.isnan(x)
-        model = self.model.marginal(seen) if isinstance(self.model, Generative) else self.model
-        if (terms := model.terms(x[seen], np.array(self.training.spread.mean)[seen])) is None:
+        if (terms := self._terms(x)) is None:
             return log_odds, None
         columns = self.encoder.columns
-        shares = self.calibrated.apply_temperature(terms[top] - terms[second])
+        shares = terms[top] - terms[second]
         return log_odds, [
             Contribution(columns[j].label, columns[j].feature.as_shown(float(x[j])), share)
             for j, share in zip(np.flatnonzero(seen), shares.tolist(), strict=True)
         ]
+
+    def evidence(self, rows: Dex) -> Floats:
+        """(n, types, features): each feature's part in each type's score. NaN if it has none."""
+        features, x = self.encoder.features, self.encoder.encode(rows)
+        owners = np.repeat(range(len(features)), [len(feature.labels) for feature in features])
+        parts = np.full((len(rows), len(self.typing_types or self.types), len(features)), np.nan)
+        for row, seen in enumerate(~np.isnan(x)):
+            if (terms := self._terms(x[row])) is not None:
+                summed = (terms - terms.mean(axis=0)) @ np.eye(len(features))[owners[seen]]
+                is_seen = np.isin(range(len(features)), owners[seen])
+                parts[row, : len(terms)] = np.where(is_seen, summed, np.nan)
+        return parts
 
     def count_parameters(self) -> int:
         return self.model.count_parameters()
@@ -199,6 +212,13 @@ class Classifier:
 
     def typing_document(self) -> dict[str, Any] | None:
         return None
+
+    def _terms(self, x: Floats) -> Floats | None:
+        """For one row, of the columns that are not missing."""
+        seen, model = ~np.isnan(x), self.model
+        model = model.marginal(seen) if isinstance(model, Generative) and not seen.all() else model
+        terms = model.terms(x[seen], np.array(self.training.spread.mean)[seen])
+        return None if terms is None else self.calibrated.apply_temperature(terms)
 
     def _belief(self, rows: Dex, with_typings: bool) -> Belief:
         scores = self.calibrated.log_scores(self.encoder.encode(rows))

@@ -10,6 +10,7 @@ from pokeclass.classifier.fitted import Classifier, ColumnSummary, TrainingSumma
 from pokeclass.classifier.hashes import fingerprint, name_hashes, value_hashes
 from pokeclass.classifier.selection import families, held_out
 from pokeclass.classifier.settings import Settings, priors_for
+from pokeclass.classifier.storage import builtin
 from pokeclass.classifier.tuning import FOLDS, Labelled, class_numbers, count_pairs, middle, tune
 from pokeclass.classifier.typing_classifier import TypingClassifier
 from pokeclass.classifier.typing_model import TypingTrainer, subsets
@@ -67,14 +68,37 @@ def fit(rows: Dex, types: Sequence[str], settings: Settings) -> Classifier:
         return _fit_first_type(rows, types, settings, encoder, folds)
     with portion(0, 0.2):
         inner = _fit_first_type(rows, types, settings, encoder, folds)
+    if settings.adapts and settings.types is None:
+        inner = _with_every_type(inner, types)
     return _with_typings(inner, rows, groups, folds)
+
+
+def _with_every_type(inner: Classifier, labels: Sequence[str]) -> Classifier:
+    """A type that no row has yet gets the mean of all rows, and the prior of one."""
+    game, training, model = inner.game, inner.training, inner.model
+    assert isinstance(model, Generative)
+    known = set(map(game.find_type, labels))
+    unused = [name for name in game.types if name not in known] if inner.knows_chart else []
+    types = game.in_order([*labels, *unused])
+    places = [inner.types.index(name) if name in inner.types else -1 for name in types]
+    priors = np.append(model.priors, 1 / training.rows)[places]
+    means = np.vstack([model.means, model.priors @ model.means])[places]
+    pairs = {name: training.pairs.get(name, {}) for name in types}
+    return replace(
+        inner,
+        model=replace(model, priors=priors / priors.sum(), means=means),
+        training=replace(training, pairs=pairs, means=tuple(map(tuple, means.tolist()))),
+    )
 
 
 def _fit_first_type(
     rows: Dex, types: Sequence[str], settings: Settings, encoder: Encoder, folds: Sequence[Mask]
 ) -> Classifier:
     model_type = model_class(settings.first_type_model)
-    labelled = Labelled.of(rows, types, encoder.encode(rows), encoder.kinds)
+    x = encoder.encode(rows)
+    if settings.adapts and (gaps := np.isnan(x)).any():
+        x = np.where(gaps, np.nansum(x, axis=0) / np.maximum((~gaps).sum(axis=0), 1), x)
+    labelled = Labelled.of(rows, types, x, encoder.kinds)
     fixed = settings.fixed_knobs
     if settings.model == DUAL:
         fixed = (_INSIDE_DUAL if folds else middle(model_type.CANDIDATES) | _INSIDE_DUAL) | fixed
@@ -85,10 +109,12 @@ def _fit_first_type(
     if settings.priors:
         data = replace(data, priors=priors_for(settings.priors, types, learned, rows.game))
     model, remarks = model_type.fit(data, knobs, settings.descent)
-    note(*(_explain(remark, learned) for remark in remarks))
+    if not settings.adapts:
+        note(*(_explain(remark, learned) for remark in remarks))
 
     summary = _summary(rows, learned, settings, data, Calibrated(model, knobs.temperature))
-    if second_only := [name for name, total in summary.by_type.items() if not total]:
+    second_only = [name for name, total in summary.by_type.items() if not total]
+    if second_only and not settings.adapts:
         note(
             f"No training row has {some(second_only)} as first type. "
             "The model learned that from second types alone."
@@ -98,16 +124,20 @@ def _fit_first_type(
 
 def _with_typings(inner: Classifier, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Classifier:
     types = (*inner.types, *rows.game.in_order(set(rows["type2"]) - set(inner.types)))
-    trainer = TypingTrainer(rows, groups, types, inner.encoder.features, RECIPES)
+    start = builtin().dual if inner.settings.adapts else None
+    trainer = TypingTrainer(rows, groups, types, inner.encoder.features, RECIPES, start=start)
     choices = {k: v for k, v in dual.CANDIDATES.items() if k not in inner.settings.fixed_knobs}
     tuned: dict[str, float] = {}
     if folds:
         with portion(0.2, 0.8):
             tuned, temperature = trainer.tune(choices, inner.knobs, folds)
         tuned["typing_temperature"] = temperature
-    knobs = replace(inner.knobs, **middle(choices) | tuned)
+    usual = dual.CARRIED_KNOBS if start else middle(choices)
+    knobs = replace(inner.knobs, **{name: usual[name] for name in choices} | tuned)
     with portion(0.8, 1):
-        model = trainer.fit(knobs, subsets(trainer.features))
+        model = trainer.fit(
+            knobs, subsets(trainer.features, bool(start)), dual.ROUGH if start else dual.EXACT
+        )
     inner = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned))
     fitted = TypingClassifier(**vars(inner), dual=model)
     right = fitted.scores(rows).argmax(axis=1) == class_numbers(rows["type1"], fitted.types)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Selection(NamedTuple):
     types: list[str]
     train: Dex
     test: Dex
-    has_all_types: bool
+    settings: Settings  # with the defaults settled by what the table holds
 
 
 def read_labelled(source: Source, features: Sequence[str], remembered: Columns = ()) -> Dex:
@@ -42,7 +43,19 @@ def read_labelled(source: Source, features: Sequence[str], remembered: Columns =
 
 
 def read_selection(settings: Settings) -> Selection:
-    return select(read_labelled(settings.source, settings.features), settings)
+    source, features = settings.source, settings.features
+    if not settings.has_default_features:
+        return select(read_labelled(source, features), settings)
+    dex = load(source, placing_columns(source.split), stored_columns(features))
+    training = dex.take(~is_for_testing(dex, source.split, settings.seed))
+    if not (present := tuple(name for name in features if training.has(name).any())):
+        raise PokeclassError(f"{source.data} has no stats, traits or moves to learn from.")
+    return select(dex, replace(settings, features=present))
+
+
+def trainable(rows: Dex, settings: Settings) -> Dex:
+    """A fan game is small and unfinished, so there a row with gaps is too good to lose."""
+    return rows if settings.adapts else complete(rows, settings.features, "training")
 
 
 def complete(rows: Dex, features: Iterable[str], role: str) -> Dex:
@@ -69,7 +82,7 @@ def select(dex: Dex, settings: Settings) -> Selection:
     kinds = user_kinds(dex.take(~is_test), settings.features)
     dex = with_kinds(dex, kinds)
     with collecting_notes() as left_out:
-        train = complete(dex.take(~is_test), settings.features, "training")
+        train = trainable(dex.take(~is_test), settings)
     note(*left_out)
 
     trained = set(train["type1"])
@@ -88,13 +101,15 @@ def select(dex: Dex, settings: Settings) -> Selection:
         raise PokeclassError(
             f"No training rows for {', '.join(untrained)} as first type {place}. {fix}"
         )
-    if len(trained) < 2:
+    if len(trained) < 2 and not settings.adapts:
         raise PokeclassError(
             f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
     note_doubts(train, kinds)
     types = named or game.in_order([*trained, *train["type2"]])
-    return Selection(types, train, dex.take(is_test), has_all_types=not named)
+    return Selection(
+        types, train, dex.take(is_test), settings if named else replace(settings, types=None)
+    )
 
 
 def _are_of_game(labels: Collection[str], game: Game) -> bool:

@@ -48,6 +48,10 @@ class Settings:
     priors: Priors | None = None
     # The default types give way to all, in a table that is not about Pokémon.
     has_default_types: bool = field(default=False, compare=False)
+    # The default features of `dual` in a game give way to those that its dex has.
+    has_default_features: bool = field(default=False, compare=False)
+    # `dual` starts from the official game's shared weights even in that game.
+    always_adapts: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         for name, value in self.fixed_knobs.items():
@@ -63,6 +67,11 @@ class Settings:
     @property
     def title(self) -> str:
         return f"{self.model} on {describe_features(self.features)}"
+
+    @property
+    def adapts(self) -> bool:
+        """Whether it is the built-in model's kind, fitted again to all of a game's types."""
+        return self.model == DUAL and (self.always_adapts or not self.source.game.is_latest)
 
     @property
     def split(self) -> Split:
@@ -81,19 +90,34 @@ class Settings:
 
 def make_settings(
     model: str,
-    features: Names,
+    features: Names | None,
     types: Names | None,
     source: Source,
     tune: bool | None = None,
     seed: int = 0,
 ) -> Settings:
     """Settings from names as people type them."""
-    model, chosen = parse_model(model), parse_features(features)
+    model = parse_model(model)
+    takes_all = features is None and model == DUAL and not source.game.is_latest
+    chosen = parse_features(
+        ("full" if takes_all else defaults.FEATURES) if features is None else features
+    )
     if tune is None:
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
-        tune = model == DUAL or not set(chosen) <= set(FEATURE_SETS["all"])
+        tune = (
+            source.game.is_latest if model == DUAL else not set(chosen) <= set(FEATURE_SETS["all"])
+        )
     named = parse_types(("all" if model == DUAL else defaults.TYPES) if types is None else types)
-    return Settings(model, chosen, named, source, tune, seed=seed, has_default_types=types is None)
+    return Settings(
+        model,
+        chosen,
+        named,
+        source,
+        tune,
+        seed=seed,
+        has_default_types=types is None,
+        has_default_features=takes_all,
+    )
 
 
 def varied(runs: Sequence[Settings], **values: Sequence[Any]) -> list[Settings]:

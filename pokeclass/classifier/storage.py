@@ -6,6 +6,7 @@ import re
 import shutil
 import stat
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -13,10 +14,10 @@ from pokeclass.classifier.document import FORMAT, VERSION, from_document, to_doc
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.shapes import conformed
+from pokeclass.classifier.typing_classifier import TypingClassifier
 from pokeclass.dex.schema import FEATURE_SETS, MOST_BYTES, Source
 from pokeclass.game.files import data_file
 from pokeclass.messages import PokeclassError, option
-from pokeclass.reporting import note
 
 # The model that answers when there is no model file. `make data` fits it.
 BUILTIN_FILE = "builtin.json"
@@ -134,6 +135,5 @@ def _refusal(cause: str) -> PokeclassError:
     return PokeclassError(f"{cause} Choose another {option('path')}.")
 
 
-def builtin() -> Classifier:
-    note("No model file, so the built-in model answers: dual on full, national.")
-    return from_document(json.loads(data_file(BUILTIN_FILE).read_bytes()))
+def builtin() -> TypingClassifier:
+    return cast(TypingClassifier, from_document(json.loads(data_file(BUILTIN_FILE).read_bytes())))

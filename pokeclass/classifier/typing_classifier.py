@@ -9,6 +9,7 @@ import numpy as np
 from pokeclass.classifier.fitted import Belief, Classifier, Contribution
 from pokeclass.classifier.typing_document import to_typing_document
 from pokeclass.classifier.typing_model import TypingModel
+from pokeclass.core.arrays import Floats
 from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
 
@@ -50,6 +51,16 @@ class TypingClassifier(Classifier):
         scores = fit.apply_temperature(fit.model.log_scores(clues))[0][typing_numbers(len(types))]
         one, other = (scores[types.index(t[0]), types.index(t[-1])] for t in (answer, rival))
         return float(one - other), [Contribution(*part) for part in parts if not np.isnan(part[1])]
+
+    def evidence(self, rows: Dex) -> Floats:
+        dual, is_left = self.dual, np.ones(len(rows), dtype=bool)
+        parts = np.full((len(rows), len(dual.types), len(dual.clues)), np.nan)
+        for subset, suits in dual.rows_by_fit(rows):
+            is_left[suits] = False
+            for name, part in dual.scores_by_feature(rows.take(suits), subset):
+                parts[suits, :, dual.features.index(name)] = part
+        parts[is_left] = super().evidence(rows.take(is_left))
+        return parts
 
     def count_parameters(self) -> int:
         fits = self.dual.fits.values()

@@ -9,7 +9,7 @@ import numpy as np
 from pokeclass.classifier.tuning import NO_TYPE, Choice, both_types, search
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
-from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Penalties
+from pokeclass.core.models.dual import EXACT, ROUGH, Carried, Clues, Dual, Penalties
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
@@ -17,6 +17,7 @@ from pokeclass.features.affinities import FamilyTypes
 from pokeclass.features.clues import NAMES, ClueSource, Recipe, recipe_of, side_by_side
 from pokeclass.features.kinds import Feature
 from pokeclass.features.moves import Moves
+from pokeclass.game.rules import Game
 from pokeclass.reporting import tracked
 
 # The names of the features that one fit reads.
@@ -49,6 +50,44 @@ class TypingModel:
         fit, clues = self.calibrated(features), self.encode(rows, features)
         return fit.model.typings(clues, fit.apply_temperature(fit.model.log_scores(clues)))
 
+    def scores_by_feature(self, rows: Dex, features: FeatureSubset) -> Iterator[tuple[str, Floats]]:
+        """Each feature's part (n, k) in the types' scores. NaN where it is missing."""
+        fit, columns, channels = self.fits[features], slice(0, 0), slice(0, 0)
+        for clue in self.sources_for(features):
+            columns = slice(columns.stop, columns.stop + len(clue.column_labels))
+            channels = slice(channels.stop, channels.stop + len(clue.shared))
+            x = clue.encode(rows, self.types).centred(
+                fit.column_centre[columns], fit.shared_centre[:, channels]
+            )
+            part = x.scores(fit.per_class[0][:, columns], fit.shared[0][channels], np.zeros(1))
+            part[~clue.feature.is_known(rows)] = np.nan
+            yield clue.feature.name, self.calibrated(features).apply_temperature(part)
+
+    def carried_to(self, clues: Sequence[ClueSource]) -> Carried:
+        """From the fit with the most of these clues and the fewest others. A new clue gets 0."""
+        wanted = [label for clue in clues for label in clue.shared_labels]
+        labels = {s: [n for c in self.sources_for(s) for n in c.shared_labels] for s in self.fits}
+        subset = min(labels, key=lambda s: len(set(labels[s]) ^ set(wanted)))
+        fit = self.fits[subset]
+        return Carried(
+            fit.shared
+            @ np.equal.outer(labels[subset], wanted).reshape(len(labels[subset]), len(wanted)),
+            float(fit.pairs.diagonal().mean()),
+        )
+
+    def within(self, game: Game) -> "TypingModel":
+        """Without the types, moves and abilities that an earlier generation lacks."""
+        types = np.isin(self.types, game.types)
+        clues = tuple(clue.within(game, types) for clue in self.clues)
+        kept = {label for clue in clues for label in clue.column_labels}
+        fits = {}
+        for subset, fit in self.fits.items():
+            columns = [n in kept for clue in self.sources_for(subset) for n in clue.column_labels]
+            fits[subset] = fit.among(types, np.array(columns, dtype=bool))
+        return TypingModel(
+            tuple(t for t in self.types if t in game.types), clues, fits, self.temperature
+        )
+
     def rows_by_fit(self, rows: Dex) -> Iterator[tuple[FeatureSubset, Mask]]:
         """The rows that each fit answers. A row with no moves may suit none.
 
@@ -75,14 +114,15 @@ class TypingModel:
         }
 
 
-def subsets(features: Sequence[Feature]) -> list[FeatureSubset]:
-    """All the features, and the same without each choice of move lists that leaves one."""
+def subsets(features: Sequence[Feature], may_lack_all: bool) -> list[FeatureSubset]:
+    """All the features, and the same without each choice of move lists."""
     lists = [feature.name for feature in features if isinstance(feature, Moves)]
-    return [
+    found = [
         tuple(feature.name for feature in features if feature.name not in left_out)
-        for size in range(max(len(lists), 1))
+        for size in range(max(len(lists) + may_lack_all, 1))
         for left_out in combinations(lists, size)
     ]
+    return list(filter(None, found))
 
 
 @dataclass(frozen=True)
@@ -96,6 +136,8 @@ class TypingTrainer:
     recipes: Mapping[str, Recipe]
     pair_l2: float | None = None
     repeats: float = 1.0
+    # A model of another game. Only the weights that all its types share carry over.
+    start: TypingModel | None = None
 
     def fit(
         self, knobs: Knobs, wanted: Sequence[FeatureSubset], tolerance: float = EXACT
@@ -125,7 +167,7 @@ class TypingTrainer:
         unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
         labels, scores, fit = rest._labels(), [], None
         for knobs in candidates:
-            fit = Dual.fit(x, penalties, *labels, knobs, ROUGH, fit)
+            fit = Dual.fit(x, penalties, *labels, knobs, ROUGH, fit, ordered=False)
             scores.append(fit.log_scores(unseen))
         return scores
 
@@ -151,5 +193,10 @@ class TypingTrainer:
         )
         freedom, is_number, orders, *_ = zip(*parts, strict=True)
         return Penalties(
-            np.hstack(freedom), np.hstack(is_number), np.hstack(orders), self.pair_l2, self.repeats
+            np.hstack(freedom),
+            np.hstack(is_number),
+            np.hstack(orders),
+            self.pair_l2,
+            self.repeats,
+            self.start.carried_to(clues) if self.start else None,
         )

@@ -24,6 +24,8 @@ _COMMANDS = {
     "predict": "asking",
     "evaluate": "fitting",
     "compare": "fitting",
+    "review": "fitting",
+    "battle": "battles",
     "scout": "battles",
     "matchup": "battles",
     "explain": "asking",

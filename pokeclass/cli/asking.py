@@ -1,6 +1,6 @@
 """The commands that ask a model something: predict, explain and sample."""
 
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -124,7 +124,7 @@ def explain(
         terminal.show(found, output, lambda: likelihood_table(found))
         return
     if pokemon is None and not stats and against is None:
-        learned = pokeclass.parameters(classifier)
+        learned = pokeclass.parameters(classifier, game=_game_of(table))
         terminal.show(learned, output, lambda: parameter_tables(learned))
         return
     reasons = pokeclass.explain(
@@ -137,11 +137,25 @@ def explain(
     terminal.show(reasons, output, lambda: reason_tables(reasons))
 
 
+def _game_of(table: dict[str, Any]) -> str | None:
+    """A model's parameters need no rows, but a folder that is given as data is a game."""
+    from pokeclass.dex.loading import is_folder
+
+    if is_folder(table["data"] or ""):
+        return f"{table['data']}/"
+    if table["data"] or table["columns"] or table["encoding"]:
+        terminal.tell(
+            "Note", "With no Pokémon to look up, --data, --column and --encoding are not used."
+        )
+    return cast(str | None, table["game"])
+
+
 def sample(
     *,
     type: Annotated[str, Argument(help="One of the model's types.", show_default=False)],
     count: Annotated[int, Option("-n", metavar="N", help="How many to draw.")] = 5,
     seed: o.Seed = 0,
+    game: o.Game = None,
     model_file: o.ModelFile = None,
     output: Annotated[str, o.output("csv")],
 ) -> None:
@@ -153,5 +167,5 @@ def sample(
 
     from pokeclass.views.widgets import rows_table
 
-    draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed)
+    draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed, game=game)
     terminal.show(draws, output, lambda: rows_table(draws.as_rows()))

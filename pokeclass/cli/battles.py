@@ -1,12 +1,15 @@
-"""The commands for a battle: scout and matchup."""
+"""The commands for a battle: battle, scout and matchup."""
 
+import sys
+from itertools import chain
 from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Exit
 
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
+from pokeclass.messages import PokeclassError
 
 _SEEN = "What was seen"
 
@@ -31,6 +34,8 @@ EggGroups = Annotated[
 MyMoves = Annotated[
     list[str] | None, o.option("--my-move", "MOVE", "A move of yours, to be ranked. Repeatable.")
 ]
+Item = Annotated[str | None, o.option("--item", "NAME", "The defender's item.")]
+MyAbility = Annotated[str | None, o.option("--my-ability", "NAME", "The attacker's ability.")]
 Opponents = Annotated[
     list[str] | None,
     Argument(help="Names, numbers and typings, or - for standard input.", show_default=False),
@@ -47,7 +52,9 @@ def scout(
     height: Height = None,
     weight: Weight = None,
     egg_group: EggGroups = None,
+    item: Item = None,
     my_move: MyMoves = None,
+    my_ability: MyAbility = None,
     file: o.File = None,
     table: Annotated[dict[str, Any], o.table("national", "none")],
     output: o.Output,
@@ -71,6 +78,8 @@ def scout(
             height=height,
             weight=weight,
             egg_groups=egg_group or (),
+            item=item,
+            my_ability=my_ability,
             file=file,
             **table,
         )
@@ -81,7 +90,10 @@ def matchup(
     *,
     pokemon: Opponents = None,
     ability: Annotated[list[str] | None, o.option("--ability", "NAME", "Their ability.")] = None,
+    tera: Annotated[str | None, o.option("--tera", "TYPE", "Their Tera type.")] = None,
+    item: Item = None,
     my_move: MyMoves = None,
+    my_ability: MyAbility = None,
     file: o.File = None,
     table: Annotated[dict[str, Any], o.table("national")],
     output: o.Output,
@@ -100,7 +112,63 @@ def matchup(
         terminal.with_input(pokemon),
         ability=",".join(ability or ()),
         my_moves=my_move or (),
+        item=item,
+        my_ability=my_ability,
+        tera=tera,
         file=file,
         **table,
     )
     terminal.show(matchups, output, lambda: matchup_tables(matchups))
+
+
+def battle(
+    *,
+    notes: Annotated[
+        str | None,
+        Argument(
+            help="A text file that keeps the lines, and is replayed first.", show_default=False
+        ),
+    ] = None,
+    random_types: Annotated[
+        bool, o.option("--random-types", "", "A species' name says nothing about its typing.")
+    ] = False,
+    table: Annotated[dict[str, Any], o.table("national")],
+    json: Annotated[
+        bool, o.option("--json", "", "One line of JSON for each line.", o.OUTPUT)
+    ] = False,
+) -> None:
+    """Follow a fight line by line, with a belief for each opponent.
+
+    Its lines are: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE, mine
+    MOVES, my-ability NAME and undo.
+
+    \b
+    pokeclass battle run.txt --game firered --random-types
+    """
+    from json import dumps
+
+    from pokeclass.views.predictions import turn_lines
+
+    with terminal.progress_bar():
+        fight = pokeclass.battle(notes, random_types=random_types, **table)
+    terminal.tell_notes(fight.notes)
+    if is_typed := bool(sys.stdin and sys.stdin.isatty()):
+        from pokeclass.cli.prompt import typed_lines
+
+        lines = chain([""] if fight.has_begun and not json else [], typed_lines(fight))
+    else:
+        lines = chain(terminal.piped_lines())
+    told, was_refused = set[str](), False
+    for line in lines:
+        try:
+            turn = fight.say(line)
+        except PokeclassError as error:
+            was_refused = True
+            terminal.tell("Error", str(error))
+            sys.stdout.write(f"{dumps({'error': str(error)})}\n" if json else "")
+            continue
+        terminal.tell_notes(note for note in turn.notes if note not in told)
+        told.update(turn.notes)
+        terminal.draw([dumps(turn.as_json())] if json else turn_lines(turn.prediction))
+    if was_refused and not is_typed:
+        raise Exit(2)

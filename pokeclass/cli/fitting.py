@@ -1,4 +1,4 @@
-"""The commands that fit or score models: train, evaluate and compare."""
+"""The commands that fit or score models: train, evaluate, compare and review."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -6,7 +6,7 @@ import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.messages import PokeclassError
+from pokeclass.messages import PokeclassError, count
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ NoSave = Annotated[bool, o.option("--no-save", "", "Write no model file.")]
 def train(
     *,
     model: o.Model = defaults.MODEL,
-    features: o.Features = o.SEVEN_STATS,
+    features: o.OwnFeatures = None,
     types: o.Types = None,
     table: o.Table,
     tune: o.Tune = None,
@@ -84,7 +84,7 @@ def train(
     with terminal.progress_bar():
         report = pokeclass.train(
             model=model,
-            features=features,
+            features=features or None,
             types=types,
             tune=tune,
             shrinkage=shrinkage,
@@ -181,6 +181,30 @@ def compare(
             **table,
         )
     terminal.show(reports, output, lambda: comparison_tables(reports))
+
+
+def review(
+    *,
+    table: Annotated[dict[str, Any], o.table("national")],
+    top: Annotated[int, o.option("--top", "N", "How many misfits the table shows.")] = 10,
+    strict: Annotated[bool, o.option("--strict", "", "Exit 3 if there are problems.")] = False,
+    seed: o.Seed = 0,
+    output: o.Output,
+) -> None:
+    """Show which typings do not fit, and why.
+
+    Also how far to trust that, the balance of the types, and what is broken in the files.
+
+    \b
+    pokeclass review --game gen1 --top 5
+    """
+    from pokeclass.views.review import review_tables
+
+    with terminal.progress_bar():
+        found = pokeclass.review(top=top, seed=seed, **table)
+    terminal.show(found, output, lambda: review_tables(found))
+    if strict and found.problems:
+        terminal.fall_short(f"The review found {count(len(found.problems), 'problem')}.")
 
 
 def _check_mistakes(mistakes: int | None, output: str) -> None:

@@ -48,6 +48,15 @@ Models = Annotated[
 Features = Annotated[
     list[str], option("--features", "LIST", _FEATURES_HELP, choices=(*FEATURE_SETS, *FEATURES))
 ]
+OwnFeatures = Annotated[
+    list[str] | None,
+    option(
+        "--features",
+        "LIST",
+        f"{_FEATURES_HELP}  [default: {defaults.FEATURES}; full for dual in another game]",
+        choices=(*FEATURE_SETS, *FEATURES),
+    ),
+]
 FeatureSets = Annotated[
     list[str] | None, option("--features", "LIST", f"{_FEATURES_HELP} Repeat it for each row.")
 ]
@@ -60,6 +69,19 @@ Types = Annotated[
     ),
 ]
 
+Game = Annotated[
+    str | None,
+    option(
+        "--game",
+        "GAME",
+        "gen1 to gen9, a title, or an Essentials folder; also POKECLASS_GAME. "
+        "Its dex is then the data.  [default: gen9]",
+        ROWS,
+        tuple(f"gen{number}" for number in range(1, 10)),
+        envvar="POKECLASS_GAME",
+        show_envvar=False,
+    ),
+]
 Column = Annotated[
     list[str] | None,
     option(
@@ -130,18 +152,20 @@ def table(data_default: str, split_default: str | None = None) -> Callable[..., 
 
     def unsplit(
         data: Annotated[str | None, data_option] = None,
+        game: Game = None,
         column: Column = None,
         encoding: Encoding = None,
     ) -> dict[str, Any]:
-        return {"data": data, "columns": _column_map(column), "encoding": encoding}
+        return {"data": data, "game": game, "columns": _column_map(column), "encoding": encoding}
 
     def with_split(
         data: Annotated[str | None, data_option] = None,
+        game: Game = None,
         split: Annotated[str | None, split_option] = None,
         column: Column = None,
         encoding: Encoding = None,
     ) -> dict[str, Any]:
-        return unsplit(data, column, encoding) | ({} if split is None else {"split": split})
+        return unsplit(data, game, column, encoding) | ({} if split is None else {"split": split})
 
     return with_split if split_default else unsplit
 
@@ -159,7 +183,7 @@ def output(default: str) -> Callable[..., str]:
     return chosen
 
 
-Table = Annotated[dict[str, Any], table(defaults.DATA, str(defaults.SPLIT))]
+Table = Annotated[dict[str, Any], table(defaults.DATA, f"{defaults.SPLIT}; 30% in a folder")]
 OwnTable = Annotated[dict[str, Any], table("the model's")]
 OwnSplitTable = Annotated[dict[str, Any], table("the model's", "the model's")]
 Output = Annotated[str, output("table")]

@@ -120,6 +120,12 @@ def with_input(words: list[str] | None) -> list[str]:
     return queries
 
 
+def piped_lines() -> Iterator[str]:
+    """Each as soon as it comes, so there is no whole to tell another encoding than UTF-8 from."""
+    for line in sys.stdin.buffer if sys.stdin else ():
+        yield line.decode("utf-8-sig", "replace")
+
+
 def _read_lines() -> list[str]:
     if sys.stdin is None:
         raise PokeclassError(

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.combat.damage import RESULTS, damage
+from pokeclass.combat.damage import RESULTS, Situation, damage
 from pokeclass.core.arrays import Mask
+from pokeclass.game.official import find_in, lacks, unknown_in
 from pokeclass.game.rules import Game, Move
 from pokeclass.messages import PokeclassError, quote, some
-from pokeclass.names import key, suggestion
+from pokeclass.names import Names, key, split_names, suggestion
 from pokeclass.reporting import note
 
 
@@ -26,25 +28,47 @@ class RankedMove:
     no_effect: float | None
 
 
+def split_moves(names: Names) -> list[str]:
+    """The commas of 10,000,000 Volt Thunderbolt part nothing."""
+    groups = [names] if isinstance(names, str) else names
+    return split_names(re.sub(r"(?<=\d),(?=000)", "", group) for group in groups)
+
+
 def parse_move(text: str, game: Game, others: Iterable[str] = ()) -> Move:
     """`others` are further names worth suggesting."""
     if move := game.find_move(text):
         return move
-    name, _, last = text.replace("(", " ").replace(":", " ").strip(") ").rpartition(" ")
-    if (move := game.find_move(name)) and move.type_varies and (its_type := game.find_type(last)):
-        return move._replace(type=its_type, traits=move.traits.replace("varying type", ""))
-    raise PokeclassError(f"Unknown move {quote(text)}.{suggestion(text, [*game.moves, *others])}")
+    if lacks(game, "type", last := text.rpartition(" ")[2]) and not lacks(game, "move", text):
+        raise unknown_in(game, "type", last, ())
+    raise unknown_in(game, "move", text, [*game.moves, *others])
 
 
-def parse_attack(text: str, game: Game) -> Move:
-    if its_type := game.find_type(text):
-        return Move(its_type, its_type)
-    move = parse_move(text, game, game.types)
-    if not move.is_attack:
-        raise PokeclassError(f"{move.name} does no damage, so it tells nothing. Give an attack.")
-    if move.type_varies:
-        raise PokeclassError(_type_varies(move))
-    return move
+def parse_name(kind: str, text: str, game: Game) -> str:
+    """An ability, an item or a type, as the game spells it."""
+    if isinstance(found := find_in(game, kind, text), str):
+        return found
+    known = {"ability": game.abilities, "item": game.items, "type": game.types}
+    raise unknown_in(game, kind, text, known[kind])
+
+
+def parse_tera(text: str, game: Game) -> tuple[str, ...]:
+    """What it then takes damage as. Stellar leaves it its own types."""
+    if game.generation and not game.is_latest:
+        raise PokeclassError(f"Nothing terastallises in {game.name}, so it has no Tera type.")
+    is_stellar = key(text) == "stellar" and not game.find_type(text)
+    return () if is_stellar else (parse_name("type", text, game),)
+
+
+def parse_situation(game: Game, item: str | None, my_ability: str | None) -> Situation:
+    return Situation(
+        item=None if item is None else parse_name("item", item, game),
+        my_ability=None if my_ability is None else parse_name("ability", my_ability, game),
+    )
+
+
+def note_unmodelled(game: Game, attacks: Iterable[Move], situation: Situation) -> None:
+    for effect in damage(game, tuple(attacks), ("",), situation).unmodelled:
+        note(f"{effect.name} {effect.value}. That is not modelled.")
 
 
 class MyMoves(NamedTuple):
@@ -52,8 +76,10 @@ class MyMoves(NamedTuple):
     untyped: tuple[Move, ...]
 
     @classmethod
-    def named(cls, names: Iterable[str], game: Game) -> "MyMoves | None":
-        if not (given := list(dict.fromkeys(parse_move(name, game) for name in names))):
+    def named(cls, names: Names, game: Game) -> "MyMoves | None":
+        if not (
+            given := list(dict.fromkeys(parse_move(name, game) for name in split_moves(names)))
+        ):
             return None
         attacks = tuple(move for move in given if move.is_attack and not move.type_varies)
         untyped = tuple(move for move in given if move.type_varies)
@@ -65,11 +91,15 @@ class MyMoves(NamedTuple):
             note(f"Power varies, so the ranking takes {taken}.")
         return cls(attacks, untyped)
 
-    def ranked(self, multipliers: Iterable[float], no_effect: Iterable[float]) -> list[RankedMove]:
+    def ranked(
+        self, types: Iterable[str], multipliers: Iterable[float], no_effect: Iterable[float]
+    ) -> list[RankedMove]:
         """Best first, given these for each of `attacks`."""
         ranked = [
-            RankedMove(move.name, move.type, times, move.usual_power * move.strikes * times, fails)
-            for move, times, fails in zip(self.attacks, multipliers, no_effect, strict=True)
+            RankedMove(m.name, kind or "Typeless", times, m.usual_power * m.strikes * times, fails)
+            for m, kind, times, fails in zip(
+                self.attacks, types, multipliers, no_effect, strict=True
+            )
         ]
         ranked.sort(key=lambda move: -(move.expected_power or 0))
         return ranked + [RankedMove(move.name, None, None, None, None) for move in self.untyped]
@@ -86,42 +116,53 @@ _WORDS = {result: result for result in RESULTS} | {
     "noeffect": "none",
     "immune": "none",
 }
-_FRACTIONS = {"1/2": "0.5", "½": "0.5", "1/4": "0.25", "¼": "0.25"}
-_MULTIPLIERS = (4, 2, 1, 0.5, 0.25, 0)
+_FRACTIONS = {"½": "1/2", "¼": "1/4", "⅛": "1/8"}
 
 
 class Hit(NamedTuple):
     attack: Move
     result: str | float  # one of RESULTS, or an exact multiplier
+    situation: Situation  # as it was then, but for the ability, which may be unknown
 
     def fits(self, game: Game, types: tuple[str, ...], ability: str | None) -> Mask:
         """(t,): the typings that would give this result."""
-        done = damage(game, (self.attack,), types, ability)
+        done = damage(game, (self.attack,), types, self.situation._replace(ability=ability))
         if isinstance(self.result, str):
-            return np.asarray(done.results[:, 0] == RESULTS.index(self.result))
+            may_mislead = done.is_muddled & (self.result in ("super", "resisted"))
+            return np.asarray((done.results == RESULTS.index(self.result)) | may_mislead)[:, 0]
         # A player may work a multiplier out with an ability such as Thick Fat, or without.
-        return np.asarray((np.array(done)[:, :, 0] == self.result).any(axis=0))
+        return np.asarray((done.announced == self.result) | (done.dealt == self.result))[:, 0]
 
     def __str__(self) -> str:
         result = self.result if isinstance(self.result, str) else f"{self.result:g}"
-        return f"{self.attack.name}={result}"
+        return f"{self.attack.spelling}={result}"
 
 
-def parse_hits(text: str, game: Game) -> tuple[Hit, ...]:
+def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
     """Hits written fire=super|water=0.5."""
-    parts = re.split(r"[|;]|,(?=[^,=]*=)", text)
-    return tuple(dict.fromkeys(_parse_hit(part.strip(), game) for part in parts if part.strip()))
+    parts = map(str.strip, re.split(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=)", text))
+    return tuple(dict.fromkeys(_parse_hit(part, game, situation) for part in parts if part))
 
 
-def _parse_hit(text: str, game: Game) -> Hit:
-    attack, _, result = text.partition("=")
-    number = result.strip(" xX×").replace(",", ".")
-    number = _FRACTIONS.get(number, number)
-    if re.fullmatch(r"\d*\.?\d+", number) and float(number) in _MULTIPLIERS:
-        return Hit(parse_attack(attack.strip(), game), float(number))
-    if key(result) in _WORDS:
-        return Hit(parse_attack(attack.strip(), game), _WORDS[key(result)])
-    raise PokeclassError(
-        f"Cannot read the hit {quote(text)}.{suggestion(result, RESULTS)} Write ATTACK=RESULT, "
-        "with super, normal, resisted or none, or an exact 4, 2, 1, 0.5, 0.25 or 0."
-    )
+@lru_cache(maxsize=1024)
+def _parse_hit(text: str, game: Game, situation: Situation) -> Hit:
+    attack, _, said = text.partition("=")
+    number = said.strip(" xX×").replace(",", ".")
+    result: str | float | None = _WORDS.get(key(said))
+    if parts := re.fullmatch(r"(\d*\.?\d+)(?:/([1-9]\d?))?", _FRACTIONS.get(number, number)):
+        result = float(parts[1]) / int(parts[2] or 1)
+    if result is None:
+        raise PokeclassError(
+            f"Cannot read the hit {quote(text)}.{suggestion(said, RESULTS)} Write ATTACK=RESULT, "
+            "with super, normal, resisted or none, or an exact multiplier such as 4 or 0.25."
+        )
+    if its_type := game.find_type(attack := attack.strip()):
+        return Hit(Move(its_type, its_type), result, situation)
+    if (move := parse_move(attack, game, game.types)).type_varies:
+        raise PokeclassError(_type_varies(move))
+    plain = Situation(my_ability=situation.my_ability)
+    if not move.is_attack and damage(game, (move,), game.types, plain).announced.all():
+        raise PokeclassError(
+            f"{move.name} does no damage and no type stops it, so it tells nothing. Give an attack."
+        )
+    return Hit(move, result, situation)

@@ -1,67 +1,84 @@
 """Exact multipliers against a Pokémon whose typing is known."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass.combat.attacks import MyMoves, RankedMove
-from pokeclass.combat.damage import damage, with_effects
+from pokeclass.combat.damage import Situation, damage, with_effects
 from pokeclass.dex.table import Dex
+from pokeclass.features.kinds import note_unknown_in
 from pokeclass.game.rules import Game, Move
 from pokeclass.messages import some, some_of
 from pokeclass.reporting import note
 
 
-def exact_matchups(
-    game: Game, typing: tuple[str, ...], abilities: tuple[str, ...]
-) -> dict[str, float]:
-    multipliers, _ = _exact(game, typing, with_effects(game, abilities), game.type_attacks)
-    return dict(zip(game.types, multipliers, strict=True))
+class Known(NamedTuple):
+    """An opponent's possible abilities, and all else about it, with its types."""
+
+    abilities: tuple[str | None, ...]
+    situation: Situation
 
 
-def note_limits(rows: Dex, attacks: tuple[Move, ...]) -> None:
+def known_rows(rows: Dex, situation: Situation) -> list[Known | None]:
+    """None for a row with no typing. Rows that are alike share one value."""
+    game, shared = rows.game, dict[object, Known]()
+
+    def known(typing: tuple[str, ...], abilities: tuple[str, ...], item: str) -> Known:
+        if (typing, abilities, item) not in shared:
+            held = situation.item or game.find_item(item)
+            its = situation._replace(types=situation.types or typing, item=held)
+            shared[typing, abilities, item] = Known(with_effects(game, abilities), its)
+        return shared[typing, abilities, item]
+
+    facts = zip(rows.whole_typings(), rows["abilities"], rows["item"], strict=True)
+    return [known(*fact) if fact[0] else None for fact in facts]
+
+
+def exact_matchups(game: Game, known: Known) -> dict[str, float]:
+    return dict(zip(game.types, _exact(game, known, game.type_attacks)[0], strict=True))
+
+
+def exactly_ranked(game: Game, mine: MyMoves, known: Known) -> list[RankedMove]:
+    multipliers, _ = _exact(game, known, mine.attacks)
+    types = damage(game, mine.attacks, ("",), known.situation).types
+    return mine.ranked(types, multipliers, [float(times == 0) for times in multipliers])
+
+
+def note_limits(rows: Dex, attacks: tuple[Move, ...], situation: Situation) -> None:
     """What the exact matchups of the rows with a known typing leave out."""
-    if not rows.has("type1").any():
+    game, known = rows.game, known_rows(rows, situation)
+    if not (distinct := set(filter(None, known))):
         return
-    game = rows.game
-    if foreign := sorted(
-        t for t in {*rows["type1"], *rows["type2"]} if t and not game.find_type(t)
-    ):
+    labels = {label for each in distinct for label in each.situation.types}
+    if foreign := sorted(label for label in labels if not game.find_type(label)):
         note(f"The type chart does not know {some(foreign)}, so that takes normal damage.")
-    if "abilities" not in rows.columns and rows.has("name").any():
+    if "abilities" not in rows.columns and rows.has("name").any() and game.abilities:
         note(f"{rows.source} lists no abilities, so the matchups count none, such as Levitate.")
-    pairs = enumerate(
-        zip(rows.typings(), map(partial(with_effects, game), rows["abilities"]), strict=True)
-    )
-    found = [
-        (rows["name"][row] or rows.where(row), left_out)
-        for row, (typing, abilities) in pairs
-        if typing and any(abilities) and (left_out := _exact(game, typing, abilities, attacks)[1])
-    ]
-    if found:
-        listed = some_of((f"{name} may have {' or '.join(a)}" for name, a in found), len(found))
-        note(f"{listed}. That would change the matchups, which count only what is certain.")
+    left_out = {k: _exact(game, k, attacks)[1] for k in distinct if len(k.abilities) > 1}
+    if found := [(row, left_out[k]) for row, k in enumerate(known) if k and left_out.get(k)]:
+        each = (f"{rows['name'][r] or rows.where(r)} may have {' or '.join(a)}" for r, a in found)
+        note(
+            f"{some_of(each, len(found))}. That would change the matchups, which count only what "
+            "is certain."
+        )
 
 
-def exactly_ranked(
-    game: Game, mine: MyMoves, typing: tuple[str, ...], abilities: tuple[str, ...]
-) -> list[RankedMove]:
-    multipliers, _ = _exact(game, typing, with_effects(game, abilities), mine.attacks)
-    return mine.ranked(multipliers, [float(times == 0) for times in multipliers])
+def note_unknown_items(rows: Dex) -> None:
+    unknown = sorted(item for item in set(rows["item"]) if item and not rows.game.find_item(item))
+    note_unknown_in(rows.game, "item", unknown, rows.game.items)
 
 
-@lru_cache(maxsize=4096)
-def _exact(
-    game: Game, typing: tuple[str, ...], abilities: Sequence[str | None], attacks: tuple[Move, ...]
-) -> tuple[list[float], list[str]]:
+@lru_cache(maxsize=8192)
+def _exact(game: Game, known: Known, attacks: tuple[Move, ...]) -> tuple[list[float], list[str]]:
     """The multipliers with the effects that all the abilities share, and those that have more."""
-    if not attacks:
-        return [], []
-    # Of two types' three typings, the pair is the second.
+    abilities: Sequence[str | None] = known.abilities or (None,)
     plain, *each = (
-        damage(game, attacks, typing, a).dealt[len(typing) - 1] for a in (None, *abilities)
+        damage(game, attacks, ("",), known.situation._replace(ability=ability)).dealt[0]
+        for ability in (None, *abilities)
     )
-    shared = np.where(np.ptp(each, axis=0) == 0, each[0], plain) if each else plain
+    shared = np.where(np.ptp(each, axis=0) == 0, each[0], plain)
     more = [a for a, own in zip(abilities, each, strict=True) if a and (own != shared).any()]
     return shared.tolist(), more

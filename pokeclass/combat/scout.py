@@ -1,7 +1,7 @@
 """The scout: `dual`, trained on simulated sightings instead of whole rows."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from pokeclass.classifier.typing_model import TypingModel, TypingTrainer
 from pokeclass.combat.damage import with_effects
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Knobs
+from pokeclass.core.models.dual import ROUGH
 from pokeclass.core.typings import TypingChances
 from pokeclass.dex.loading import load
 from pokeclass.dex.schema import FEATURE_SETS, MEASURES, Columns, Source
@@ -41,7 +42,7 @@ SEEN_MOVES = Recipe(
 # What all of its sightings together are worth.
 WHOLE_ROWS_PER_SPECIES = 3.0
 _TOLERANCE = 1e-6
-# ColumnSummary evenly over all typings, so that hits can overturn whatever the rest suggests.
+# Spread evenly over all typings, so that hits can overturn whatever the rest suggests.
 _DOUBT = 0.01
 # A type's rate of an ability starts from this many rows at the overall rate.
 _PRIOR_ROWS = 5.0
@@ -51,14 +52,28 @@ _PRIOR_ROWS = 5.0
 class Scout:
     model: TypingModel
     knows_chart: bool
-    ability_rates: dict[str, Floats]  # by type, of the abilities that change a hit's result
+    ability_rates: dict[str, Floats]  # by type, of the abilities that bend an attack
     ranges: dict[str, tuple[float, float]]
     row_hashes: frozenset[str]
 
     @classmethod
     def of(cls, source: Source, shared: Columns = ()) -> "Scout":
         """`shared` is the --column mapping of another file, used here where its headers occur."""
-        return shipped_scout() if source == Source("national") else cls.train(source, shared)
+        game = source.game
+        if not game.generation or source != Source(game.dex, game=game):
+            return cls.train(source, shared)
+        shipped = shipped_scout()
+        types = np.isin(shipped.model.types, game.types)
+        rates = {
+            a: r[types]
+            for a, r in shipped.ability_rates.items()
+            if game.effects_of("defender", a) and a in game.abilities
+        }
+        return (
+            shipped
+            if game.is_latest
+            else replace(shipped, model=shipped.model.within(game), ability_rates=rates)
+        )
 
     @classmethod
     def train(cls, source: Source, shared: Columns = ()) -> "Scout":
@@ -91,11 +106,12 @@ class Scout:
             RECIPES | {"moves": SEEN_MOVES},
             pair_l2=PAIR_L2,
             repeats=max(len(sightings) / len(rows) / WHOLE_ROWS_PER_SPECIES, 1),
+            start=None if rows.game.is_latest else shipped_scout().model,
         )
         without_moves = tuple(name for name in names if name != "moves")
         subsets = list(dict.fromkeys([names, without_moves or names]))
         return cls(
-            trainer.fit(KNOBS, subsets, _TOLERANCE),
+            trainer.fit(KNOBS, subsets, ROUGH if trainer.start else _TOLERANCE),
             knows_chart,
             _ability_rates(rows, types),
             {n: (np.nanmin(rows[n]), np.nanmax(rows[n])) for n in names if n in MEASURES},
@@ -140,7 +156,7 @@ def _ability_rates(rows: Dex, types: list[str]) -> dict[str, Floats]:
     held = [with_effects(rows.game, abilities) or (None,) for abilities in rows["abilities"]]
     rates = {}
     for name in rows.game.abilities:
-        if any(effect.does == "announces" for effect in rows.game.effects_of("defender", name)):
+        if any(effect.does != "unmodelled" for effect in rows.game.effects_of("defender", name)):
             shares = np.array([abilities.count(name) / len(abilities) for abilities in held])
             # An ability that no training row has is still possible.
             overall = (shares.sum() + 0.1) / max(len(rows), 100)

@@ -57,7 +57,7 @@ def simulate(rows: Dex, generator: random.Random) -> tuple[Dex, Ints]:
 
 
 def _plans(rows: Dex) -> Iterator[tuple[int, Pools, int]]:
-    sets = battle_sets() if rows.has("moves").any() else {}
+    sets = battle_sets() if rows.game.is_latest and rows.has("moves").any() else {}
     for row, name in enumerate(rows["name"]):
         own = rows["moves"][row], rows["abilities"][row]
         yield from ((row, own, count) for count in LEVEL_UP_MOVES)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 from math import nan
+from pathlib import Path
 
 import numpy as np
 
-from pokeclass.dex.schema import FIELDS
+from pokeclass.dex.schema import BUNDLED, FIELDS
 from pokeclass.dex.table import Column, Dex, LazyColumns, as_column
 from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
@@ -17,11 +18,15 @@ def read_bundled(name: str, game: Game) -> Dex:
     """Every known column. Each is parsed only when it is used."""
     if name == game.dex and game.species:
         return _of_species(game)
-    header, *lines = data_file(f"{name}.csv").read_bytes().splitlines()
+    header, *lines = bundled_file(name).read_bytes().splitlines()
     headers = ["id", *map(key, header.decode().split(",")[1:])]
     places = {column: headers.index(key(column)) for column in FIELDS if key(column) in headers}
     texts = dict.fromkeys(places, np.array(lines, dtype=object))
     return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)), game)
+
+
+def bundled_file(name: str) -> Path:
+    return data_file(f"{name}.csv" if name in BUNDLED else f"{name}/national.csv")
 
 
 def dex_of(game: Game) -> Dex:
@@ -32,9 +37,10 @@ def _of_species(game: Game) -> Dex:
     texts = {
         column: np.array([row.get(column, "") for row in game.species], dtype=object)
         for column in FIELDS
-        if any(column in row for row in game.species)
+        if any(column in row for row in game.species) and column not in ("item", "team")
     }
-    lines = np.array([int(row.get("line", 0)) for row in game.species])
+    # Counted as entries, since they come from several files.
+    lines = -1 - np.arange(len(game.species))
     return Dex(game.dex, lines, LazyColumns(texts, _parse_cells), game)
 
 

@@ -1,14 +1,18 @@
 """The one way to get a table, and the values that are typed in place of one."""
 
+import os
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from pokeclass.dex.bundled import read_bundled
 from pokeclass.dex.reading.cells import is_blank, measure
 from pokeclass.dex.schema import CONTEXT, FIELDS, STATS, Columns, Source, user_header
 from pokeclass.dex.table import Dex
+from pokeclass.game.official import generation_named, official, titles
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option, quote
-from pokeclass.names import key
+from pokeclass.names import key, suggestion
 
 
 def load(
@@ -33,6 +37,29 @@ def load(
     from pokeclass.dex.reading.reader import read
 
     return read(source, required, wanted, remembered)
+
+
+def is_folder(text: str) -> bool:
+    # Unlike Path.is_dir, this takes any text, and does not take an empty one for this folder.
+    return os.path.isdir(text)  # noqa: PTH112
+
+
+def game_named(text: str) -> Game:
+    """A generation or a folder. A game's folder that is called Emerald is not Generation III."""
+    generation = generation_named(text)
+    is_game = is_folder(text) and any(
+        Path(text, pbs, "pokemon.txt").is_file() for pbs in ("", "PBS")
+    )
+    if generation and (key(text).startswith("gen") or not is_game):
+        return official(generation)
+    if not is_folder(text):
+        raise PokeclassError(
+            f"Unknown game {quote(text)}.{suggestion(text, titles())} Give gen1 to gen9, a title "
+            "such as firered, or the folder of a Pokémon Essentials game."
+        )
+    from pokeclass.dex.reading.folder import read_game
+
+    return read_game(str(Path(text)))
 
 
 def typed_measure(value: str | float, column: str) -> float:

@@ -10,14 +10,16 @@ import numpy as np
 from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.table import Dex, as_column
 from pokeclass.game.official import official
-from pokeclass.game.rules import Form
+from pokeclass.game.rules import Form, Game
 from pokeclass.game.spellings import meant_by, translations
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
+from pokeclass.reporting import note
 
 _ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
 _MOST_SUGGESTED = 4
 _NUMBER = re.compile(r"#?(-?\d{1,15})")
+_FORM = re.compile("-|mega|primal", re.IGNORECASE)
 _WORD_FOR_FORM = re.compile(r"\W+(forme?|mode|style|cloak|size)\W*$", re.IGNORECASE)
 
 
@@ -36,7 +38,7 @@ class Index:
         if number := _NUMBER.fullmatch(query):
             row = self.by_number.get(int(number[1]))
             return None if row is None else Match(row)
-        for name in _readings(query):
+        for name in _readings(query, self.dex.game):
             if (row := self._row_of(name)) is not None:
                 return Match(row)
             if (form := self.dex.game.find_form(name)) and (like := self.find(form.like)):
@@ -78,9 +80,10 @@ def _spoken(name: str) -> Iterator[str]:
             yield " ".join([prefix, species, *rest])
 
 
-def _readings(query: str) -> Iterator[str]:
+def _readings(query: str, game: Game) -> Iterator[str]:
     """What a name may stand for, the cheapest first. Each step may load a file."""
     yield query
+    yield from filter(None, [game.species_with_id(query)])
     name = _WORD_FOR_FORM.sub("", query)
     yield name
     yield from (meant := meant_by("pokemon", query) or meant_by("pokemon", name))
@@ -90,7 +93,7 @@ def _readings(query: str) -> Iterator[str]:
     species, _, form = name.partition("-")
     for english in translations(species)[:1]:
         if form and key(english) != key(species):
-            yield from _readings(f"{english}-{form}")
+            yield from _readings(f"{english}-{form}", game)
 
 
 def look_up(dex: Dex, queries: Sequence[str]) -> Dex:
@@ -116,11 +119,60 @@ def matched_rows(dex: Dex, matches: Sequence[Match]) -> Dex:
     return rows.with_columns(**{c: as_column(c, columns[c]) for c in columns if c in dex.columns})
 
 
+def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) -> Dex | None:
+    """The species' row, or that of the form which its item gives it, with the right ability.
+
+    A team lists the ability that a species has before it becomes a Mega or Primal form.
+    """
+    game = index.dex.game
+    if (match := index.find(name)) is None:
+        return None
+    row = matched_rows(index.dex, [match])
+    forms = game.items.get(game.find_item(item) or "", {})
+    formed = next(
+        (index.find(f) for holder, f in forms.items() if key(holder) == key(row["name"][0])), None
+    )
+    row = matched_rows(index.dex, [formed]) if formed else row
+    own, before = row["abilities"][0], index.dex["abilities"][index.by_number[row.numbers()[0]]]
+    given = tuple(filter(None, map(game.find_ability, abilities)))
+    if len(own) == 1 and given and given != own and set(given) <= set(before):
+        if len(given) == 1:
+            note(f"{row['name'][0]} has its own ability, {own[0]}, in place of {given[0]}.")
+        return row
+    return row.with_columns(abilities=as_column("abilities", [abilities or own]))
+
+
+def in_battle_forms(rows: Dex) -> Dex:
+    """Only a row with an item, or with one ability and the name of a form, can change."""
+    facts = list(zip(rows["name"], rows["item"], rows["abilities"], strict=True))
+    is_team = "team" in rows.columns
+    open_facts = {f for f in facts if f[1] or is_team or (len(f[2]) == 1 and _FORM.search(f[0]))}
+    if not open_facts:
+        return rows
+    index = Index(dex_of(rows.game))
+    forms = {
+        fact: battle_form(index, *fact)
+        for fact in dict.fromkeys(facts)
+        if fact in open_facts and fact[0]
+    }
+    columns = {c: rows[c].copy() for c in ("name", "type1", "type2", "abilities")}
+    for place, fact in enumerate(facts):
+        if form := forms.get(fact):
+            # A file's own types hold, unless the item makes it another form.
+            is_other = index.find(form["name"][0]) != index.find(fact[0])
+            for column in columns if is_other else ["abilities"]:
+                columns[column][place] = form[column][0]
+    return rows.with_columns(**columns)
+
+
 def _not_found(query: str, index: Index) -> PokeclassError:
     message = f"No Pokémon {quote(query)} in {index.dex.source}."
-    if Index(dex_of(official())).find(query) is not None:
-        fix = option("data", "national")
-        return PokeclassError(f"{message} The national data set has it: add {fix}.")
+    game = index.dex.game
+    if game.generation and Index(dex_of(game)).find(query) is not None:
+        fix = option("data", game.dex)
+        return PokeclassError(f"{message} The {game.dex} data set has it: add {fix}.")
+    if not _NUMBER.fullmatch(query) and Index(dex_of(official())).find(query) is not None:
+        return PokeclassError(f"{game.name} has no Pokémon {quote(query)}.")
     numbers = [number for number in index.by_number if number is not None]
     if numbers and _NUMBER.fullmatch(query):
         return PokeclassError(f"{message} Its numbers run from {min(numbers)} to {max(numbers)}.")

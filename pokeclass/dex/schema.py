@@ -25,8 +25,11 @@ FIELDS = {
     "name": Field("text", "Name"),
     "type1": Field("text", "Type 1"),
     "type2": Field("text", "Type 2"),
+    "type3": Field("text", "Type 3"),  # and any more, joined with |. Only matchups read it.
     "family": Field("text", "Family"),
     "hits": Field("text", "Hits"),
+    "item": Field("text", "Item"),
+    "team": Field("text", "Team"),
     "total": Field("number", "Total"),
     "hp": Field("number", "HP"),
     "attack": Field("number", "Attack"),
@@ -64,7 +67,7 @@ FEATURE_SETS = {
     "full": (*STATS, *TRAITS, "moves", "taught_moves"),
 }
 # Read whenever they are there, since they identify a row or show a fault in it.
-CONTEXT = ("id", "name", "type1", "type2", "family", "total", *STATS)
+CONTEXT = ("id", "name", "type1", "type2", "type3", "family", "total", *STATS)
 
 BUNDLED = ("classic", "national")
 FRAME = "the DataFrame"

@@ -115,6 +115,11 @@ class Dex:
             for first, second in pairs
         ]
 
+    def whole_typings(self) -> list[tuple[str, ...]]:
+        """With the third types that some fan games have."""
+        more = (filter(None, cell.split("|")) for cell in self["type3"])
+        return [(*typing, *rest) for typing, rest in zip(self.typings(), more, strict=True)]
+
     def numbers(self) -> list[int | None]:
         return [None if isnan(number) else int(number) for number in self["id"].tolist()]
 

@@ -126,6 +126,10 @@ class Report(Result):
         return Score(self.classifier.training.rows, self.classifier.training.correct)
 
     @property
+    def game(self) -> str:
+        return self.classifier.game.name
+
+    @property
     def source(self) -> Source:
         return Source(self.data, split=self.split, game=self.classifier.game)
 
@@ -180,6 +184,7 @@ def _document(report: Report) -> dict[str, Any]:
         "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
         "test": _test(report.test) if report.test else None,
         "notes": report.notes,
+        "game": report.game,
     }
 
 
@@ -211,6 +216,7 @@ def _row(report: Report) -> Row:
         **{name: test.get(name) for name in _OF_TYPINGS},
         **{name: document[name] for name in KNOB_LIMITS},
         "p_value": test.get("against_best", {}).get("p_value"),
+        "game": report.game,
     }
 
 

@@ -16,6 +16,7 @@ from pokeclass.classifier.selection import (
     is_for_testing,
     placing_columns,
     read_selection,
+    trainable,
     with_types,
 )
 from pokeclass.classifier.settings import Settings
@@ -51,8 +52,9 @@ def run_all(
 def run(
     selection: Selection, settings: Settings, folds: int | None = None, mistakes: int | None = None
 ) -> Report:
-    if selection.has_all_types:
-        settings = replace(settings, types=None)
+    settings = replace(
+        settings, types=selection.settings.types, features=selection.settings.features
+    )
     held_rows = [] if folds is None else _folds(selection, folds, settings.seed)
     # The largest fit comes first, so that one too large is refused before any other is made.
     with portion(0, share := 1 / (1 + len(held_rows))):
@@ -117,7 +119,7 @@ def _training_rows_changed(classifier: Classifier, dex: Dex) -> bool:
     with collecting_notes():
         dex = complete(dex, placing_columns(settings.split), "everything")
         rows = dex.take(~is_for_testing(dex, settings.split, settings.seed))
-        rows = complete(rows, settings.features, "training")
+        rows = trainable(rows, settings)
     return fingerprint(value_hashes(rows, settings.features)) != classifier.training.fingerprint
 
 

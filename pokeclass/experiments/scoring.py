@@ -10,7 +10,8 @@ from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.selection import complete
 from pokeclass.classifier.tuning import both_types, class_numbers
 from pokeclass.combat.advice import advise_on
-from pokeclass.combat.matchups import exact_matchups
+from pokeclass.combat.damage import Situation
+from pokeclass.combat.matchups import Known, exact_matchups
 from pokeclass.core import metrics
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.model import Generative
@@ -59,6 +60,7 @@ def assess(classifier: Classifier, rows: Dex, mistakes: int | None = None) -> Sc
         bins = metrics.reliability(sureness, verdicts.is_right)
 
     by_type = classifier.training.by_type
+    allowed = classifier.types if classifier.settings.types else None
     has_moves = "moves" in classifier.settings.features
     evaluation = Evaluation(
         rows=len(rows),
@@ -71,7 +73,7 @@ def assess(classifier: Classifier, rows: Dex, mistakes: int | None = None) -> Sc
         log_loss=log_loss,
         calibration_error=metrics.calibration_error(bins) if bins else None,
         reliability=bins,
-        move_rule=_move_rule(rows, classifier) if has_moves else None,
+        move_rule=move_rule(rows, allowed, bool(classifier.typing_types)) if has_moves else None,
     )
     if classifier.typing_types:
         evaluation, verdicts = _with_typings(evaluation, classifier, rows)
@@ -126,7 +128,9 @@ def _with_typings(
         if classifier.knows_chart:
             best = advise_on(typings, types, block).multiplier.argmax(axis=1)
             for actual, attack in zip(block.typings(), best, strict=True):
-                is_super.append(exact_matchups(game, actual, ())[game.types[attack]] > 1)
+                is_super.append(
+                    exact_matchups(game, Known((), Situation(types=actual)))[game.types[attack]] > 1
+                )
     verdicts = _Verdicts(answers, np.array(sureness), np.array(right)[:, 0])
     bins = metrics.reliability(verdicts.sureness, verdicts.is_right)
     evaluation = replace(
@@ -139,8 +143,8 @@ def _with_typings(
     return evaluation, verdicts
 
 
-def _move_rule(rows: Dex, classifier: Classifier) -> MoveRule:
-    answer = by_move_rule(rows, classifier.types if classifier.settings.types else None)
+def move_rule(rows: Dex, allowed: list[str] | None, with_typings: bool = True) -> MoveRule:
+    answer = by_move_rule(rows, allowed)
     first, second = (
         class_numbers([rows.game.find_type(t) or "" for t in rows[column]], rows.game.types)
         for column in ("type1", "type2")
@@ -151,7 +155,7 @@ def _move_rule(rows: Dex, classifier: Classifier) -> MoveRule:
         len(rows),
         int((answer[0] == first).sum()),
         _either(answer[0], first, second),
-        float(is_typing.mean()) if classifier.typing_types else None,
+        float(is_typing.mean()) if with_typings else None,
     )
 
 

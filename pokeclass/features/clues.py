@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, HoldsArrays, Ints
+from pokeclass.core.arrays import Floats, HoldsArrays, Ints, Mask
 from pokeclass.core.models.dual import Clues, Penalties
 from pokeclass.dex.table import Dex
 from pokeclass.features.affinities import (
@@ -71,12 +71,19 @@ class ClueSource(HoldsArrays):
         families: FamilyTypes,
     ) -> "ClueSource":
         if isinstance(feature, Moves):
-            names = {move.name for move in feature.tally(rows).moves}
+            names = {move.spelling for move in feature.tally(rows).moves}
             feature = replace(feature, vocabulary=tuple(sorted(names)))
         clue = cls(feature, recipe.columns, recipe.shared, np.zeros((0, len(types) + 1)))
         if not COUNTED_CLUES.keys() & recipe.shared:
             return clue
         return replace(clue, votes=count_families(clue._listed(rows, types)[0], families))
+
+    def within(self, game: Game, types: Mask) -> "ClueSource":
+        feature = self.feature.within(game)
+        kept = set(feature.vocabulary or ())
+        values = [value in kept for value in self.feature.vocabulary or ()] + [True]
+        votes = self.votes[values] if len(self.votes) else self.votes
+        return replace(self, feature=feature, votes=votes[:, np.append(types, True)])
 
     @property
     def column_labels(self) -> list[str]:
@@ -147,7 +154,7 @@ class ClueSource(HoldsArrays):
         tally = self.feature.tally(rows)
         places = {name: place for place, name in enumerate(vocabulary)}
         of_type = {rows.game.find_type(name): k for k, name in enumerate(types)}
-        known = tally.each(lambda move: places.get(move.name, len(vocabulary))).astype(np.intp)
+        known = tally.each(lambda move: places.get(move.spelling, len(vocabulary))).astype(np.intp)
         move_types = tally.each(lambda move: -1 if move.type_varies else of_type.get(move.type, -1))
         return Entries(tally.entries.rows, known, shape), move_types.astype(np.intp), tally
 

@@ -141,5 +141,10 @@ class Gaps:
             parts.append(", ".join(names) + ("" if lacking.all() else where))
         text = f"Missing: {'; '.join(parts)}."
         if unknown := self._unknown_moves():
-            text += f" A move such as {quote(unknown[0])} is unknown: moves need English names."
+            cause = (
+                ": moves need English names"
+                if (game := self.rows.game).is_latest
+                else f" in {game.name}"
+            )
+            text += f" A move such as {quote(unknown[0])} is unknown{cause}."
         return text

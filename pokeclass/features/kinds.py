@@ -10,7 +10,9 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.dex.table import Dex
-from pokeclass.messages import quote, some_of
+from pokeclass.game.official import lacks
+from pokeclass.game.rules import Game
+from pokeclass.messages import quote, some, some_of
 from pokeclass.names import key, nearest, spellings
 from pokeclass.reporting import note
 
@@ -81,6 +83,10 @@ class Feature:
     def learn(self, training: Dex) -> Self:
         return self
 
+    def within(self, game: Game) -> Self:
+        """Without the values that an earlier generation lacks."""
+        return self
+
     @property
     def labels(self) -> list[str]:
         """One for each column."""
@@ -116,6 +122,10 @@ class List(Feature):
     def learn(self, training: Dex) -> Self:
         return replace(self, vocabulary=vocabulary_of(training[self.name]))
 
+    def within(self, game: Game) -> Self:
+        known = set(game.abilities if self.name == "abilities" else self.vocabulary or ())
+        return replace(self, vocabulary=tuple(v for v in self.vocabulary or () if v in known))
+
     @property
     def labels(self) -> list[str]:
         return [f"{self.title}: {value}" for value in self.vocabulary or ()]
@@ -124,14 +134,15 @@ class List(Feature):
         return Entries.among(rows[self.name], self.vocabulary or ()).sums()
 
     def note_slips(self, rows: Dex) -> None:
-        known, fault = list(self.vocabulary or ()), f"No training row has this {self.title}"
+        known = list(self.vocabulary or ())
         unknown = [name for name in vocabulary_of(rows[self.name]) if name not in known]
         keys = set(map(key, known if unknown else ()))
         unknown = [name for name in unknown if key(name) not in keys]
-        if unknown and self.name == "abilities":
+        if self.name == "abilities":
             unknown = [name for name in unknown if not rows.game.find_ability(name)]
-            known, fault = [*known, *rows.game.abilities], "No such ability is known"
-        note_unknown(unknown, known, fault)
+            note_unknown_in(rows.game, "ability", unknown, [*known, *rows.game.abilities])
+        else:
+            note_unknown(unknown, known, f"No training row has this {self.title}")
 
 
 class Category(List):
@@ -142,6 +153,14 @@ def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> 
     if unknown:
         described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
         note(f"{fault}, so it is ignored: {described}.")
+
+
+def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
+    if absent := [name for name in unknown if lacks(game, kind, name)]:
+        note(f"{game.name} has no such {kind}, so it is ignored: {some(list(map(quote, absent)))}.")
+    note_unknown(
+        [name for name in unknown if name not in absent], known, f"No such {kind} is known"
+    )
 
 
 def _with_suggestion(name: str, known: Iterable[str]) -> str:

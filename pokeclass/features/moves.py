@@ -9,7 +9,13 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import Entries, Feature, Lists, note_unknown, vocabulary_of
+from pokeclass.features.kinds import (
+    Entries,
+    Feature,
+    Lists,
+    note_unknown_in,
+    vocabulary_of,
+)
 from pokeclass.game.rules import Game, Move
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
@@ -29,6 +35,12 @@ class Moves(Feature):
 
     def learn(self, training: Dex) -> Self:
         return replace(self, types=training.game.types)
+
+    def within(self, game: Game) -> Self:
+        vocabulary = self.vocabulary and tuple(
+            name for name in self.vocabulary if name in game.moves
+        )
+        return replace(self, vocabulary=vocabulary, types=game.types)
 
     def tally(self, rows: Dex) -> "MoveTally":
         return MoveTally(rows[self.name], rows.game, self.types, self.vocabulary or ())
@@ -57,7 +69,7 @@ class Moves(Feature):
 
     def note_slips(self, rows: Dex) -> None:
         unknown = [name for name in vocabulary_of(rows[self.name]) if not rows.game.find_move(name)]
-        note_unknown(unknown, rows.game.moves, "No such move is known")
+        note_unknown_in(rows.game, "move", unknown, rows.game.moves)
 
 
 class MoveTally:
@@ -121,7 +133,7 @@ class MoveTally:
         """Of each type's moves in the vocabulary, the share that the row has."""
         known = set(self.vocabulary)
         possible = MoveTally([tuple(known)], self.game, self.types).count(lambda move: 1)
-        return np.asarray(self.count(lambda move: move.name in known) / np.maximum(possible, 1))
+        return np.asarray(self.count(lambda move: move.spelling in known) / np.maximum(possible, 1))
 
 
 def _root_of_share(counts: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ from pokeclass.names import key, label_key, unknown
 
 # The median power of the attacks that have one.
 USUAL_POWER = 75
+LATEST = 9
+# The effects whose value is a multiplier.
+MULTIPLYING = ("charts", "totals", "announces", "scales")
 _JOINER = re.compile(r"(?<=[^\W\d])[-_.'](?=[^\W\d])")
 
 
@@ -32,6 +35,17 @@ class Move(NamedTuple):
     def type_varies(self) -> bool:
         """If so, `type` is only what the games list it as."""
         return "varying type" in self.traits
+
+    @property
+    def spelling(self) -> str:
+        """What finds it again, with any type that it was given."""
+        return f"{self.name} {self.type}" if "given type" in self.traits else self.name
+
+    def with_type(self, its_type: str) -> "Move":
+        if its_type == self.type and not self.type_varies:
+            return self
+        traits = self.traits.replace("varying type", "fixed type")
+        return self._replace(type=its_type, traits=f"{traits}|given type")
 
     @property
     def usual_power(self) -> int:
@@ -60,6 +74,16 @@ class Form(NamedTuple):
     abilities: str  # joined with |
 
 
+@dataclass(frozen=True)
+class Problem:
+    """Something in a game's files that its compiler or a player would trip on."""
+
+    name: str
+    problem: str
+    line: int | None
+    file: str
+
+
 @dataclass(frozen=True, repr=False)
 class Game:
     name: str
@@ -67,6 +91,8 @@ class Game:
     chart: Mapping[str, Mapping[str, float]]  # by attacking type, then by defending type
     moves: Mapping[str, Move]
     abilities: tuple[str, ...] = ()
+    # Each with the forms that it gives, by the name of their holder.
+    items: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     effects: tuple[Effect, ...] = ()
     # The type whose moves all species learn, so that they say little.
     common_type: str = ""
@@ -74,6 +100,10 @@ class Game:
     dex: str = ""
     species: tuple[Mapping[str, str], ...] = ()
     forms: tuple[Form, ...] = ()
+    # By kind of thing: the names that its internal IDs stand for.
+    ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    generation: int = 0  # of an official game
+    problems: tuple[Problem, ...] = field(default=(), compare=False)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -81,24 +111,48 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game: {self.name}>"
 
+    @property
+    def is_latest(self) -> bool:
+        return self.generation == LATEST
+
     @cached_property
     def _names(self) -> dict[str, dict[str, str]]:
-        kinds: dict[str, Iterable[str]] = {"move": self.moves, "ability": self.abilities}
-        by_key = {kind: {key(name): name for name in names} for kind, names in kinds.items()}
-        return by_key | {"type": {label_key(name): name for name in self.chart}}
+        """By kind and key. A name wins over another thing's ID."""
+        kinds = {"type": self.chart, "move": self.moves, "ability": self.abilities}
+        names = {}
+        for kind, own in (kinds | {"item": self.items, "pokemon": ()}).items():
+            spell = label_key if kind == "type" else key
+            pairs = [*self.ids.get(kind, {}).items(), *((name, name) for name in own)]
+            names[kind] = {spell(spelling): name for spelling, name in pairs}
+        return names
 
     def find_type(self, label: str) -> str | None:
         """The type that a label names, in any language or case."""
         types = self._names["type"]
         return types.get(label_key(label)) or types.get(label_key(standard_type(label) or ""))
 
-    def find_move(self, name: str) -> Move | None:
-        """By any of its spellings. Simulators append the power to some ids, as in return102."""
-        if name in self.moves:
-            return self.moves[name]
+    def find_move(self, text: str) -> Move | None:
+        """By any of its spellings, and with any type that is written after it: "tackle fire"."""
+        if move := self.moves.get(text) or self._plain_move(text):
+            return move
+        words = re.sub(r"[():\[\]]", " ", text).split()
+        for cut in range(max(len(words) - 3, 1), len(words)):
+            its_type = self.find_type(" ".join(words[cut:]))
+            if its_type and (move := self._plain_move(" ".join(words[:cut]))):
+                return move.with_type(its_type)
+        return None
+
+    def _plain_move(self, name: str) -> Move | None:
+        # Simulators append the power to some ids, as in return102.
         found = self._names["move"].get(key(name))
         found = found or next(iter(self._find("move", key(name).rstrip("0123456789"))), None)
         return self.moves[found] if found else None
+
+    def find_item(self, name: str) -> str | None:
+        return self._names["item"].get(key(name))
+
+    def species_with_id(self, internal_id: str) -> str | None:
+        return self._names["pokemon"].get(key(internal_id))
 
     def find_abilities(self, name: str) -> list[str]:
         """As One is two abilities, which only their holder tells apart."""
@@ -150,6 +204,8 @@ class Game:
         for spell in (str, self.type_key, lambda label: _JOINER.sub("", label_key(label))):
             if len(found := [label for label in labels if spell(label) == spell(name)]) == 1:
                 return found[0]
+        if not self.is_latest and standard_type(name) and not self.find_type(name):
+            raise PokeclassError(f"{self.name} has no type {quote(name)}.")
         raise unknown(name, labels, noun)
 
     def choose_typing(self, text: str, labels: Collection[str]) -> list[str]:

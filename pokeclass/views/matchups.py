@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -53,10 +54,27 @@ def _cell(multiplier: float) -> RenderableType:
 def _title(matchup: Matchup) -> str:
     typing = "/".join(matchup.typing)
     title = typing if matchup.name == typing else f"{matchup.name}: {typing}"
-    return f"{title}, with {matchup.ability}" if matchup.ability else title
+    held = " and ".join(filter(None, (matchup.ability, matchup.item)))
+    return f"{title}, with {held}" if held else title
 
 
 def matchup_tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+    first = matchups[0]
+    terms = {
+        "Game": first.game != "gen9" and first.game,
+        "Tera": first.tera,
+        "My ability": first.my_ability,
+    }
+    if said := [f"{term}: {value}" for term, value in terms.items() if value]:
+        yield plain(". ".join(said))
+    for place, (team, members) in enumerate(groupby(matchups, lambda matchup: matchup.team)):
+        yield from [""] * bool(place)
+        if team:
+            yield plain(team, "bold underline")
+        yield from _team(list(members))
+
+
+def _team(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
     if len(matchups) == 1:
         yield from (plain(_title(matchups[0]), "bold"), weaknesses(matchups[0].matchups))
     else:

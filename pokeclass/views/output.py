@@ -58,7 +58,8 @@ def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:
 
 def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
     """Every row has the columns of the first."""
-    first = next(rest := iter(rows))
+    if (first := next(rest := iter(rows), None)) is None:
+        return
     # A writer hands back whatever `write` does, so this one gives each line instead of storing it.
     writer = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
     yield writer.writerow(map(_cell, first))

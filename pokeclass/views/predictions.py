@@ -85,13 +85,34 @@ def _advice(prediction: Prediction) -> Iterator[RenderableType]:
         yield from ("", table(["Best attacks", "Damage", "Super effective", "No effect"], rows))
     if prediction.my_moves:
         yield from ("", ranked_moves(prediction.my_moves))
-    if prediction.model == "scout" and prediction.attacks and not prediction.matchups:
-        probe = prediction.next_probe
-        if probe and probe.bits >= _BITS_WORTH_A_TURN:
-            yield f"Next probe: {probe.name}, expected to tell {probe.bits:.1f} bits"
-        else:
-            subject = "No attack" if prediction.my_moves is None else "None of your moves"
-            yield f"{subject} can tell {'much more' if probe else 'more'}."
+    if prediction.model == "scout":
+        yield from _probe(prediction)
+
+
+def _probe(prediction: Prediction) -> Iterator[RenderableType]:
+    if not prediction.attacks or prediction.matchups:
+        return
+    if (probe := prediction.next_probe) and probe.bits >= _BITS_WORTH_A_TURN:
+        yield plain(f"Next probe: {probe.name}, expected to tell {probe.bits:.1f} bits")
+    else:
+        subject = "No attack" if prediction.my_moves is None else "None of your moves"
+        yield f"{subject} can tell {'much more' if probe else 'more'}."
+
+
+def turn_lines(prediction: Prediction) -> Iterator[RenderableType]:
+    """What a player can take in between two turns."""
+    likeliest = [t for t in (prediction.typings or [])[:_ATTACKS_SHOWN] if t.probability]
+    belief = ", ".join(f"{'/'.join(t.types)} {chance(t.probability, digits=0)}" for t in likeliest)
+    known = "/".join(prediction.actual or ())
+    yield plain(f"{prediction.name or 'Unknown Pokémon'}: {known or belief}", "bold")
+    best = [(a.type, a.expected_multiplier) for a in prediction.attacks or ()]
+    if prediction.matchups:
+        best = sorted(prediction.matchups.items(), key=lambda pair: -pair[1])
+    if prediction.my_moves:
+        best = [(m.move, m.expected_multiplier or 0) for m in prediction.my_moves if m.type]
+    shown = ", ".join(f"{name} x{times:.3g}" for name, times in best[:_ATTACKS_SHOWN])
+    yield plain(f"Best {'moves' if prediction.my_moves else 'attacks'}: {shown or 'none'}")
+    yield from _probe(prediction)
 
 
 def _list(predictions: Collection[Prediction]) -> Iterator[RenderableType]:

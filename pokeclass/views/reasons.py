@@ -23,6 +23,17 @@ def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
         reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
     )
     yield verdict(shown)
+    actual = "/".join((shown.actual or [])[: 2 if reasons.is_of_typings else 1])
+    why = {reasons.runner_up: reasons.reasons}
+    if reasons.reasons_against_actual is not None:
+        is_runner_up = set(actual.split("/")) == set(reasons.runner_up.split("/"))
+        why = ({} if is_runner_up else why) | {
+            f"{actual}, as it is given": reasons.reasons_against_actual
+        }
+    for rival, sentences in why.items():
+        if sentences:
+            yield from ("", plain(f"Why not {rival}:"))
+            yield from (plain(f"  {line}") for line in sentences)
     # The posterior of `dual` does not come from these likelihoods.
     if reasons.bayes and not reasons.is_of_typings:
         yield from _bayes(reasons, reasons.bayes)

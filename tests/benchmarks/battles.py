@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from pokeclass.api.scouting import scouted
-from pokeclass.combat.damage import RESULTS, damage
+from pokeclass.combat.damage import RESULTS, Situation, damage
 from pokeclass.combat.sightings import battle_sets, draw
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.dex.table import Dex, as_column
@@ -51,9 +51,8 @@ def probed(scout, rows, seen, seed):
         yield answers
         for row, (answer, typing) in enumerate(zip(answers, rows.typings(), strict=True)):
             if probe := answer.next_probe:
-                results = damage(GAME, GAME.type_attacks, typing, abilities[row]).results[
-                    len(typing) - 1
-                ]
+                truth = Situation(abilities[row], types=typing)
+                results = damage(GAME, GAME.type_attacks, ("",), truth).results[0]
                 hits[row] += f"|{probe.type}={RESULTS[results[list(GAME.types).index(probe.type)]]}"
 
 

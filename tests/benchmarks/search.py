@@ -104,7 +104,8 @@ def dual_model():
         for label, changed in _recipe_changes(name, recipe)
     ]
     with patch(
-        "pokeclass.classifier.fitting.subsets", lambda features: [tuple(f.name for f in features)]
+        "pokeclass.classifier.fitting.subsets",
+        lambda features, _: [tuple(f.name for f in features)],
     ):
         _table(
             *_classifier(),

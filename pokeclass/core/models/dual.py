@@ -19,10 +19,14 @@ from pokeclass.core.posterior import softmax
 from pokeclass.core.typings import TypingChances, members, typing_numbers
 
 CANDIDATES = {"l2": (2.0, 5.0, 15.0), "shared_l2": (3.0, 10.0, 30.0)}
+# In another game, which may have too few rows to tune on.
+CARRIED_KNOBS = {"l2": 15.0, "shared_l2": 10.0}
 PAIR_L2, BIAS_L2 = 1.5, 0.3
 ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
 # Next to nothing, on the one weight that says how common single types are.
 _SINGLE_L2 = 0.01
+# A game of a dozen rows may have no single type, and no row at all of most types.
+CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 1.0, 1.0
 # A typical p (1 − p), for guessing the Hessian.
 _CURVATURE = 0.015
 # The loss per row that may be left to gain: enough to rank knobs, and to repeat a fit anywhere.
@@ -52,6 +56,13 @@ class Clues(NamedTuple):
         return np.asarray(self.columns @ per_class + np.tensordot(self.shared, shared, 1) + bias)
 
 
+class Carried(NamedTuple):
+    """Weights from another game, which the penalties pull towards in place of zero."""
+
+    shared: Floats  # (2, c)
+    single: float
+
+
 class Penalties(NamedTuple):
     """What, beside the knobs, holds the weights back."""
 
@@ -60,6 +71,7 @@ class Penalties(NamedTuple):
     orders: Mask  # (d,): the columns that the order may go by
     pair_l2: float | None = None  # in place of PAIR_L2
     repeats: float = 1.0  # how many rows are worth one, which scales every penalty
+    carried: Carried | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +95,11 @@ class Dual(HoldsArrays):
         knobs: Knobs,
         tolerance: float = EXACT,
         near: Self | None = None,
+        ordered: bool = True,
     ) -> Self:
-        """`second` repeats `first` for a single type. The search starts from `near`, or from zero.
+        """`second` repeats `first` for a single type. The search starts from `near`, if given.
 
-        A ROUGH fit multiplies in single precision, and leaves the order even.
+        A ROUGH fit multiplies in single precision. Unless `ordered`, the order is left even.
         """
         classes = clues.shared.shape[1]
         is_first, is_second = np.eye(classes)[first], np.eye(classes)[second]
@@ -103,17 +116,17 @@ class Dual(HoldsArrays):
         counts = np.bincount(
             typing_numbers(classes)[first, second], minlength=len(members(classes)[0])
         )
+        carried = penalties.carried or Carried(np.zeros((2, len(shared_units))), 0.0)
+        on_single, on_bias = (
+            (CARRIED_SINGLE_L2, CARRIED_BIAS_L2) if penalties.carried else (_SINGLE_L2, BIAS_L2)
+        )
+        on_columns = knobs.l2 * column_units / penalties.freedom**2
+        on_pairs = np.full(len(counts), (penalties.pair_l2 or PAIR_L2) * penalties.repeats)
         *weights, extra = _minimise(
             x,
             _typing_loss(has, counts),
-            (
-                knobs.l2 * column_units / penalties.freedom**2,
-                knobs.shared_l2 * shared_units,
-                BIAS_L2,
-            ),
-            np.append(
-                np.full(len(counts), (penalties.pair_l2 or PAIR_L2) * penalties.repeats), _SINGLE_L2
-            ),
+            (on_columns, knobs.shared_l2 * shared_units, on_bias, np.append(on_pairs, on_single)),
+            (0, carried.shared[0], 0, np.append(0 * counts, carried.single)),
             np.append(0.2 * counts, 0.1 * len(first)),
             tolerance,
             (near.per_class[0], near.shared[0], near.bias[0], _extra_weights(near.pairs))
@@ -121,23 +134,29 @@ class Dual(HoldsArrays):
             else (),
         )
         order = [np.zeros_like(part) for part in weights]
-        if tolerance < ROUGH:
-            two = first != second
-            on_order = (
-                ORDER_L2 * column_units[penalties.orders],
-                ORDER_SHARED_L2 * shared_units,
-                ORDER_BIAS_L2,
-            )
+        if ordered:
+            two, on_columns = first != second, ORDER_L2 * column_units[penalties.orders]
             order[0][:, penalties.orders], order[1], order[2], _ = _minimise(
                 Clues(x.columns[np.ix_(two, penalties.orders)], x.shared[two]),
                 _order_loss((is_first - is_second)[two]),
-                on_order,
-                np.zeros(0),
+                (on_columns, ORDER_SHARED_L2 * shared_units, ORDER_BIAS_L2, 0),
+                (0, carried.shared[1], 0, 0),
                 np.zeros(0),
                 tolerance,
             )
         per_class, shared, bias = (np.array(both) for both in zip(weights, order, strict=True))
         return cls(*centres, per_class, shared, bias, _pair_weights(extra, classes))
+
+    def among(self, classes: Mask, columns: Mask) -> Self:
+        """The same weights, for only some of the classes and columns."""
+        return type(self)(
+            self.column_centre[columns],
+            self.shared_centre[classes],
+            self.per_class[:, classes][:, :, columns],
+            self.shared,
+            self.bias[:, classes],
+            self.pairs[classes][:, classes],
+        )
 
     def log_scores(self, clues: Clues) -> Floats:
         """(n, t): ln P(typing), up to a constant in each row."""
@@ -216,15 +235,15 @@ def _order_loss(signs: Floats) -> _Loss:
 def _minimise(
     x: Clues,
     loss: _Loss,
-    penalties: tuple[Floats, Floats, float],
-    extra_penalty: Floats,
+    penalties: tuple[Floats | float, ...],
+    centres: tuple[Floats | float, ...],
     extra_curvature: Floats,
     tolerance: float,
     start: tuple[Floats, ...] = (),
 ) -> list[Floats]:
     """The per-class and shared weights, biases and further parameters with the least loss."""
     (rows, classes, channels), width = x.shared.shape, x.columns.shape[1]
-    shapes = (classes, width), (channels,), (classes,), extra_penalty.shape
+    shapes = (classes, width), (channels,), (classes,), extra_curvature.shape
     ends = np.cumsum([np.prod(shape) for shape in shapes])
     flat = x.shared.reshape(rows * classes, channels)
 
@@ -236,17 +255,18 @@ def _minimise(
     def parted(theta: Floats) -> list[Floats]:
         return [p.reshape(s) for p, s in zip(np.split(theta, ends[:-1]), shapes, strict=True)]
 
-    # A column that never varies has no unit, and its weight stays at zero under any penalty.
-    penalty = np.maximum(joined(*penalties, extra_penalty), np.finfo(float).tiny ** 0.25)
+    # A column that never varies has no unit, and its weight stays where it is under any penalty.
+    penalty = np.maximum(joined(*penalties), np.finfo(float).tiny ** 0.25)
+    centre = joined(*centres)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         per_class, shared, bias, extra = parted(theta)
         value, slopes, by_extra = loss(x.scores(per_class, shared, bias), extra)
         slopes = slopes.astype(flat.dtype, copy=False)
         gradient = joined(slopes.T @ x.columns, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
-        value += float(penalty @ theta**2) / 2
+        value += float(penalty @ (theta - centre) ** 2) / 2
         # A wild trial step may overflow, and must then be refused.
-        return value if np.isfinite(value) else np.inf, gradient + penalty * theta
+        return value if np.isfinite(value) else np.inf, gradient + penalty * (theta - centre)
 
     squares = np.einsum("nd,nd->d", x.columns, x.columns, dtype=float)
     diagonal = penalty + joined(_CURVATURE * squares, 0, _CURVATURE * rows, extra_curvature)
@@ -259,7 +279,7 @@ def _minimise(
         move[shared] = block @ gradient[shared]
         return move
 
-    theta = joined(*start) if start else np.zeros(len(penalty))
+    theta = joined(*start) if start else centre
     step = Step(theta, *objective(theta))
     steps = islice(lbfgs(objective, step, guess), MOST_STEPS)
     with np.errstate(all="ignore"):

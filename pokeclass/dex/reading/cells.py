@@ -30,8 +30,8 @@ _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _ID = re.compile(
     r"(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?", re.IGNORECASE
 )
-# The slash of N/A parts nothing.
-_BETWEEN_ITEMS = re.compile(r"[,;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)")
+# The slash of N/A and the commas of 10,000,000 Volt Thunderbolt part nothing.
+_BETWEEN_ITEMS = re.compile(r",(?!000)|[;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)")
 _LIST_DRESSING = re.compile(r"^\s*\d\.\s|\(hidden[^)]*\)", re.IGNORECASE)
 
 
@@ -116,7 +116,7 @@ def _speller(column: str, game: Game) -> Callable[[str], tuple[tuple[str, str], 
             return ()
         known = game.find_abilities(item) if column == "abilities" else []
         if FIELDS[column].kind == "moves" and (move := game.find_move(item)):
-            known = [move.name]
+            known = [move.spelling]
         return tuple((key(name), name) for name in known or [item])
 
     return spell

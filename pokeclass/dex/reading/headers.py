@@ -23,6 +23,7 @@ _ALIASES = {
     "name": ("name pokemonname englishname nameenglish nameen", "pokemon identifier", "species"),
     "type1": ("type1 typei typeone primarytype firsttype maintype", "type types typing"),
     "type2": ("type2 typeii typetwo secondarytype secondtype othertype",),
+    "type3": ("type3 thirdtype",),
     "family": ("family familyid evolutionfamily evolutionchainid",),
     "total": ("total bst totalpoints stattotal statstotal totalstats tot",),
     "hp": ("hp hitpoints health healthpoints",),
@@ -49,6 +50,8 @@ _ALIASES = {
     "moves": ("moves move movesseen levelupmoves",),
     "taught_moves": ("taughtmoves tutormoves tmmoves machinemoves",),
     "hits": ("hits",),
+    "item": ("item helditem",),
+    "team": ("team",),
 }
 _ENDINGS = {r"(number)?\d+$": POOLED, "m$": ("height",), "kg$": ("weight",)}
 # Japanese players' letters for the six stats, which mean them only all together.

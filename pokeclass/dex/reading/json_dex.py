@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from pokeclass.dex.reading.sheet import Likeness, Sheet, from_entries
+from pokeclass.dex.reading.team import is_json_team, json_team
 from pokeclass.dex.reading.text import Text
+from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key
 
@@ -21,11 +23,14 @@ class _RepeatedKeyError(Exception):
     pass
 
 
-def read_json(text: Text, path: str, likeness: Likeness) -> Sheet:
+def read_json(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
     try:
         # Numbers stay as they are written, to meet the same checks as those of a CSV file.
         top = json.load(text.open(), object_pairs_hook=_object, parse_int=str, parse_float=str)
         _check_depth(top)
+        teams = top if top and isinstance(top, list) and isinstance(top[0], list) else [top]
+        if all(t and isinstance(t, list) and _are_objects(t) and is_json_team(t) for t in teams):
+            return json_team(teams, path, game)
         entries = [dict(_cells(entry)) for entry in _entries(top, likeness)]
     except json.JSONDecodeError as error:
         raise PokeclassError(

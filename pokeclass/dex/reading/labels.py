@@ -50,6 +50,10 @@ def tidy_types(dex: Dex) -> Dex:
         )
     first, second = (_mapped(dex[column], spelling) for column in ("type1", "type2"))
     dex = dex.with_columns(type1=first, type2=np.where(second == first, "", second))
+    if "type3" in dex.columns:
+        thirds = {cell: "" if is_nothing(cell) else cell for cell in set(dex["type3"])}
+        thirds = {cell: dex.game.find_type(name) or name for cell, name in thirds.items()}
+        dex = dex.with_columns(type3=_mapped(dex["type3"], thirds))
     if has_types:
         note(*_doubtful_types(dex))
     return dex
@@ -63,7 +67,9 @@ def _one_spelling(labels: Collection[str], has_types: bool, game: Game) -> dict[
     spelling: dict[str, str] = {}
     for group in groups.values():
         words, official = {key(label): label for label in group}, game.find_type(group[0]) or ""
-        chosen = official if key(official) in words else group[0]
+        chosen = (
+            official if key(official) in words or (official and not game.generation) else group[0]
+        )
         if len(words) > 1:
             note(f"{some(list(map(quote, words.values())))} are read as one type, {chosen}.")
         spelling |= dict.fromkeys(group, chosen)

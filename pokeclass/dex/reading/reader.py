@@ -7,27 +7,25 @@ from pathlib import Path
 
 import pandas as pd
 
-from pokeclass.dex.reading import cells, checks, delimited, essentials, json_dex, team
+from pokeclass.dex.bundled import bundled_file
+from pokeclass.dex.reading import cells, checks, delimited, essentials, json_dex, pbs, team
 from pokeclass.dex.reading.checks import in_metric
 from pokeclass.dex.reading.headers import Headers, likeness
 from pokeclass.dex.reading.labels import is_pokemon, tidy_types
-from pokeclass.dex.reading.sheet import ROWS_SEARCHED, Likeness, Sheet, check_size, frame_sheet
-from pokeclass.dex.reading.text import Text, as_text
+from pokeclass.dex.reading.sheet import ROWS_SEARCHED, Likeness, Sheet, frame_sheet, from_entries
+from pokeclass.dex.reading.text import Text, read_bytes, read_text
 from pokeclass.dex.reading.workbook import read_workbook
 from pokeclass.dex.schema import (
-    BUNDLED,
     CONTEXT,
     FRAME,
-    MOST_BYTES,
     STATS,
     Columns,
     Source,
     user_header,
 )
 from pokeclass.dex.table import Column, Dex, as_column, blank, place
-from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
-from pokeclass.messages import PokeclassError, option, quote
+from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
 
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -36,11 +34,13 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 def read(
     source: Source, required: Collection[str], wanted: Collection[str], remembered: Columns
 ) -> Dex:
-    is_bundled, used = source.data in BUNDLED, [*required, *wanted]
+    is_bundled, used = source.is_bundled, [*required, *wanted]
     if source.data == FRAME:
         sheet = frame_sheet(source.frame)
+    elif is_bundled and (species := source.game.species) and source.data == source.game.dex:
+        sheet = from_entries(species, range(-1, -len(species) - 1, -1), source.data)
     else:
-        path = data_file(f"{source.data}.csv") if is_bundled else Path(source.data)
+        path = bundled_file(source.data) if is_bundled else Path(source.data)
         encoding = "utf-8" if is_bundled else source.encoding
         named = [
             *(h for _, h in source.columns + remembered),
@@ -118,54 +118,21 @@ def _parse(sheet: Sheet, position: int, column: str, source: Source, is_used: bo
 
 def _read_sheet(path: Path, encoding: str | None, likeness: Likeness, game: Game) -> Sheet:
     """The content tells the format, since three of them are called .txt."""
-    content = _content(path)
     if path.suffix.lower() in _WORKBOOKS:
-        return read_workbook(content, str(path), likeness)
-    text = Text(content, encoding) if encoding else as_text(content)
-    if text is None:
-        raise PokeclassError(
-            f"{path} is not text. Save it as CSV or .xlsx, or give {option('encoding')}."
-        )
-    try:
-        has_nuls = any("\0" in line for line in text.open())
-    except (LookupError, ValueError) as error:
-        raise PokeclassError(
-            f"Cannot read {path} as {quote(text.encoding)}: {error}. "
-            f"Correct or drop {option('encoding')}."
-        ) from error
-    if has_nuls:
-        raise PokeclassError(
-            f"{path} holds NUL characters. Save it as CSV, or give {option('encoding')}."
-        )
-    return _read_text(text, str(path), likeness, game)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        check_size(path.stat().st_size, str(path))
-        # A pipe has no size to ask for, so the read is bounded too.
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise PokeclassError(
-            f"Cannot read {path}: {cause}. Give the path of a local file; "
-            f"{option('data')} also takes {' or '.join(BUNDLED)}."
-        ) from error
-    check_size(len(content), str(path))
-    return content
+        return read_workbook(read_bytes(path), str(path), likeness)
+    return _read_text(read_text(path, encoding), str(path), likeness, game)
 
 
 def _read_text(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
     lines = filter(None, map(str.strip, text.open()))
     start = "\n".join(islice((line for line in lines if line[0] != "#"), ROWS_SEARCHED))
     if json_dex.START.match(start):
-        return json_dex.read_json(text, path, likeness)
-    if essentials.START.match(start):
-        return essentials.read_essentials(text, path)
+        return json_dex.read_json(text, path, likeness, game)
+    if pbs.START.match(start):
+        return essentials.read_essentials(text, path, game)
     separator, is_headed = delimited.separator_of(text, likeness)
     if not is_headed and path.lower().endswith(".json"):
-        return json_dex.read_json(text, path, likeness)
+        return json_dex.read_json(text, path, likeness, game)
     if not is_headed and team.SIGN.search(start):
         return team.read_team(text, path, game)
     return delimited.read_delimited(text, separator, path, likeness)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pokeclass.dex.schema import MOST_BYTES, MOST_CELLS
+from pokeclass.dex.schema import MOST_CELLS
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import note
 
@@ -19,13 +19,6 @@ ROWS_SEARCHED = 50
 class Sheet(NamedTuple):
     headers: list[str]
     cells: pd.DataFrame
-
-
-def check_size(size: int, path: str, state: str = "") -> None:
-    if size > MOST_BYTES:
-        raise PokeclassError(
-            f"{path} is over the limit of {MOST_BYTES // 10**6} MB{state}. Keep fewer rows."
-        )
 
 
 def check_shape(rows: int, columns: int, path: str) -> None:

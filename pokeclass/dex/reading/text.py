@@ -1,7 +1,11 @@
-"""Bytes as text, for files and piped input alike."""
+"""Files as bytes, and bytes as text, for piped input too."""
 
 import io
+from pathlib import Path
 from typing import NamedTuple, TextIO
+
+from pokeclass.dex.schema import BUNDLED, MOST_BYTES
+from pokeclass.messages import PokeclassError, option, quote
 
 # Among all the encodings that there are, some rare one fits a short file better than its own.
 # ASCII has to be listed for the library to settle early on sound UTF-8.
@@ -27,3 +31,47 @@ def as_text(content: bytes) -> Text | None:
 
     match = from_bytes(content, cp_isolation=_LIKELY).best()
     return None if match is None else Text(content, match.encoding)
+
+
+def read_text(path: Path, encoding: str | None = None) -> Text:
+    content = read_bytes(path)
+    text = Text(content, encoding) if encoding else as_text(content)
+    if text is None:
+        raise PokeclassError(
+            f"{path} is not text. Save it as CSV or .xlsx, or give {option('encoding')}."
+        )
+    try:
+        has_nuls = any("\0" in line for line in text.open())
+    except (LookupError, ValueError) as error:
+        raise PokeclassError(
+            f"Cannot read {path} as {quote(text.encoding)}: {error}. "
+            f"Correct or drop {option('encoding')}."
+        ) from error
+    if has_nuls:
+        raise PokeclassError(
+            f"{path} holds NUL characters. Save it as CSV, or give {option('encoding')}."
+        )
+    return text
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, str(path))
+        # A pipe has no size to ask for, so the read is bounded too.
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise PokeclassError(
+            f"Cannot read {path}: {cause}. Give the path of a local file; "
+            f"{option('data')} also takes {' or '.join(BUNDLED)}."
+        ) from error
+    check_size(len(content), str(path))
+    return content
+
+
+def check_size(size: int, path: str, state: str = "") -> None:
+    if size > MOST_BYTES:
+        raise PokeclassError(
+            f"{path} is over the limit of {MOST_BYTES // 10**6} MB{state}. Keep fewer rows."
+        )

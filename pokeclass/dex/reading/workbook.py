@@ -16,9 +16,9 @@ from pokeclass.dex.reading.sheet import (
     Sheet,
     cell_text,
     check_shape,
-    check_size,
     from_grid,
 )
+from pokeclass.dex.reading.text import check_size
 from pokeclass.messages import PokeclassError, needs_extra, quote, some
 from pokeclass.reporting import note
 

@@ -38,7 +38,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     for axes, points in zip(strips, along_z.points, strict=True):
         for level, name in enumerate(marks.types):
             own = points.x[points.types == name, 0]
-            # ColumnSummary evenly up and down, so that rows with the same z do not hide each other.
+            # Spread evenly up and down, so that rows with the same z do not hide each other.
             spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
             axes.plot(own, level + spread, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))
