@@ -112,7 +112,7 @@ class Review(Result):
             low, high = self.typing_interval
             rule = self.move_rule_accuracy
             lines = [
-                f"Held out, {self.typing_accuracy:.0%} of typings are exactly right ({low:.0%} to "
+                f"Held out, {self.typing_accuracy:.0%} of typings are right ({low:.0%} to "
                 f"{high:.0%})" + ("." if rule is None else f"; counting moves gets {rule:.0%}.")
             ]
         return lines + ([self.caution] if self.caution else [])

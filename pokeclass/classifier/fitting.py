@@ -22,7 +22,7 @@ from pokeclass.core.models import DUAL, dual, model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.dex.table import Dex
-from pokeclass.features.clues import RECIPES
+from pokeclass.features.clues import FEWEST_FAMILIES, RECIPES, SMALL_GAME_RECIPES
 from pokeclass.features.encoder import Encoder
 from pokeclass.features.kinds import vocabulary_of
 from pokeclass.messages import PokeclassError, option, some
@@ -125,7 +125,8 @@ def _fit_first_type(
 def _with_typings(inner: Classifier, rows: Dex, groups: Ints, folds: Sequence[Mask]) -> Classifier:
     types = (*inner.types, *rows.game.in_order(set(rows["type2"]) - set(inner.types)))
     start = builtin().dual if inner.settings.adapts else None
-    trainer = TypingTrainer(rows, groups, types, inner.encoder.features, RECIPES, start=start)
+    recipes = SMALL_GAME_RECIPES if start and groups.max() < FEWEST_FAMILIES else RECIPES
+    trainer = TypingTrainer(rows, groups, types, inner.encoder.features, recipes, start=start)
     choices = {k: v for k, v in dual.CANDIDATES.items() if k not in inner.settings.fixed_knobs}
     tuned: dict[str, float] = {}
     if folds:

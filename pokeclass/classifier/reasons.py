@@ -26,6 +26,7 @@ class Reasoner:
     def reasons(self, row: int, answer: Sequence[str], rival: Sequence[str]) -> list[str]:
         """Why the row reads as the answer and not as the rival, strongest first."""
         said: dict[str, float] = {}
+        told: list[Feature] = []
         for strength, feature, name, is_for in sorted(
             self._claims(row, answer, rival), key=lambda c: -c[0]
         ):
@@ -33,8 +34,11 @@ class Reasoner:
                 _FAINT, _FAINT_SHARE * max(said.values(), default=0)
             ):
                 break
-            if sentence := self._sentence(row, feature, name, is_for, answer, rival):
+            # An ability or an egg group that is for one type need not be told against another.
+            is_new = isinstance(feature, Moves) or feature not in told
+            if is_new and (sentence := self._sentence(row, feature, name, is_for, answer, rival)):
                 said.setdefault(sentence, strength)
+                told.append(feature)
         return list(said)
 
     @cached_property

@@ -64,16 +64,19 @@ class TypingModel:
             yield clue.feature.name, self.calibrated(features).apply_temperature(part)
 
     def carried_to(self, clues: Sequence[ClueSource]) -> Carried:
-        """From the fit with the most of these clues and the fewest others. A new clue gets 0."""
+        """Halfway to the fit without taught moves, which fan games fill in less carefully."""
         wanted = [label for clue in clues for label in clue.shared_labels]
-        labels = {s: [n for c in self.sources_for(s) for n in c.shared_labels] for s in self.fits}
-        subset = min(labels, key=lambda s: len(set(labels[s]) ^ set(wanted)))
-        fit = self.fits[subset]
-        return Carried(
-            fit.shared
-            @ np.equal.outer(labels[subset], wanted).reshape(len(labels[subset]), len(wanted)),
-            float(fit.pairs.diagonal().mean()),
-        )
+        names, starts = {clue.feature.name for clue in clues}, []
+        for read in (names, names - {"taught_moves"}):
+            subset = min(self.fits, key=lambda features: len(read.symmetric_difference(features)))
+            fit, labels = (
+                self.fits[subset],
+                [n for c in self.sources_for(subset) for n in c.shared_labels],
+            )
+            weights = dict(zip(labels, fit.shared.T.tolist(), strict=True))
+            shared = np.reshape([weights.get(label, [0.0, 0.0]) for label in wanted], (-1, 2)).T
+            starts.append((shared, fit.pairs.diagonal().mean()))
+        return Carried(*(np.mean(part, axis=0) for part in zip(*starts, strict=True)))
 
     def within(self, game: Game) -> "TypingModel":
         """Without the types, moves and abilities that an earlier generation lacks."""

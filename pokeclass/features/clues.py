@@ -52,6 +52,11 @@ RECIPES = {
 }
 
 
+# In a game of fewer families, an ability or an egg group has too few holders to go by.
+FEWEST_FAMILIES = 60
+SMALL_GAME_RECIPES = RECIPES | {"list": RECIPES["list"]._replace(shared=())}
+
+
 @dataclass(frozen=True, eq=False)
 class ClueSource(HoldsArrays):
     """One feature as a source of clues, with the parts of its recipe that outlast training."""

@@ -11,7 +11,7 @@ from pokeclass.api.gaussians import Likelihood
 from pokeclass.classifier.fitted import Contribution
 from pokeclass.views.output import chance, exponential, figure
 from pokeclass.views.predictions import verdict
-from pokeclass.views.widgets import plain, table
+from pokeclass.views.widgets import folded, plain, table
 
 _TYPES_SHOWN = 5
 _FEATURES_SHOWN = 10
@@ -33,7 +33,7 @@ def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
     for rival, sentences in why.items():
         if sentences:
             yield from ("", plain(f"Why not {rival}:"))
-            yield from (plain(f"  {line}") for line in sentences)
+            yield from (folded(line, 2) for line in sentences)
     # The posterior of `dual` does not come from these likelihoods.
     if reasons.bayes and not reasons.is_of_typings:
         yield from _bayes(reasons, reasons.bayes)

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from pathlib import Path
 
 from rich.console import RenderableType
-from rich.padding import Padding
 
 from pokeclass.api.reviewing import Review
 from pokeclass.experiments.audit import Balance
 from pokeclass.game.rules import Problem
 from pokeclass.messages import count
 from pokeclass.views.output import chance
-from pokeclass.views.widgets import plain, table
+from pokeclass.views.widgets import folded, plain, table
 
-_PROBLEMS_SHOWN = 8
+_REASONS_SHOWN = 2
+_PROBLEMS_SHOWN = 5
 
 
 def review_tables(review: Review) -> Iterator[RenderableType]:
-    title = review.game if review.data == review.game else f"{review.data} ({review.game})"
+    is_game = review.game in Path(review.data).parts
+    title = review.game if is_game else f"{review.data} ({review.game})"
     yield plain(f"Review of {title}: {count(review.rows, 'row')}", "bold")
-    yield from (_folded(line, 0) for line in review.trust)
+    yield from (folded(line, 0) for line in review.trust)
     misfits = [verdict for verdict in review.pokemon if not verdict.is_right]
     if review.top and review.pokemon:
         shown = f"{min(review.top, len(misfits))} of {len(misfits):,}"
@@ -35,12 +37,8 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
             f"{verdict.name or verdict.place}: {given} ({chance(verdict.probability)}) reads as "
             f"{read} ({chance(verdict.typings[0].probability, digits=0)})"
         )
-        yield _folded(" ".join(verdict.reasons), 2, "dim")
+        yield folded(" ".join(verdict.reasons[:_REASONS_SHOWN]), 2, "dim")
     yield from ("", *_balance(review.balance), "", *_problems(review.problems, review.top))
-
-
-def _folded(text: str, indent: int, style: str = "") -> RenderableType:
-    return Padding(plain(text, style), (0, 0, 0, indent), expand=False)
 
 
 def _balance(balance: list[Balance]) -> Iterator[RenderableType]:
@@ -65,11 +63,11 @@ def _balance(balance: list[Balance]) -> Iterator[RenderableType]:
         ("No attack", [each.type for each in balance if each.attacks == 0]),
     ):
         if names:
-            yield _folded(f"{title}: {', '.join(names)}", 0)
+            yield folded(f"{title}: {', '.join(names)}", 0)
 
 
 def _problems(problems: list[Problem], top: int) -> Iterator[RenderableType]:
-    shown = problems[: max(top, _PROBLEMS_SHOWN)]
+    shown = problems[: max(top // 2, _PROBLEMS_SHOWN)]
     yield plain(count(len(problems), "problem") if problems else "No problems.", "bold")
     for problem in shown:
         line = f":{problem.line}" if problem.line else ""

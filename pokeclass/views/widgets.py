@@ -7,6 +7,7 @@ from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.measure import Measurement
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -130,3 +131,8 @@ class Bar:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         length = round(self.share * min(options.max_width, _BAR_WIDTH))
         yield Text(("#" if options.ascii_only else "█") * length, self.color)
+
+
+def folded(text: str, indent: int, style: str = "") -> RenderableType:
+    """Prose, which is broken at the edge of the page."""
+    return Padding(plain(text, style), (0, 0, 0, indent), expand=False)

@@ -26,7 +26,7 @@ ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
 # Next to nothing, on the one weight that says how common single types are.
 _SINGLE_L2 = 0.01
 # A game of a dozen rows may have no single type, and no row at all of most types.
-CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 1.0, 1.0
+CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 0.2, 1.0
 # A typical p (1 − p), for guessing the Hessian.
 _CURVATURE = 0.015
 # The loss per row that may be left to gain: enough to rank knobs, and to repeat a fit anywhere.
