@@ -44,6 +44,10 @@ class SplitTable(Table, total=False):
     split: Split | float
 
 
+class LabelledTable(SplitTable, total=False):
+    label: str | None
+
+
 # As a split: the model's own, or else the usual one.
 OWN = "own"
 
@@ -61,6 +65,8 @@ def make_source(table: Mapping[str, Any], usual: Source) -> Source:
         for column, headers in (table.get("columns") or {}).items()
         for header in ([headers] if isinstance(headers, str) else headers)
     )
+    if label := table.get("label"):
+        mapping += (("type1", label),)
     game, data, encoding = table.get("game"), table.get("data"), table.get("encoding")
     if game:
         # A model of the user's own table keeps to that table.
@@ -178,9 +184,9 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
     ("game", lambda v: v if isinstance(v, Game) else _path(v), "gen1 to gen9, or a folder"),
-    ("random_types", lambda v: bool(_number(v + 0)), "True or False"),
+    ("random_types builtin strict", lambda v: bool(_number(v + 0)), "True or False"),
     ("path notes", _path, "a path"),
-    ("model type name encoding color against item my_ability tera", _a(str), "a name"),
+    ("model type name encoding color against item my_ability tera label", _a(str), "a name"),
     ("features types moves ability egg_groups my_moves", _names, "a name or a list of names"),
     ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
     ("kind", _a(str), "the name of a picture"),
@@ -204,7 +210,16 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
 ]
 _CHECKS = {name: (check, wanted) for names, check, wanted in _EXPECTED for name in names.split()}
 # None means nothing seen, no split or the built-in model, though it is not their default.
-_TAKE_NONE = ("classifier", "split", "moves", "ability", "egg_groups", "hits", "my_moves")
+_TAKE_NONE = (
+    "classifier",
+    "features",
+    "split",
+    "moves",
+    "ability",
+    "egg_groups",
+    "hits",
+    "my_moves",
+)
 
 
 def plain_argument(keyword: str, value: Any, like: str | None = None) -> Any:

@@ -69,14 +69,16 @@ def explain(
     *,
     stats: Stats | None = None,
     against: str | None = None,
+    builtin: bool = False,
     **table: Unpack[Table],
 ) -> Reasons:
     """Why one Pokémon, or one stat line, gets its answer and not the runner-up, or `against`."""
-    classifier = in_game(classifier, table.get("game"))
+    classifier = in_game(None if builtin else classifier, table.get("game"))
     row, *others = gather(classifier, pokemon or (), stats, None, table)
     if others or len(row) > 1:
         raise PokeclassError(
-            f"One Pokémon is explained at a time. Give a name or {option('stats')}."
+            f"One {classifier.words.pokemon} is explained at a time. Give a name or "
+            f"{option('stats')}."
         )
     (prediction,) = answer(classifier, [row])
     game, knobs = classifier.game, classifier.knobs

@@ -92,7 +92,7 @@ def likelihood(
     """
     classifier = in_game(classifier, table.get("game"))
     source = make_source(table, classifier.settings.source)
-    name = classifier.game.choose_type(type, classifier.types)
+    name = classifier.game.choose_type(type, classifier.types, classifier.words.type)
     numbers = [feature for feature in classifier.encoder.features if isinstance(feature, Number)]
     if not numbers:
         raise PokeclassError(

@@ -1,16 +1,33 @@
 """The lecture's pictures. Each kind has a function from its keywords to its numbers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 from inspect import signature
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import SplitTable, plain_argument, public
+from pokeclass.api.arguments import (
+    LabelledTable,
+    Table,
+    make_source,
+    plain_argument,
+    public,
+)
 from pokeclass.api.training import evaluate, lecture_source
 from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.settings import Settings, check_descent, make_settings, parse_models
+from pokeclass.classifier.selection import read_selection
+from pokeclass.classifier.settings import (
+    Settings,
+    check_descent,
+    feature_names,
+    make_settings,
+    parse_models,
+)
 from pokeclass.core.knobs import Descent
+from pokeclass.dex.loading import load
+from pokeclass.dex.schema import Source
+from pokeclass.dex.table import Dex
 from pokeclass.experiments.boundaries import Boundaries, boundaries, log_odds
 from pokeclass.experiments.learning import LearningCurve, learning_curves
 from pokeclass.experiments.losses import Race, Surfaces, race, surfaces
@@ -34,13 +51,13 @@ def plot(
     """A Matplotlib figure. The keywords are the options of `pokeclass plot KIND`.
 
     `confusion` and `calibration` draw a classifier. `boundary`, `sigmoid`, `loss`, `surface` and
-    `learning` fit their own models.
+    `learning` fit their own models. `dex` draws a table's typings.
     """
     kind = choose(kind, {name: name for name in _KINDS}, "picture")
     known = [name for name in signature(_KINDS[kind]).parameters if name != "rows"]
     if "classifier" in known or classifier is not None:
         options["classifier"] = classifier
-    if "classifier" not in known:
+    if "rows" in signature(_KINDS[kind]).parameters:
         known += _ROW_KEYWORDS
     if unknown := [name for name in options if name not in known]:
         raise PokeclassError(f"The {kind} picture takes no {unknown[0]}. Give {', '.join(known)}.")
@@ -58,31 +75,45 @@ def plot(
 @public("model")
 def _runs(
     model: Names,
-    features: Names,
+    features: Names | None,
     tune: bool | None = None,
     *,
     types: Names | None = None,
     seed: int = 0,
-    **table: Unpack[SplitTable],
+    **table: Unpack[LabelledTable],
 ) -> list[Settings]:
     source = lecture_source(table)
     models = parse_models(plain_argument("model", model, like="features"))
     return [make_settings(name, features, types, source, tune, seed) for name in models]
 
 
+def _on_two(model: Names, features: Names | None, tune: bool | None, **rows: Any) -> list[Settings]:
+    """By default the lecture's two features or, in a table of other things, its first two."""
+    if features is not None or not rows.get("label"):
+        return _runs(
+            model, defaults.LECTURE_FEATURES[0] if features is None else features, tune, **rows
+        )
+    runs = _runs(model, None, tune, **rows)
+    _, train, _, settings = read_selection(runs[0])
+    two = tuple(name for name in settings.features if train[name].dtype != object)[:2]
+    if len(two) < len(settings.features):
+        note(f"Drawn on {' and '.join(feature_names(two))}. {option('features')} chooses others.")
+    return [replace(run, features=two or settings.features) for run in runs]
+
+
 def boundary(
     model: Names = defaults.MODEL,
-    features: Names = defaults.LECTURE_FEATURES[0],
+    features: Names | None = None,
     tune: bool | None = None,
     **rows: Any,
 ) -> Boundaries:
     """The terminal's drawing starts here too, so that it needs no Matplotlib."""
-    return boundaries(_runs(model, features, tune, **rows))
+    return boundaries(_on_two(model, features, tune, **rows))
 
 
 def _sigmoid(
     model: str = defaults.MODEL,
-    features: Names = defaults.FEATURES,
+    features: Names | None = None,
     tune: bool | None = None,
     **rows: Any,
 ) -> Boundaries:
@@ -94,7 +125,7 @@ def _sigmoid(
 
 def _learning(
     model: Names = defaults.LEARNING_MODELS,
-    features: Names = defaults.FEATURES,
+    features: Names | None = None,
     tune: bool | None = None,
     **rows: Any,
 ) -> list[LearningCurve]:
@@ -102,7 +133,7 @@ def _learning(
 
 
 def _loss(
-    features: Names = defaults.FEATURES,
+    features: Names | None = None,
     learning_rate: float = Descent.learning_rate,
     steps: int = Descent.steps,
     **rows: Any,
@@ -114,16 +145,21 @@ def _loss(
     return race(_runs("logistic", features, **rows)[0], descent)
 
 
-def _surface(features: Names = defaults.LECTURE_FEATURES[0], **rows: Any) -> Surfaces:
-    return surfaces(_runs("logistic", features, **rows)[0])
+def _surface(features: Names | None = None, **rows: Any) -> Surfaces:
+    return surfaces(_on_two("logistic", features, None, **rows)[0])
 
 
 @public()
-def _tested(classifier: Classifier | None, **table: Unpack[SplitTable]) -> Report:
+def _tested(classifier: Classifier | None, **table: Unpack[LabelledTable]) -> Report:
     report = evaluate(classifier, **table)
     if report.test is None:
         raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
     return report
+
+
+@public()
+def _typings(**table: Unpack[Table]) -> Dex:
+    return load(make_source(table, Source("national")), ["type1"])
 
 
 _ROW_KEYWORDS = [p.name for p in signature(_runs).parameters.values() if p.kind is p.KEYWORD_ONLY]
@@ -133,6 +169,7 @@ _KINDS: dict[str, Callable[..., object]] = {
     "loss": _loss,
     "surface": _surface,
     "learning": _learning,
+    "dex": _typings,
     "confusion": _tested,
     "calibration": _tested,
 }

@@ -38,10 +38,11 @@ def predict(
     *pokemon: "int | str | Iterable[int | str] | Data",
     stats: Stats | None = None,
     file: "Data | None" = None,
+    builtin: bool = False,
     **table: Unpack[Table],
 ) -> Answers:
     """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
-    classifier = in_game(classifier, table.get("game"))
+    classifier = in_game(None if builtin else classifier, table.get("game"))
     return Answers.of(answer(classifier, gather(classifier, pokemon, stats, file, table)))
 
 
@@ -60,15 +61,19 @@ def gather(
         # Notes on the data set belong to training, not to the few rows picked from it.
         with collecting_notes():
             dex = load(source, (), wanted, remembered)
-        parts.append(look_up(dex, queries))
+        parts.append(look_up(dex, queries, classifier.words.pokemon))
     if stats is not None:
         numbers = (f.name for f in classifier.encoder.features if isinstance(f, Number))
         parts.append(Dex.typed_in(typed_stats(stats, stored_columns(numbers)), source.game))
     parts += [load(file, (), wanted, remembered) for file in files]
     if not parts:
         raise PokeclassError(
-            "No Pokémon was given. Give a number or a name (503, pikachu), "
-            f"{option('stats')} or {option('file')}."
+            (
+                "No row was given. Give "
+                if usual.label
+                else "No Pokémon was given. Give a number or a name (503, pikachu), "
+            )
+            + f"{option('stats')} or {option('file')}."
         )
     types, kinds = classifier.typing_types or classifier.types, classifier.encoder.user_kinds
     return [with_kinds(respelled(part, types), kinds) for part in parts]
@@ -126,8 +131,12 @@ def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
 def _note_foreign_types(classifier: Classifier, rows: Dex) -> None:
     known, names, types = {"", *classifier.types}, rows["name"], rows["type1"]
     if foreign := [row for row, first in enumerate(types) if first not in known]:
+        is_real = not classifier.settings.source.label and classifier.game.find_type(
+            types[foreign[0]]
+        )
+        hint = f" {option('builtin', True)} answers with a model of all types." if is_real else ""
         each = (f"{names[row] or rows.where(row)} is {types[row]}" for row in foreign)
         note(
             f"{some_of(each, len(foreign))}, but the model knows only {some(classifier.types)}, "
-            "so its answer cannot be right."
+            f"so its answer cannot be right.{hint}"
         )

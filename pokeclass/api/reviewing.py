@@ -21,13 +21,14 @@ from pokeclass.core import metrics
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.typings import members, typing_numbers
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import FEATURE_SETS, STATS, Source, stored_columns
+from pokeclass.dex.schema import FEATURE_SETS, REST, STATS, Source, user_header
 from pokeclass.dex.table import Dex, place
 from pokeclass.experiments.audit import Balance, balance, problems
 from pokeclass.experiments.report import Score
 from pokeclass.experiments.scoring import move_rule
+from pokeclass.features.user_columns import telling_columns, user_kinds, with_kinds
 from pokeclass.game.rules import Problem
-from pokeclass.messages import count
+from pokeclass.messages import PokeclassError, count, some
 from pokeclass.reporting import collecting_notes, tracked
 from pokeclass.results import Result, Row
 
@@ -122,18 +123,29 @@ class Review(Result):
 
 
 @public()
-def review(*, top: int = 10, seed: int = 0, **table: Unpack[Table]) -> Review:
-    """Misfits with their reasons, how far to trust them, the types' balance, and problems."""
-    source = make_source(table, Source("national"))
-    dex = load(source, ["type1"], stored_columns(FEATURE_SETS["full"]))
+def review(
+    *,
+    top: int = 10,
+    seed: int = 0,
+    strict: bool = False,
+    label: str | None = None,
+    **table: Unpack[Table],
+) -> Review:
+    """Misfits with their reasons, how far to trust them, the types' balance, and problems.
+
+    With `strict`, a problem raises PokeclassError.
+    """
+    source = make_source({**table, "label": label}, Source("national", label=label))
+    dex, features = _readable(source)
     rows = complete(dex, ["type1"], "the review")
-    features = tuple(name for name in FEATURE_SETS["full"] if rows.has(name).any())
     settings = replace(adapting_settings(source), features=features, seed=seed)
     verdicts = sorted(_verdicts(rows, settings), key=lambda verdict: verdict.probability)
     right = np.array([verdict.is_right for verdict in verdicts], dtype=bool)
     score = Score(len(right), int(right.sum())) if verdicts else None
     sureness = np.array([verdict.typings[0].probability for verdict in verdicts])
     has_chart = rows.game.covers(Counter(rows["type1"]))
+    if (faults := problems(dex, has_chart)) and strict:
+        raise PokeclassError(some([f"{fault.name}: {fault.problem}" for fault in faults]))
     return Review(
         game=source.game.name,
         data=source.data,
@@ -148,9 +160,20 @@ def review(*, top: int = 10, seed: int = 0, **table: Unpack[Table]) -> Review:
         caution=_caution(score, features, has_chart),
         pokemon=verdicts,
         balance=balance(dex),
-        problems=problems(dex, has_chart),
+        problems=faults,
         top=top,
     )
+
+
+def _readable(source: Source) -> tuple[Dex, tuple[str, ...]]:
+    """With the features that the built-in model reads or, if it has none of them, all the rest."""
+    known = () if source.label else FEATURE_SETS["full"]
+    dex = load(source, ["type1"], ["type1", *known])
+    if features := tuple(name for name in known if dex.has(name).any()):
+        return dex, features
+    dex = load(source, ["type1"], [REST])
+    features = tuple(telling_columns(dex, filter(user_header, dex.columns)))
+    return with_kinds(dex, user_kinds(dex, features)), features
 
 
 def _verdicts(rows: Dex, settings: Settings) -> Iterator[Verdict]:

@@ -1,12 +1,12 @@
 """Fit models, score them, and keep them in files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import SplitTable, make_source, plain_argument, public
+from pokeclass.api.arguments import LabelledTable, make_source, plain_argument, public
 from pokeclass.classifier import storage
 from pokeclass.classifier.adapting import in_game, refitted
 from pokeclass.classifier.fitted import Classifier
@@ -43,7 +43,7 @@ def train(
     cv: int | None = None,
     mistakes: int | None = None,
     seed: int = 0,
-    **table: Unpack[SplitTable],
+    **table: Unpack[LabelledTable],
 ) -> Report:
     """Fit one model and test it. The report's `classifier` is the model; nothing is saved.
 
@@ -71,7 +71,7 @@ def compare(
     priors: Any = None,
     cv: int | None = None,
     seed: int = 0,
-    **table: Unpack[SplitTable],
+    **table: Unpack[LabelledTable],
 ) -> Comparison:
     """A report for each model on each set of features; by default, the lecture's table."""
     source = lecture_source(table)
@@ -80,9 +80,17 @@ def compare(
     )
     if types is None and DUAL in models:
         types = "all"
+    usual: Sequence[object] = [None] if source.label else list(defaults.LECTURE_FEATURES)
     runs = [
-        make_settings(name, plain_argument("features", chosen), types, source, tune, seed)
-        for chosen in _each(features) or defaults.LECTURE_FEATURES
+        make_settings(
+            name,
+            None if chosen is None else plain_argument("features", chosen),
+            types,
+            source,
+            tune,
+            seed,
+        )
+        for chosen in _each(features) or usual
         for name in models
     ]
     knobs = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing}
@@ -93,10 +101,14 @@ def compare(
 
 @public()
 def evaluate(
-    classifier: Classifier | None, *, mistakes: int | None = None, **table: Unpack[SplitTable]
+    classifier: Classifier | None,
+    *,
+    mistakes: int | None = None,
+    builtin: bool = False,
+    **table: Unpack[LabelledTable],
 ) -> Report:
     """Score a classifier without refitting. `split=None` scores every row."""
-    game = table.get("game")
+    classifier, game = None if builtin else classifier, table.get("game")
     if classifier is None and isinstance(game, Game) and not game.is_latest:
         # The shipped weights have met most official species, so they cannot be tested on those.
         has_later = game.generation and (dex_of(game)["id"] >= defaults.SPLIT).any()
@@ -129,10 +141,12 @@ def dataset(name: str = defaults.DATA) -> "DataFrame":
     return read_csv(data_file(file), keep_default_na=False, na_values=[""])
 
 
-def lecture_source(table: SplitTable) -> Source:
-    is_fan_game = isinstance(game := table.get("game"), Game) and not game.generation
+def lecture_source(table: LabelledTable) -> Source:
+    game, label = table.get("game"), table.get("label")
+    is_numbered = not label and (not isinstance(game, Game) or game.generation)
     return make_source(
-        table, Source(defaults.DATA, split=defaults.SHARE if is_fan_game else defaults.SPLIT)
+        table,
+        Source(defaults.DATA, split=defaults.SPLIT if is_numbered else defaults.SHARE, label=label),
     )
 
 

@@ -25,11 +25,11 @@ def in_game(classifier: Classifier | None, game: object) -> Classifier:
     if classifier:
         return classifier if game is None else _agreeing(classifier, game)
     if game is None or game.is_latest:
-        note("No model file, so the built-in model answers: dual on full, national.")
+        note("The built-in model answers: dual on full, national.")
         return builtin()
     if not game.generation:
         return refitted(Source(game.dex, game=game))
-    note(f"No model file, so the built-in model answers, held to the rules of {game.name}.")
+    note(f"The built-in model answers, held to the rules of {game.name}.")
     return _within(builtin(), game)
 
 
@@ -52,10 +52,7 @@ def refitted(source: Source) -> Classifier:
     from pokeclass.classifier.selection import read_selection
 
     types, rows, _, settings = read_selection(adapting_settings(source))
-    note(
-        f"No model file, so the built-in model was fitted again to {count(len(rows), 'row')} of "
-        f"{source.game.name}."
-    )
+    note(f"The built-in model was fitted again to {count(len(rows), 'row')} of {source.game.name}.")
     return fit(rows, types, settings)
 
 

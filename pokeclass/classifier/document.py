@@ -55,7 +55,7 @@ _SCHEMA = {
         "model": str,
         "features": [str],
         "types": ([str], None),
-        "source": {"data": str, "columns": [[str]], "encoding": (str, None)},
+        "source": {"data": str, "columns": [[str]], "encoding": (str, None), "label": (str, None)},
         "split": (int, str, None),
         "tune": bool,
         "shrinkage": (float, None),
@@ -98,7 +98,12 @@ def to_document(fitted: Classifier) -> Document:
             "model": settings.model,
             "features": settings.features,
             "types": settings.types,
-            "source": {"data": data, "columns": source.columns, "encoding": source.encoding},
+            "source": {
+                "data": data,
+                "columns": source.columns,
+                "encoding": source.encoding,
+                "label": source.label,
+            },
             "split": settings.split,
             "tune": settings.tune,
             "shrinkage": settings.shrinkage,
@@ -135,9 +140,7 @@ def from_document(document: Document) -> Classifier:
     """Raises ValueError if any part is missing or malformed."""
     require(1 <= (version := document["version"]) <= VERSION, "version has a wrong value")
     document = _from_format_1(document) if version == 1 else document
-    document = conformed(
-        _SCHEMA, document if version > 2 else document | {"game": {"name": "gen9"}}
-    )
+    document = conformed(_SCHEMA, document if version > 2 else _from_format_2(document))
     settings = _settings(document["settings"], from_game_document(document["game"]))
     move_types = settings.source.game.types
     vocabulary, kinds = document["vocabulary"], document["kinds"]
@@ -179,6 +182,13 @@ def _from_format_1(document: Document) -> Document:
     }
 
 
+def _from_format_2(document: Document) -> Document:
+    """So does format 3."""
+    conformed({"settings": {"source": dict}}, document)
+    settings = document["settings"] | {"source": document["settings"]["source"] | {"label": None}}
+    return document | {"settings": settings, "game": {"name": "gen9"}}
+
+
 def _settings(part: Document, game: Game) -> Settings:
     source, split, priors = part["source"], part["split"], part["priors"]
     require(part["model"] in (*ARRAYS, DUAL), "the model is unknown")
@@ -188,7 +198,12 @@ def _settings(part: Document, game: Game) -> Settings:
         features=part["features"],
         types=part["types"],
         source=Source(
-            source["data"], source["columns"], source["encoding"], parse_split(split), game
+            source["data"],
+            source["columns"],
+            source["encoding"],
+            parse_split(split),
+            game,
+            source["label"],
         ),
         tune=part["tune"],
         shrinkage=part["shrinkage"],

@@ -10,18 +10,23 @@ import numpy as np
 import pokeclass
 from pokeclass.classifier.hashes import name_hashes, value_hashes
 from pokeclass.classifier.settings import Settings
+from pokeclass.classifier.shapes import require
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated, softmax
 from pokeclass.core.typings import TypingChances
-from pokeclass.dex.table import Dex
+from pokeclass.dex.schema import BUNDLED, Words
+from pokeclass.dex.table import Dex, as_column
 from pokeclass.features.encoder import Encoder, Gaps
 from pokeclass.game.rules import Game
+from pokeclass.game.spellings import translations
 from pokeclass.messages import PokeclassError
 
 # A block of rows takes about this many numbers, however long the table is.
 _CELLS_PER_BLOCK = 2**20
+# Far beyond what a fit gives: of a column's range, of a variance in such ranges, and of log-odds.
+_WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e17, 100.0, 1e30
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,15 @@ class Classifier:
     def types_title(self) -> str:
         if len(self.types) == 2:
             return " against ".join(self.types)
-        return ", ".join(self.types) if len(self.types) <= 4 else f"{len(self.types)} types"
+        return (
+            ", ".join(self.types)
+            if len(self.types) <= 4
+            else f"{len(self.types)} {self.words.types}"
+        )
+
+    @property
+    def words(self) -> Words:
+        return self.settings.source.words
 
     @property
     def game(self) -> Game:
@@ -117,7 +130,11 @@ class Classifier:
     def typing_types(self) -> tuple[str, ...] | None:
         """The types of its typings, `types` first. None if it gives no typings."""
         has_pairs = any(second for seconds in self.training.pairs.values() for second in seconds)
-        is_whole = self.settings.types is None and self.model.GIVES_PROBABILITIES
+        is_whole = (
+            self.settings.types is None
+            and not self.settings.source.label
+            and self.model.GIVES_PROBABILITIES
+        )
         return tuple(self.types) if is_whole and (has_pairs or self.knows_chart) else None
 
     @property
@@ -153,6 +170,30 @@ class Classifier:
                 pass
         raise PokeclassError("The model's numbers give no answer for these values. Train it again.")
 
+    def check(self) -> None:
+        """Raise ValueError if the numbers cannot have come from the rows that they summarise."""
+        spread, model = self.training.spread, self.model
+        # A smoothed share lies between 0 and 1, even if no row has the value.
+        low, high = np.minimum(spread.lowest, 0), np.maximum(spread.highest, 1)
+        means = np.vstack([spread.mean, *self.training.means, *getattr(model, "means", ())])
+        slack = 1e-6 * (high - low)
+        require(
+            (high - low).max() < _WIDEST
+            and ((low - slack <= means) & (means <= high + slack)).all(),
+            "a mean is absurd",
+        )
+        if isinstance(model, Generative):
+            widest = max(
+                np.abs(model.covariance_of(k) / np.outer(high - low, high - low)).max()
+                for k in range(len(model.priors))
+            )
+            require(widest < _MOST_VARIANCE, "a variance is absurd")
+        model.check()
+        require(
+            np.ptp(self.calibrated.log_scores(means), axis=1).max() < _HIGHEST_SCORE,
+            "a weight is absurd",
+        )
+
     def check_gaps(self, rows: Dex) -> None:
         if not isinstance(self.model, Generative) and (gaps := self.gaps(rows)):
             raise PokeclassError(
@@ -170,6 +211,19 @@ class Classifier:
         found = np.array([by_name in known for by_name in name_hashes(rows)], dtype=bool)
         by_values = value_hashes(rows.take(~found), self.settings.features)
         found[~found] = [by_value in known for by_value in by_values]
+        if rows.source not in (*BUNDLED, self.game.dex) or not self.settings.source.is_bundled:
+            names = rows["name"]
+            spellings = [
+                (row, name) for row in np.flatnonzero(~found) for name in translations(names[row])
+            ]
+            places = np.array([row for row, _ in spellings], dtype=np.intp)
+            renamed = Dex(
+                rows.source, places, {c: rows[c][places] for c in ("id", "type1")}, rows.game
+            )
+            hashes = name_hashes(
+                renamed.with_columns(name=as_column("name", [n for _, n in spellings]))
+            )
+            found[places[[by_name in known for by_name in hashes]]] = True
         return found
 
     def answers_typing(self, row: Dex) -> bool:

@@ -1,6 +1,6 @@
 """Fit a classifier on training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from pokeclass.core.model import Generative, Model
 from pokeclass.core.models import DUAL, dual, model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
+from pokeclass.dex.schema import Words
 from pokeclass.dex.table import Dex
 from pokeclass.features.clues import FEWEST_FAMILIES, RECIPES, SMALL_GAME_RECIPES
 from pokeclass.features.encoder import Encoder
@@ -34,18 +35,46 @@ MOST_MEMORY = 4e9
 # So that the tied model knows every type, even one that never comes first.
 _INSIDE_DUAL = {"second_type_weight": 0.5}
 
+# The model, its knob, the value from which the outcome holds, and that outcome.
+_RESHAPINGS = (
+    (
+        "separate",
+        "pooling",
+        1.0,
+        "separate has one covariance for all, and is the same model as tied",
+    ),
+    (
+        "separate",
+        "pooling",
+        0.9,
+        "separate has nearly one covariance for all, and is much like tied",
+    ),
+    ("separate", "shrinkage", 0.95, "separate goes by little but the nearest mean"),
+    (
+        "tied",
+        "shrinkage",
+        0.95,
+        "tied all but ignores how features go together, much as naive-bayes does",
+    ),
+    (
+        "naive-bayes",
+        "shrinkage",
+        1.0,
+        "naive-bayes has one variance for all, and a straight boundary",
+    ),
+)
 _CAVEATS = {
     Caveat.FLAT_CLASS: (
         "Too few or too alike rows to give a spread in every direction for {types}. "
-        "Regularised with the spread of all types."
+        "Regularised with the spread of all {plural}."
     ),
     Caveat.FLAT_EVERYWHERE: (
-        "A feature, or a mix of them, is constant within every type and differs between types. "
+        "A feature, or a mix of them, is constant within every {single} and differs between them. "
         "It gets a tiny variance and decides the answer. If there are just too few rows for so "
         "many features, use {tune} or {shrinkage}."
     ),
     Caveat.SEPARABLE: (
-        "The training rows of some types are perfectly separable, so the weights would grow "
+        "The training rows of some {plural} are perfectly separable, so the weights would grow "
         "without end. A small L2 penalty keeps them finite; {l2} sets your own."
     ),
     Caveat.NOT_CONVERGED: (
@@ -104,13 +133,14 @@ def _fit_first_type(
         fixed = (_INSIDE_DUAL if folds else middle(model_type.CANDIDATES) | _INSIDE_DUAL) | fixed
     tuned = tune(model_type, labelled, folds, fixed) if folds else {}
     knobs = Knobs(**fixed, **tuned)
+    _note_reshaping(settings, tuned)
     data, present = labelled.weighted(knobs.second_type_weight)
     learned = [types[number] for number in present]
     if settings.priors:
         data = replace(data, priors=priors_for(settings.priors, types, learned, rows.game))
     model, remarks = model_type.fit(data, knobs, settings.descent)
     if not settings.adapts:
-        note(*(_explain(remark, learned) for remark in remarks))
+        note(*(_explain(remark, learned, settings.source.words) for remark in remarks))
 
     summary = _summary(rows, learned, settings, data, Calibrated(model, knobs.temperature))
     second_only = [name for name, total in summary.by_type.items() if not total]
@@ -177,7 +207,18 @@ def memory_needed(settings: Settings, rows: Dex, classes: int, columns: int) -> 
     return 8 * numbers * len(rows)
 
 
-def _explain(remark: Remark, types: Sequence[str]) -> str:
+def _note_reshaping(settings: Settings, tuned: Mapping[str, float]) -> None:
+    """Tuning can go so far that a model is no longer the one that was asked for."""
+    for model, knob, least, outcome in _RESHAPINGS:
+        if model == settings.model and tuned.get(knob, 0) >= least:
+            note(
+                f"Tuning set {knob} to {tuned[knob]:g}, so {outcome}. "
+                f"{option('tune', False)} stops that."
+            )
+            return
+
+
+def _explain(remark: Remark, types: Sequence[str], words: Words) -> str:
     if remark.caveat is Caveat.DIVERGED:
         raise PokeclassError(
             "Gradient descent diverged: the loss ended above its start. "
@@ -185,7 +226,9 @@ def _explain(remark: Remark, types: Sequence[str]) -> str:
         )
     names = some([types[number] for number in remark.classes], most=18)
     options = {name: option(name) for name in ("tune", "shrinkage", "l2", "steps", "learning_rate")}
-    return _CAVEATS[remark.caveat].format(types=names, **options)
+    return _CAVEATS[remark.caveat].format(
+        types=names, single=words.type, plural=words.types, **options
+    )
 
 
 def _summary(

@@ -12,10 +12,20 @@ from pokeclass.classifier.settings import Settings, feature_names
 from pokeclass.core.arrays import Ints, Mask
 from pokeclass.core.folds import assign_folds
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import MEASURES, STATS, Columns, Source, Split, stored_columns
+from pokeclass.dex.schema import (
+    FEATURES,
+    MEASURES,
+    REST,
+    STATS,
+    Columns,
+    Source,
+    Split,
+    stored_columns,
+    user_header,
+)
 from pokeclass.dex.table import Dex
 from pokeclass.features.encoder import Gaps
-from pokeclass.features.user_columns import note_doubts, user_kinds, with_kinds
+from pokeclass.features.user_columns import note_doubts, telling_columns, user_kinds, with_kinds
 from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import collecting_notes, note
@@ -44,6 +54,19 @@ def read_labelled(source: Source, features: Sequence[str], remembered: Columns =
 
 def read_selection(settings: Settings) -> Selection:
     source, features = settings.source, settings.features
+    if REST in features:
+        named = [name for name in features if name != REST]
+        dex = load(source, [*placing_columns(source.split), *stored_columns(named)], [REST])
+        dex = complete(dex, placing_columns(source.split), "everything")
+        others = [
+            c
+            for c in dex.columns
+            if c not in named and (user_header(c) or (c in FEATURES and not source.label))
+        ]
+        rest = telling_columns(dex.take(~is_for_testing(dex, source.split, settings.seed)), others)
+        if not (features := (*named, *rest)):
+            raise PokeclassError(f"{source.data} has no other column to learn from.")
+        return select(dex, replace(settings, features=features))
     if not settings.has_default_features:
         return select(read_labelled(source, features), settings)
     dex = load(source, placing_columns(source.split), stored_columns(features))
@@ -72,10 +95,10 @@ def with_types(rows: Dex, types: Iterable[str]) -> Dex:
 
 def select(dex: Dex, settings: Settings) -> Selection:
     """Refuses a selection that nothing can be learned from."""
-    split, game = settings.split, dex.game
+    split, game, words = settings.split, dex.game, settings.source.words
     dex = complete(dex, placing_columns(split), "everything")
     gives_way = settings.has_default_types and not _are_of_game(set(dex["type1"]), game)
-    named = [] if gives_way else _named_types(dex, settings.types or ())
+    named = [] if gives_way else _named_types(dex, settings.types or (), words.type)
     if named:
         dex = with_types(dex, named)
     is_test = is_for_testing(dex, split, settings.seed)
@@ -99,11 +122,11 @@ def select(dex: Dex, settings: Settings) -> Selection:
         raise PokeclassError(f"There are no training rows {place}. {fix}")
     if untrained := [name for name in named if name not in trained]:
         raise PokeclassError(
-            f"No training rows for {', '.join(untrained)} as first type {place}. {fix}"
+            f"No training rows for {', '.join(untrained)} as {words.first_type} {place}. {fix}"
         )
     if len(trained) < 2 and not settings.adapts:
         raise PokeclassError(
-            f"The only type {place} is {trained.pop()}, and a classifier needs two. {fix}"
+            f"The only {words.type} {place} is {trained.pop()}, and a classifier needs two. {fix}"
         )
     note_doubts(train, kinds)
     types = named or game.in_order([*trained, *train["type2"]])
@@ -120,14 +143,14 @@ def _are_of_game(labels: Collection[str], game: Game) -> bool:
     )
 
 
-def _named_types(dex: Dex, names: Sequence[str]) -> list[str]:
+def _named_types(dex: Dex, names: Sequence[str], noun: str) -> list[str]:
     game = dex.game
     present = game.in_order([*dex["type1"], *dex["type2"]]) if names else []
     # A file with labels of its own has no use for the game's names, so they are not offered.
     known = set(map(game.find_type, present))
     absent = [name for name in game.types if name not in known]
     choices = game.in_order(present + absent if _are_of_game(present, game) else present)
-    return list(dict.fromkeys(game.choose_type(name, choices) for name in names))
+    return list(dict.fromkeys(game.choose_type(name, choices, noun) for name in names))
 
 
 def placing_columns(split: Split) -> list[str]:

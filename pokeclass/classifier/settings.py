@@ -11,7 +11,16 @@ from pokeclass import defaults
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Descent, Loss
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.schema import FEATURE_SETS, FEATURES, Source, Split, user_column, user_header
+from pokeclass.dex.schema import (
+    FEATURE_SETS,
+    FEATURES,
+    LISTS,
+    REST,
+    Source,
+    Split,
+    user_column,
+    user_header,
+)
 from pokeclass.game.rules import Game
 from pokeclass.game.spellings import type_key
 from pokeclass.messages import PokeclassError, option, quote, some, wrong_value
@@ -99,15 +108,28 @@ def make_settings(
     """Settings from names as people type them."""
     model = parse_model(model)
     takes_all = features is None and model == DUAL and not source.game.is_latest
-    chosen = parse_features(
-        ("full" if takes_all else defaults.FEATURES) if features is None else features
-    )
+    usual = REST if source.label else "full" if takes_all else defaults.FEATURES
+    chosen = parse_features(usual if features is None else features)
+    if source.label:
+        if model == DUAL:
+            raise PokeclassError(
+                f"dual predicts pairs, and {option('label')} gives one label. Try "
+                f"{option('model', 'logistic')}."
+            )
+        # Here a column called Total is not a Pokémon's, unless a set such as all is named.
+        typed = set(map(key, split_names(features or ())))
+        chosen = tuple(
+            user_column(f) if key(f) in typed and f in FEATURES and f not in LISTS else f
+            for f in chosen
+        )
     if tune is None:
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
         tune = (
             source.game.is_latest if model == DUAL else not set(chosen) <= set(FEATURE_SETS["all"])
         )
-    named = parse_types(("all" if model == DUAL else defaults.TYPES) if types is None else types)
+    named = parse_types(
+        ("all" if model == DUAL or source.label else defaults.TYPES) if types is None else types
+    )
     return Settings(
         model,
         chosen,
@@ -159,7 +181,7 @@ def parse_features(names: Names) -> tuple[str, ...]:
 
     `own:` before it says so outright, for a header such as Total.
     """
-    known = {key(n): f for n, f in (FEATURE_SETS | {f: (f,) for f in FEATURES}).items()}
+    known = {key(n): f for n, f in (FEATURE_SETS | {f: (f,) for f in (*FEATURES, REST)}).items()}
     features = [
         f
         for name in split_names(names)

@@ -6,7 +6,6 @@ object, or (shape, shape, ...) for any one of these. None is null."""
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,8 @@ import numpy as np
 from pokeclass.core.arrays import Floats
 
 _LARGEST_COUNT = 2**63
+# Beyond any square or ratio of the values that a table may hold.
+_LARGEST = 1e100
 _MOST_IN_LISTS = 1000
 _BYTES = "<f8"
 
@@ -27,14 +28,14 @@ def conformed(shape: Any, value: Any, path: str = "") -> Any:
     elif isinstance(shape, list) and isinstance(value, list):
         is_plain = shape[0] in (str, float) and set(map(type, value)) == {shape[0]}
         # Long lists are common, and these need no walk.
-        if is_plain and (shape[0] is str or all(map(isfinite, value))):
+        if is_plain and (shape[0] is str or all(abs(number) <= _LARGEST for number in value)):
             return tuple(value)
         return tuple(conformed(shape[0], item, path) for item in value)
     elif isinstance(shape, dict) and isinstance(value, dict):
         if str in shape:
             return {name: conformed(shape[str], item, path) for name, item in value.items()}
         return {name: _member(shape[name], value, name, path) for name in shape}
-    elif shape is float and type(value) in (int, float) and isfinite(value):
+    elif shape is float and type(value) in (int, float) and abs(value) <= _LARGEST:
         return float(value)
     elif type(value) is shape is int:
         if abs(value) < _LARGEST_COUNT:
@@ -78,4 +79,5 @@ def unpacked(document: Mapping[str, Any], key: str, shape: tuple[int, ...]) -> F
         array = array.reshape(shape)
     require(array.shape == shape, f"{key} has a wrong shape")
     require(np.isfinite(array).all(), f"{key} holds a number that is not finite")
+    require(np.abs(array).max(initial=0) <= _LARGEST, f"{key} holds an absurd number")
     return array.astype(float)

@@ -4,8 +4,13 @@ import json
 import os
 import re
 import shutil
+import signal
 import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import cast
 
 import numpy as np
@@ -15,6 +20,7 @@ from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.shapes import conformed
 from pokeclass.classifier.typing_classifier import TypingClassifier
+from pokeclass.dex.reading.text import check_json_size
 from pokeclass.dex.schema import FEATURE_SETS, MOST_BYTES, Source
 from pokeclass.game.files import data_file
 from pokeclass.messages import PokeclassError, option
@@ -82,12 +88,13 @@ def load(path: str) -> Classifier:
             f"{path} is over the limit of {_MOST_BYTES // 10**6} MB for a model file. "
             "Train a model with fewer rows or features."
         )
+    check_json_size(content, path)
     try:
         document = json.loads(content)
         conformed({"version": int}, document)
         fitted = from_document(document)
         with np.errstate(all="raise", under="ignore"):
-            fitted.model.check()
+            fitted.check()
         return fitted
     except (ValueError, OverflowError, RecursionError, FloatingPointError, PokeclassError) as error:
         raise PokeclassError(f"{path} is damaged ({error}). Train the model again.") from error
@@ -109,14 +116,31 @@ def _version(content: bytes) -> int | None:
     if (opening := _OPENING.match(content)) and opening[1]:
         return int(opening[1])
     try:
+        check_json_size(content, "")
         document = json.loads(content)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, PokeclassError):
         return 0 if opening else None
     if not (isinstance(document, dict) and document.get("format") == FORMAT):
         return None
     return version if isinstance(version := document.get("version"), int) else 0
 
 
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """By default the signal ends the process at once, and no `finally` runs."""
+    is_ours = (
+        current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    )
+    if is_ours:
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        if is_ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+@_unwinding_on_sigterm()
 def _write_atomically(text: str, target: Path) -> None:
     draft = target.with_name(f".pokeclass-{os.urandom(8).hex()}.tmp")
     try:

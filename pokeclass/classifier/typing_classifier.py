@@ -7,11 +7,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pokeclass.classifier.fitted import Belief, Classifier, Contribution
+from pokeclass.classifier.shapes import require
 from pokeclass.classifier.typing_document import to_typing_document
 from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.core.arrays import Floats
 from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.table import Dex
+
+# Far beyond the log-odds that one weight or centre of a fit stands for.
+_HIGHEST_WEIGHT = 1e6
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +28,39 @@ class TypingClassifier(Classifier):
     @property
     def typing_types(self) -> tuple[str, ...]:
         return self.dual.types
+
+    def check(self) -> None:
+        super().check()
+        spread, columns = self.training.spread, self.encoder.columns
+        ranges = {
+            c.label: pair
+            for c, pair in zip(
+                columns, zip(spread.lowest, spread.highest, strict=True), strict=True
+            )
+        }
+        for subset, fit in self.dual.fits.items():
+            labels = [
+                label for clue in self.dual.sources_for(subset) for label in clue.column_labels
+            ]
+            low, high = np.reshape([ranges.get(label, (0, 1)) for label in labels], (-1, 2)).T
+            is_within = np.abs(
+                fit.column_centre - np.clip(fit.column_centre, low, high)
+            ) <= 1e-6 * (1 + high - low) + 1e-9 * np.abs(high)
+            parts = (
+                fit.per_class * (high - low),
+                fit.shared,
+                fit.shared_centre,
+                fit.bias,
+                fit.pairs,
+            )
+            is_small = all(np.abs(part).max(initial=0) < _HIGHEST_WEIGHT for part in parts)
+            require(is_within.all() and is_small, "a weight of dual is absurd")
+        rows = self.training.rows
+        require(
+            all(((c.votes >= 0) & (c.votes <= rows + 1)).all() for c in self.dual.clues),
+            "a vote is absurd",
+        )
+        require(self.dual.temperature > 1 / _HIGHEST_WEIGHT, "a knob is wrong")
 
     def answers_typing(self, row: Dex) -> bool:
         return any(self.dual.rows_by_fit(row))

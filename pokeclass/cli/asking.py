@@ -31,7 +31,7 @@ def predict(
     pokemon: Pokemon = None,
     stats: o.Stats = None,
     file: o.File = None,
-    model_file: o.ModelFile = None,
+    model: o.AnyModel,
     table: o.OwnTable,
     expect: Expect = None,
     output: o.Output,
@@ -46,7 +46,7 @@ def predict(
     from pokeclass.api.answers import streaming
     from pokeclass.views.predictions import answer_tables
 
-    classifier = o.saved_model_if_any(model_file)
+    classifier = model.classifier
     with streaming():
         answers = pokeclass.predict(
             classifier,
@@ -58,7 +58,9 @@ def predict(
     expected = (
         None if expect is None else _expected(expect, next(iter(answers.predictions)), classifier)
     )
-    terminal.show(answers, output, lambda: answer_tables(answers.predictions))
+    terminal.show(
+        answers, output, lambda: answer_tables(answers.predictions, model.words), model.credit
+    )
     if expected:
         given = ((p, p.typing if len(expected) > 1 else [p.predicted]) for p in answers.predictions)
         wrong = [
@@ -95,7 +97,7 @@ def explain(
     covariance: Annotated[
         str | None, Option(metavar="LIST", help="Its covariance, row by row.")
     ] = None,
-    model_file: o.ModelFile = None,
+    model: o.AnyModel,
     table: o.OwnTable,
     output: o.Output,
 ) -> None:
@@ -108,7 +110,7 @@ def explain(
     from pokeclass.views.parameters import parameter_tables
     from pokeclass.views.reasons import likelihood_table, reason_tables
 
-    classifier = o.saved_model_if_any(model_file)
+    classifier = model.classifier
     if (type, mean, covariance) != (None, None, None):
         if type is None or pokemon is not None or stats or against:
             raise PokeclassError(
@@ -121,11 +123,11 @@ def explain(
             covariance=covariance,
             **table,
         )
-        terminal.show(found, output, lambda: likelihood_table(found))
+        terminal.show(found, output, lambda: likelihood_table(found), model.credit)
         return
     if pokemon is None and not stats and against is None:
         learned = pokeclass.parameters(classifier, game=_game_of(table))
-        terminal.show(learned, output, lambda: parameter_tables(learned))
+        terminal.show(learned, output, lambda: parameter_tables(learned), model.credit)
         return
     reasons = pokeclass.explain(
         classifier,
@@ -134,7 +136,7 @@ def explain(
         against=against,
         **table,
     )
-    terminal.show(reasons, output, lambda: reason_tables(reasons))
+    terminal.show(reasons, output, lambda: reason_tables(reasons, model.words), model.credit)
 
 
 def _game_of(table: dict[str, Any]) -> str | None:
@@ -156,7 +158,7 @@ def sample(
     count: Annotated[int, Option("-n", metavar="N", help="How many to draw.")] = 5,
     seed: o.Seed = 0,
     game: o.Game = None,
-    model_file: o.ModelFile = None,
+    model: o.SavedModel,
     output: Annotated[str, o.output("csv")],
 ) -> None:
     """Draw new stat lines from a generative model.
@@ -167,5 +169,5 @@ def sample(
 
     from pokeclass.views.widgets import rows_table
 
-    draws = pokeclass.sample(o.saved_model_if_any(model_file), type, count, seed=seed, game=game)
+    draws = pokeclass.sample(model.classifier, type, count, seed=seed, game=game)
     terminal.show(draws, output, lambda: rows_table(draws.as_rows()))

@@ -9,6 +9,7 @@ from typer import Argument, Exit
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
+from pokeclass.dex.schema import Words
 from pokeclass.messages import PokeclassError
 
 _SEEN = "What was seen"
@@ -83,7 +84,7 @@ def scout(
             file=file,
             **table,
         )
-    terminal.show(answers, output, lambda: answer_tables(answers.predictions))
+    terminal.show(answers, output, lambda: answer_tables(answers.predictions, Words()))
 
 
 def matchup(

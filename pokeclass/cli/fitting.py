@@ -45,9 +45,10 @@ NoSave = Annotated[bool, o.option("--no-save", "", "Write no model file.")]
 def train(
     *,
     model: o.Model = defaults.MODEL,
-    features: o.OwnFeatures = None,
+    features: Annotated[list[str] | None, o.features("all; full for dual in another game")] = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     tune: o.Tune = None,
     shrinkage: Annotated[float | None, _knob("shrinkage")] = None,
     l2: Annotated[float | None, _knob("l2")] = None,
@@ -95,6 +96,7 @@ def train(
             cv=cv,
             mistakes=mistakes,
             seed=seed,
+            label=label,
             **table,
         )
     shortfall = _shortfall(report, least)
@@ -107,8 +109,9 @@ def train(
 
 def evaluate(
     *,
-    model_file: o.ModelFile = None,
+    model: o.AnyModel,
     table: o.OwnSplitTable,
+    label: o.Label = None,
     mistakes: Mistakes = None,
     min_accuracy: MinAccuracy = None,
     output: o.Output,
@@ -124,12 +127,13 @@ def evaluate(
     least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
     report = pokeclass.evaluate(
-        o.saved_model_if_any(model_file),
+        model.classifier,
         mistakes=mistakes,
+        label=label,
         **table,
     )
     shortfall = _shortfall(report, least)
-    terminal.show(report, output, lambda: report_tables(report))
+    terminal.show(report, output, lambda: report_tables(report), model.credit)
     if shortfall:
         terminal.fall_short(shortfall)
     if least is not None and report.test and report.also_trained_on:
@@ -146,6 +150,7 @@ def compare(
     features: o.FeatureSets = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     tune: o.Tune = None,
     shrinkage: Annotated[str | None, _knob("shrinkage", "LIST")] = None,
     l2: Annotated[str | None, _knob("l2", "LIST")] = None,
@@ -178,6 +183,7 @@ def compare(
             priors=priors,
             cv=cv,
             seed=seed,
+            label=label,
             **table,
         )
     terminal.show(reports, output, lambda: comparison_tables(reports))
@@ -186,6 +192,7 @@ def compare(
 def review(
     *,
     table: Annotated[dict[str, Any], o.table("national")],
+    label: o.Label = None,
     top: Annotated[int, o.option("--top", "N", "How many misfits the table shows.")] = 10,
     strict: Annotated[bool, o.option("--strict", "", "Exit 3 if there are problems.")] = False,
     seed: o.Seed = 0,
@@ -201,7 +208,7 @@ def review(
     from pokeclass.views.review import review_tables
 
     with terminal.progress_bar():
-        found = pokeclass.review(top=top, seed=seed, **table)
+        found = pokeclass.review(top=top, seed=seed, label=label, **table)
     terminal.show(found, output, lambda: review_tables(found))
     if strict and found.problems:
         terminal.fall_short(f"The review found {count(len(found.problems), 'problem')}.")

@@ -2,27 +2,27 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from typer import Option
 
 from pokeclass import defaults
+from pokeclass.cli import terminal
 from pokeclass.core import knobs as core_knobs
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.schema import BUNDLED, FEATURE_SETS, FEATURES
+from pokeclass.dex.schema import BUNDLED, FEATURE_SETS, FEATURES, Words
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
     from pokeclass.classifier.fitted import Classifier
 
-SEVEN_STATS, TWO_STATS = [defaults.FEATURES], [defaults.LECTURE_FEATURES[0]]
 
 _FORMATS = ("table", "json", "csv")
 _MODELS = (*MODELS, DUAL)
 _MODEL_HELP = f"{', '.join(_MODELS)} (also qda, lda, nb)"
 _FEATURES_HELP = (
-    f"Comma list of sets ({', '.join(FEATURE_SETS)}), features such as hp or moves, "
+    f"Comma list of sets ({', '.join(FEATURE_SETS)}, rest), features such as hp or moves, "
     "and your table's own headers."
 )
 ROWS, FITTING, TESTING, OUTPUT = "Data", "Fitting", "Testing", "Output"
@@ -45,18 +45,15 @@ Model = Annotated[str, option("--model", "NAME", f"One of {_MODEL_HELP}.", choic
 Models = Annotated[
     list[str] | None, option("--model", "LIST", f"Comma list of {_MODEL_HELP}.", choices=_MODELS)
 ]
-Features = Annotated[
-    list[str], option("--features", "LIST", _FEATURES_HELP, choices=(*FEATURE_SETS, *FEATURES))
-]
-OwnFeatures = Annotated[
-    list[str] | None,
-    option(
-        "--features",
-        "LIST",
-        f"{_FEATURES_HELP}  [default: {defaults.FEATURES}; full for dual in another game]",
-        choices=(*FEATURE_SETS, *FEATURES),
-    ),
-]
+
+
+def features(default: str) -> Any:
+    text = f"{_FEATURES_HELP}  [default: {default}]"
+    return option("--features", "LIST", text, choices=(*FEATURE_SETS, *FEATURES))
+
+
+Features = Annotated[list[str] | None, features(defaults.FEATURES)]
+TwoFeatures = Annotated[list[str] | None, features(defaults.LECTURE_FEATURES[0])]
 FeatureSets = Annotated[
     list[str] | None, option("--features", "LIST", f"{_FEATURES_HELP} Repeat it for each row.")
 ]
@@ -86,6 +83,16 @@ Column = Annotated[
     list[str] | None,
     option(
         "--column", "KEY=HEADER", "Where a feature, id, name, type1 or type2 is. Repeatable.", ROWS
+    ),
+]
+Label = Annotated[
+    str | None,
+    option(
+        "--label",
+        "HEADER",
+        "The column to predict, in a table of anything. The defaults are then --types "
+        "all --features rest --split 30%.",
+        ROWS,
     ),
 ]
 Encoding = Annotated[
@@ -229,9 +236,40 @@ def model_path(model_file: str | None) -> str:
     return defaults.MODEL_FILE if model_file is None else model_file
 
 
-def saved_model_if_any(model_file: str | None) -> "Classifier | None":
+class ChosenModel(NamedTuple):
+    classifier: "Classifier | None"
+    path: str
+
+    @property
+    def words(self) -> Words:
+        return self.classifier.words if self.classifier else Words()
+
+    @property
+    def credit(self) -> str:
+        if self.classifier:
+            return f"Model: {self.classifier.settings.title}, from {self.path}"
+        return "Model: the built-in dual"
+
+
+def saved_model(model_file: ModelFile = None) -> ChosenModel:
     """A model file that was named must exist."""
     from pokeclass.classifier import storage
 
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
-    return storage.load(model_path(model_file)) if is_expected else None
+    path = model_path(model_file)
+    return ChosenModel(storage.load(path) if is_expected else None, path)
+
+
+def saved_or_builtin(
+    model_file: ModelFile = None,
+    builtin: Annotated[
+        bool, option("--builtin", "", "The built-in model, whatever file is there.")
+    ] = False,
+) -> ChosenModel:
+    if builtin and model_file is not None:
+        terminal.tell("Note", f"With --builtin, {model_file} is not used.")
+    return ChosenModel(None, "") if builtin else saved_model(model_file)
+
+
+SavedModel = Annotated[ChosenModel, saved_model]
+AnyModel = Annotated[ChosenModel, saved_or_builtin]

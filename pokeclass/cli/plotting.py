@@ -15,7 +15,11 @@ from pokeclass.cli.command import add_command
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Draw the lecture's pictures.")
+app = Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Draw the lecture's pictures, and a dex's typings.",
+)
 
 command = partial(add_command, app)
 
@@ -30,9 +34,10 @@ Size = Annotated[
 def boundary(
     *,
     model: o.Models = None,
-    features: o.Features = o.TWO_STATS,
+    features: o.TwoFeatures = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     tune: o.Tune = None,
     seed: o.Seed = 0,
     out: Annotated[Path | None, _OUT] = None,
@@ -45,7 +50,12 @@ def boundary(
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    options: dict[str, Any] = table | {"features": features, "types": types, "seed": seed}
+    options: dict[str, Any] = table | {
+        "features": features or None,
+        "label": label,
+        "types": types,
+        "seed": seed,
+    }
     options |= {"model": model or defaults.MODEL, "tune": tune}
     if out:
         _save("boundary", out, size, **options)
@@ -67,9 +77,10 @@ def sigmoid(
     out: Out,
     size: Size = None,
     model: o.Model = defaults.MODEL,
-    features: o.Features = o.SEVEN_STATS,
+    features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -84,9 +95,10 @@ def sigmoid(
         size,
         model=model,
         tune=tune,
-        features=features,
+        features=features or None,
         types=types,
         seed=seed,
+        label=label,
         **table,
     )
 
@@ -96,9 +108,10 @@ def loss(
     *,
     out: Out,
     size: Size = None,
-    features: o.Features = o.SEVEN_STATS,
+    features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
 ) -> None:
@@ -116,8 +129,9 @@ def loss(
         size,
         learning_rate=descent.learning_rate,
         steps=descent.steps,
-        features=features,
+        features=features or None,
         types=types,
+        label=label,
         **table,
     )
 
@@ -127,16 +141,17 @@ def surface(
     *,
     out: Out,
     size: Size = None,
-    features: o.Features = o.TWO_STATS,
+    features: o.TwoFeatures = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
 ) -> None:
     """Draw both losses over the weights of two features.
 
     \b
     pokeclass plot surface --features attack,defense --out surface.png
     """
-    _save("surface", out, size, features=features, types=types, **table)
+    _save("surface", out, size, features=features or None, types=types, label=label, **table)
 
 
 @command
@@ -145,9 +160,10 @@ def learning(
     out: Out,
     size: Size = None,
     model: o.Models = None,
-    features: o.Features = o.SEVEN_STATS,
+    features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
+    label: o.Label = None,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -164,9 +180,10 @@ def learning(
         size,
         model=model or defaults.LEARNING_MODELS,
         tune=tune,
-        features=features,
+        features=features or None,
         types=types,
         seed=seed,
+        label=label,
         **table,
     )
 
@@ -176,15 +193,16 @@ def confusion(
     *,
     out: Out,
     size: Size = None,
-    model_file: o.ModelFile = None,
+    model: o.SavedModel,
     table: o.OwnSplitTable,
+    label: o.Label = None,
 ) -> None:
     """Draw a saved model's confusion matrix.
 
     \b
     pokeclass plot confusion --out confusion.png
     """
-    _save("confusion", out, size, classifier=o.saved_model_if_any(model_file), **table)
+    _save("confusion", out, size, classifier=model.classifier, label=label, **table)
 
 
 @command
@@ -192,15 +210,28 @@ def calibration(
     *,
     out: Out,
     size: Size = None,
-    model_file: o.ModelFile = None,
+    model: o.SavedModel,
     table: o.OwnSplitTable,
+    label: o.Label = None,
 ) -> None:
     """Draw a saved model's confidence against its accuracy.
 
     \b
     pokeclass plot calibration --out calibration.svg
     """
-    _save("calibration", out, size, classifier=o.saved_model_if_any(model_file), **table)
+    _save("calibration", out, size, classifier=model.classifier, label=label, **table)
+
+
+@command
+def dex(
+    *, out: Out, size: Size = None, table: Annotated[dict[str, Any], o.table("national")]
+) -> None:
+    """Draw the grid of typings, with the number of rows that have each.
+
+    \b
+    pokeclass plot dex --game gen1 --out dex.png
+    """
+    _save("dex", out, size, **table)
 
 
 def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
@@ -72,11 +72,14 @@ def tell_notes(notes: Iterable[str]) -> None:
 
 
 def show(
-    result: Result, output_format: str, tables: Callable[[], Iterable["RenderableType"]]
+    result: Result,
+    output_format: str,
+    tables: Callable[[], Iterable["RenderableType"]],
+    credit: str = "",
 ) -> None:
     tell_notes(result.all_notes())
     if output_format == "table":
-        draw(tables())
+        draw(chain(tables(), ["", printable(credit)] if credit else []))
         return
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")

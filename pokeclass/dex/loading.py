@@ -27,7 +27,7 @@ def load(
 
     `remembered` is a saved model's --column mapping, which applies where its headers occur.
     """
-    if source.is_bundled and not source.columns:
+    if source.is_bundled and not (source.columns or source.label):
         dex = read_bundled(source.data, source.game).only({*required, *wanted, *CONTEXT})
         is_remapped = {key(header) for _, header in remembered} & {"#", *map(key, FIELDS)}
         # A user's own column, or a message about a missing one, takes the full reader.

@@ -17,6 +17,8 @@ from pokeclass.names import key, suggestion
 from pokeclass.reporting import note
 
 _ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
+# Phones put these after ♀ and ♂.
+_EMOJI_MARKS = re.compile("[\ufe0e\ufe0f]")
 _MOST_SUGGESTED = 4
 _NUMBER = re.compile(r"#?(-?\d{1,15})")
 _FORM = re.compile("-|mega|primal", re.IGNORECASE)
@@ -35,6 +37,7 @@ class Index:
 
     def find(self, query: str) -> Match | None:
         """The table's own names come first, so that no alias can hide one of them."""
+        query = _EMOJI_MARKS.sub("", query)
         if number := _NUMBER.fullmatch(query):
             row = self.by_number.get(int(number[1]))
             return None if row is None else Match(row)
@@ -61,7 +64,8 @@ class Index:
 
     @cached_property
     def by_name(self) -> dict[str, int]:
-        return {key(name): row for row, name in reversed(list(enumerate(self.names))) if name}
+        named = reversed(list(enumerate(self.names)))
+        return {key(_EMOJI_MARKS.sub("", name)): row for row, name in named if name}
 
     @cached_property
     def by_spoken_name(self) -> dict[str, int]:
@@ -96,13 +100,13 @@ def _readings(query: str, game: Game) -> Iterator[str]:
             yield from _readings(f"{english}-{form}", game)
 
 
-def look_up(dex: Dex, queries: Sequence[str]) -> Dex:
+def look_up(dex: Dex, queries: Sequence[str], noun: str = "Pokémon") -> Dex:
     """A form with no row, such as Arceus-Fire, gets its own name, types and abilities."""
     index = Index(dex)
     matches = []
     for query in map(str.strip, queries):
         if (match := index.find(query)) is None:
-            raise _not_found(query, index)
+            raise _not_found(query, index, noun)
         matches.append(match)
     return matched_rows(dex, matches)
 
@@ -165,10 +169,13 @@ def in_battle_forms(rows: Dex) -> Dex:
     return rows.with_columns(**columns)
 
 
-def _not_found(query: str, index: Index) -> PokeclassError:
-    message = f"No Pokémon {quote(query)} in {index.dex.source}."
+def _not_found(query: str, index: Index, noun: str) -> PokeclassError:
+    message = f"No {noun} {quote(query)} in {index.dex.source}."
+    if noun != "Pokémon" and not (any(index.names) or any(index.by_number)):
+        fix = f"{option('stats')} or {option('file')}"
+        return PokeclassError(f"{message} Its rows have no names or numbers, so use {fix}.")
     game = index.dex.game
-    if game.generation and Index(dex_of(game)).find(query) is not None:
+    if noun == "Pokémon" and game.generation and Index(dex_of(game)).find(query) is not None:
         fix = option("data", game.dex)
         return PokeclassError(f"{message} The {game.dex} data set has it: add {fix}.")
     if not _NUMBER.fullmatch(query) and Index(dex_of(official())).find(query) is not None:

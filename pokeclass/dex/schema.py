@@ -73,15 +73,27 @@ BUNDLED = ("classic", "national")
 FRAME = "the DataFrame"
 HIGHEST_STAT = 255
 _OWN = "own:"
+# Among features: every other column that can be one.
+REST = "rest"
 
 MOST_BYTES = 200_000_000
 MOST_CELLS = 100_000_000
+MOST_JSON_OBJECTS, MOST_JSON_VALUES = 5_000_000, 20_000_000
 MOST_TYPES = 200
 MOST_COLUMNS = 2000
 
 Columns = tuple[tuple[str, str], ...]
 # A Pokédex number, a share such as "30%", or None for no test rows.
 Split = int | str | None
+
+
+class Words(NamedTuple):
+    """What messages call things."""
+
+    type: str = "type"
+    types: str = "types"
+    first_type: str = "first type"
+    pokemon: str = "Pokémon"
 
 
 @dataclass(frozen=True)
@@ -93,7 +105,12 @@ class Source:
     encoding: str | None = None
     split: Split = None
     game: Game = field(default_factory=official)
+    label: str | None = None  # the header to predict, in a table of other things than Pokémon
     frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def words(self) -> Words:
+        return Words("class", "classes", "class", "row") if self.label else Words()
 
     @property
     def is_bundled(self) -> bool:

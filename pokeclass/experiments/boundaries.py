@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokeclass import defaults
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.selection import Selection, complete, read_selection
 from pokeclass.classifier.settings import Settings, describe_features
 from pokeclass.core.arrays import Floats
 from pokeclass.core.models import DUAL
 from pokeclass.core.posterior import softmax
+from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Column, Dex
 from pokeclass.experiments.report import Report, Score
 from pokeclass.experiments.runs import run
 from pokeclass.features.encoder import Encoder
-from pokeclass.features.kinds import Number
+from pokeclass.features.kinds import Flag, Number
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
 
@@ -82,18 +84,22 @@ def numeric_encoder(train: Dex, settings: Settings, counts: tuple[int, ...], nee
     """The encoder, if there are so many features and all are numbers. `need` says who asks."""
     encoder = Encoder.learn(train, settings.features)
     features = encoder.features
-    if len(features) not in counts or not all(isinstance(each, Number) for each in features):
+    numbers = [feature.title for feature in features if isinstance(feature, Number | Flag)]
+    example = ",".join(numbers[:2] or ["A", "B"]) if settings.source.label else "defense,sp_def"
+    if len(features) not in counts or not all(isinstance(each, Number | Flag) for each in features):
         raise PokeclassError(
             f"{need} numeric features, not {describe_features(settings.features)}. "
-            f"Try {option('features', 'defense,sp_def')}."
+            f"Try {option('features', example)}."
         )
     return encoder
 
 
-def need_two_types(types: int, picture: str) -> None:
-    if types != 2:
+def need_two_types(types: Sequence[str], picture: str, source: Source) -> None:
+    if len(types) != 2:
+        example = ",".join(types[:2]) if source.label else defaults.TYPES
         raise PokeclassError(
-            f"The {picture} is of two types, not {types}. Try {option('types', 'water,normal')}."
+            f"The {picture} is of two {source.words.types}, not {len(types)}. "
+            f"Try {option('types', example)}."
         )
 
 
@@ -103,7 +109,9 @@ def boundaries(runs: Sequence[Settings]) -> Boundaries:
             f"A boundary parts first types, not typings. Try {option('model', 'logistic')}."
         )
     selection = _drawable(runs[0])
-    encoder = numeric_encoder(selection.train, runs[0], (1, 2), "A boundary needs one or two")
+    encoder = numeric_encoder(
+        selection.train, selection.settings, (1, 2), "A boundary needs one or two"
+    )
     points = [Points(role, encoder.encode(rows), rows["type1"]) for role, rows in _sets(selection)]
     return Boundaries([f.title for f in encoder.features], points, _fit(selection, runs))
 
@@ -112,7 +120,7 @@ def log_odds(settings: Settings) -> Boundaries:
     """The rows along z, the log-odds of the first type, so that its probability is σ(z)."""
     selection = _drawable(settings)
     (report,) = _fit(selection, [settings])
-    need_two_types(len(report.classifier.types), "sigmoid")
+    need_two_types(report.classifier.types, "sigmoid", settings.source)
     if not report.classifier.model.GIVES_PROBABILITIES:
         raise PokeclassError(
             f"{settings.model} gives no probabilities, so it has no sigmoid. "
@@ -127,7 +135,9 @@ def log_odds(settings: Settings) -> Boundaries:
 
 def _drawable(settings: Settings) -> Selection:
     selection = read_selection(settings)
-    return selection._replace(test=complete(selection.test, settings.features, "the test"))
+    return selection._replace(
+        test=complete(selection.test, selection.settings.features, "the test")
+    )
 
 
 def _sets(selection: Selection) -> list[tuple[str, Dex]]:

@@ -45,7 +45,7 @@ class Surfaces:
 
 
 def race(settings: Settings, descent: Descent) -> Race:
-    types, train, *_ = read_selection(settings)
+    types, train, _, settings = read_selection(settings)
     encoder = Encoder.learn(train, settings.features)
     data, _ = Labelled.of(train, types, encoder.encode(train), encoder.kinds).weighted(0)
     rows = Whitened.of(data, 0)
@@ -68,8 +68,8 @@ def race(settings: Settings, descent: Descent) -> Race:
 
 def surfaces(settings: Settings) -> Surfaces:
     """The score of the mean row stays at its best, since b alone would tilt with the weights."""
-    types, train, *_ = read_selection(settings)
-    need_two_types(len(set(train["type1"])), "surface")
+    types, train, _, settings = read_selection(settings)
+    need_two_types(sorted(set(train["type1"])), "surface", settings.source)
     encoder = numeric_encoder(train, settings, (2,), "A surface needs two")
     data, _ = Labelled.of(train, types, encoder.encode(train), encoder.kinds).weighted(0)
     rows = Whitened.of(data, 0)

@@ -93,7 +93,8 @@ def score_saved(classifier: Classifier, source: Source, mistakes: int | None = N
         dex = with_types(dex, classifier.types)
     if not len(dex):
         raise PokeclassError(
-            f"{source.data} has no rows of the model's types ({', '.join(classifier.types)}). "
+            f"{source.data} has no rows of the model's {classifier.words.types} "
+            f"({', '.join(classifier.types)}). "
             f"Give other {option('data')}, or train on this file."
         )
     dex = with_kinds(dex, classifier.encoder.user_kinds)
@@ -126,7 +127,7 @@ def _training_rows_changed(classifier: Classifier, dex: Dex) -> bool:
 def _note_nothing_to_test(rows: Dex, split: Split) -> None:
     if not isinstance(split, int):
         cause = (
-            " Each type keeps a family for training, and has no other to spare." if split else ""
+            " Each label keeps a family for training, and has no other to spare." if split else ""
         )
         note(f"No rows are left to test.{cause}")
         return

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from pokeclass.core.arrays import Ints
 from pokeclass.dex.reading.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
 from pokeclass.dex.schema import user_header
 from pokeclass.dex.table import Dex
-from pokeclass.messages import PokeclassError, quote
+from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.reporting import note
 
 _NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?(e[-+]?\d+)?", re.IGNORECASE)
@@ -18,6 +19,9 @@ _GIVEAWAY_SHARE_OF_ERRORS = 0.99
 # A rule that needs a case for every few rows has only learned them by heart.
 _ROWS_PER_VALUE = 10
 _MANY_ROWS = 20
+_ID_HEADER = re.compile(
+    r"(?i:(^|[\W_])id$|^(#|no\.?|nr\.?|num|number|index|row|unnamed: \d+)$)|[a-z]I[dD]$"
+)
 
 
 def user_kinds(training: Dex, features: Iterable[str]) -> dict[str, str]:
@@ -96,3 +100,32 @@ def _parsed(rows: Dex, name: str, kind: str) -> np.ndarray:
                 "Correct the cell or empty it."
             ) from error
     return np.array([values[text] for text in texts], dtype=float)
+
+
+def telling_columns(training: Dex, candidates: Iterable[str]) -> list[str]:
+    """Of the columns that `rest` stands for, those that can say something about a new row."""
+    kept, left_out = [], {"only identifies a row": list[str](), "never varies": list[str]()}
+    for name in candidates:
+        header = user_header(name)
+        values = [value for value in training[name] if value] if header else []
+        if not training.has(name).any() or (header and len(set(values)) == 1):
+            left_out["never varies"].append(quote(header or name))
+        elif header and _identifies(header, values, training.lines):
+            left_out["only identifies a row"].append(quote(header))
+        else:
+            kept.append(name)
+    note(*(f"Left out, as it {why}: {some(names)}." for why, names in left_out.items() if names))
+    return kept
+
+
+def _identifies(header: str, values: list[str], lines: Ints) -> bool:
+    """Words that seldom repeat, or whole numbers that count the rows or are named as an ID."""
+    if (kind := _kind(np.array(values))) != "number":
+        return kind == "category" and 2 * len(set(values)) > max(len(values), _MANY_ROWS / 2)
+    if not all(value.isdecimal() for value in values):
+        return False
+    counts_rows = (
+        len({int(value) - abs(line) for value, line in zip(values, lines.tolist(), strict=False)})
+        == 1
+    )
+    return counts_rows or (bool(_ID_HEADER.search(header)) and 2 * len(set(values)) > len(values))

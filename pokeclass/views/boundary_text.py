@@ -12,7 +12,7 @@ from pokeclass.core.arrays import Floats
 from pokeclass.experiments.boundaries import Boundaries, Points, heights, response, score_on
 from pokeclass.experiments.report import Report
 from pokeclass.views.output import percent
-from pokeclass.views.palette import distinct_rgbs
+from pokeclass.views.palette import rgbs
 from pokeclass.views.widgets import plain
 
 _WIDTH, _GUTTER = 68, 9
@@ -25,7 +25,7 @@ def caption(report: Report, points: Points) -> str:
 
 
 def response_title(classifier: Classifier) -> str:
-    subject = classifier.types[0] if len(classifier.types) == 2 else "type"
+    subject = classifier.types[0] if len(classifier.types) == 2 else classifier.words.type
     return f"P({subject} | x)" if classifier.model.GIVES_PROBABILITIES else f"Score of {subject}"
 
 
@@ -37,7 +37,10 @@ def boundary_drawing(boundaries: Boundaries) -> Iterator[RenderableType]:
         yield ""
     legend = ", ".join(f"{letter} {name}" for name, letter in letters.items())
     yield plain(f"{legend}. Capitals are training rows and small letters are test rows.")
-    other = "@ is a type's mean" if len(boundaries.titles) == 2 else "The dots are the model"
+    noun = boundaries.reports[0].classifier.words.type
+    other = (
+        f"@ is the mean of a {noun}" if len(boundaries.titles) == 2 else "The dots are the model"
+    )
     yield f"{other} and * is the boundary."
 
 
@@ -65,7 +68,7 @@ def _panel(
         up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
     winners = field.argmax(axis=2)
     shares = field if classifier.model.GIVES_PROBABILITIES else np.eye(len(types))[winners]
-    shades = (0.6 * 255 * shares @ distinct_rgbs(types)).astype(int)
+    shades = (0.6 * 255 * shares @ rgbs(types)).astype(int)
     marks = np.full(winners.shape, " ")
 
     def put(x: float, y: float, mark: str) -> None:

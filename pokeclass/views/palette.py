@@ -28,7 +28,6 @@ _COLORS = {
 }
 # Okabe and Ito's colours, which readers who are colour-blind can tell apart.
 _CONTRASTING = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
-_LEAST_DISTANCE = 0.3
 
 
 def color(type_name: str) -> str:
@@ -36,19 +35,17 @@ def color(type_name: str) -> str:
     return _COLORS.get(standard_type(type_name) or "", spare)
 
 
-def distinct_rgbs(types: Sequence[str]) -> list[tuple[float, ...]]:
-    """For a picture. Among a few types, a colour that is greyish or like another is replaced."""
-    if len(types) > len(_CONTRASTING):
-        return [_rgb(color(name)) for name in types]
-    chosen: dict[str, tuple[float, ...]] = {}
+def rgbs(types: Sequence[str]) -> list[tuple[float, ...]]:
+    """For a picture. A standard type always has its own colour, and a few others contrast."""
+    chosen = {
+        name: _rgb(color(name))
+        for name in types
+        if standard_type(name) or len(types) > len(_CONTRASTING)
+    }
 
     def gap(rgb: tuple[float, ...]) -> float:
         return min((dist(rgb, other) for other in chosen.values()), default=1.0)
 
-    for name in filter(standard_type, types):
-        own = _rgb(color(name))
-        if min(gap(own), max(own) - min(own)) >= _LEAST_DISTANCE:
-            chosen[name] = own
     for name in types:
         chosen.setdefault(name, max(map(_rgb, _CONTRASTING), key=gap))
     return [chosen[name] for name in types]

@@ -18,6 +18,7 @@ _COLUMNS_IN_PART = 6
 
 def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
     classifier = found.classifier
+    noun, plural, *_ = classifier.words
     yield from heading(classifier)
     yield f"{found.count:,} parameters, fitted on {classifier.training.rows:,} rows"
     if found.shared_weights:
@@ -28,7 +29,7 @@ def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
     if found.shared_weights is not None:
         yield from ("", "The rest is the tied model inside, for rows with too little to go by.")
     if (likelihood := classifier.training.log_likelihood) is not None:
-        event = "x | type" if found.covariances else "type | x"
+        event = f"x | {noun}" if found.covariances else f"{noun} | x"
         yield f"Training log-likelihood, the sum of ln P({event}): {likelihood:,.2f}"
     types, total = classifier.types, len(found.columns)
     has_few = len(types) <= _FEW_TYPES
@@ -42,7 +43,7 @@ def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
             [name, percent(prior), ", ".join(found.strongest[name])]
             for name, prior in zip(types, found.priors, strict=True)
         )
-        yield from ("", table(["Type", "Prior", "Strongest features"], rows, left=(0, 2)))
+        yield from ("", table([noun.title(), "Prior", "Strongest features"], rows, left=(0, 2)))
 
     means = found.means[:, : len(columns)]
     if has_few:
@@ -53,10 +54,10 @@ def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
 
     covariances = dict(zip(types, found.covariances or (), strict=False))
     if covariances and all(np.array_equal(covariances[types[0]], c) for c in covariances.values()):
-        covariances = {"all types": covariances[types[0]]}
+        covariances = {f"all {plural}": covariances[types[0]]}
     if len(covariances) > _FEW_TYPES:
         covariances = {types[0]: covariances[types[0]]}
-        left_out.append("the other types' covariances")
+        left_out.append(f"the other {plural}' covariances")
     for name, covariance in covariances.items():
         corner = covariance[: len(columns), : len(columns)]
         yield from ("", plain(f"Covariance of {name}"), _matrix(columns, columns, corner))
@@ -78,7 +79,11 @@ def _weights(found: Parameters, columns: list[str]) -> Iterator[RenderableType]:
         yield _matrix(terms, ["Value"], np.append(w[: len(columns)], b)[:, None])
     elif found.weights is not None and found.biases is not None:
         yield ""
-        yield "P(type | x) = softmax(w.x + b)" if has_probabilities else "Score = w.x + b"
+        yield (
+            f"P({found.classifier.words.type} | x) = softmax(w.x + b)"
+            if has_probabilities
+            else "Score = w.x + b"
+        )
         values = np.column_stack([found.weights[:, : len(columns)], found.biases])
         if len(types) <= _FEW_TYPES:
             yield _matrix(terms, types, values.T)

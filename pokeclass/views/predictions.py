@@ -7,6 +7,7 @@ from rich.console import RenderableType
 
 from pokeclass.api.answers import FEW
 from pokeclass.api.prediction import Prediction
+from pokeclass.dex.schema import Words
 from pokeclass.views.matchups import ranked_moves, weaknesses
 from pokeclass.views.output import chance
 from pokeclass.views.palette import color
@@ -17,19 +18,19 @@ _ATTACKS_SHOWN = 3
 _BITS_WORTH_A_TURN = 0.05
 
 
-def answer_tables(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
-    return _in_full(predictions) if len(predictions) <= FEW else _list(predictions)
+def answer_tables(predictions: Collection[Prediction], words: Words) -> Iterator[RenderableType]:
+    return (_in_full if len(predictions) <= FEW else _list)(predictions, words)
 
 
-def verdict(prediction: Prediction) -> RenderableType:
+def verdict(prediction: Prediction, words: Words) -> RenderableType:
     answer, sureness = _answer(prediction)
     shown = answer if sureness == "-" else f"{answer}, {sureness}"
-    return plain(f"{_title(prediction)}: {shown}", "bold")
+    return plain(f"{_title(prediction, words)}: {shown}", "bold")
 
 
-def _title(prediction: Prediction) -> str:
+def _title(prediction: Prediction, words: Words) -> str:
     number = "" if prediction.id is None else f"#{prediction.id} "
-    return number + (prediction.name or "Unknown Pokémon")
+    return number + (prediction.name or f"Unknown {words.pokemon}")
 
 
 def _answer(prediction: Prediction) -> tuple[str, str]:
@@ -39,15 +40,15 @@ def _answer(prediction: Prediction) -> tuple[str, str]:
     return prediction.predicted, chance(chances[prediction.predicted]) if chances else "-"
 
 
-def _in_full(predictions: Iterable[Prediction]) -> Iterator[RenderableType]:
+def _in_full(predictions: Iterable[Prediction], words: Words) -> Iterator[RenderableType]:
     for place, prediction in enumerate(predictions):
         if place:
             yield ""
-        yield verdict(prediction)
+        yield verdict(prediction, words)
         yield from _belief(prediction)
         if prediction.actual:
             seen = " (it was in the training set)" if prediction.in_training_set else ""
-            yield plain(f"Actual type: {'/'.join(prediction.actual)}{seen}")
+            yield plain(f"Actual {words.type}: {'/'.join(prediction.actual)}{seen}")
         yield from _advice(prediction)
 
 
@@ -115,11 +116,11 @@ def turn_lines(prediction: Prediction) -> Iterator[RenderableType]:
     yield from _probe(prediction)
 
 
-def _list(predictions: Collection[Prediction]) -> Iterator[RenderableType]:
-    titles = "Pokémon", "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
+def _list(predictions: Collection[Prediction], words: Words) -> Iterator[RenderableType]:
+    titles = words.pokemon.capitalize(), "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
     rows = [
         (
-            _title(p),
+            _title(p, words),
             *_answer(p),
             "/".join(p.actual or ()),
             "yes" if p.in_training_set else "",

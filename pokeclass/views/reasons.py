@@ -9,6 +9,7 @@ from rich.console import RenderableType
 from pokeclass.api.explaining import Bayes, Reasons
 from pokeclass.api.gaussians import Likelihood
 from pokeclass.classifier.fitted import Contribution
+from pokeclass.dex.schema import Words
 from pokeclass.views.output import chance, exponential, figure
 from pokeclass.views.predictions import verdict
 from pokeclass.views.widgets import folded, plain, table
@@ -17,12 +18,12 @@ _TYPES_SHOWN = 5
 _FEATURES_SHOWN = 10
 
 
-def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
+def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
     # Reasons for a first type stand under that type, even if the model also gives typings.
     shown = (
         reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
     )
-    yield verdict(shown)
+    yield verdict(shown, words)
     actual = "/".join((shown.actual or [])[: 2 if reasons.is_of_typings else 1])
     why = {reasons.runner_up: reasons.reasons}
     if reasons.reasons_against_actual is not None:
@@ -36,7 +37,7 @@ def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
             yield from (folded(line, 2) for line in sentences)
     # The posterior of `dual` does not come from these likelihoods.
     if reasons.bayes and not reasons.is_of_typings:
-        yield from _bayes(reasons, reasons.bayes)
+        yield from _bayes(reasons, reasons.bayes, words)
     if reasons.contributions is not None and reasons.baseline is not None:
         yield from _contributions(reasons, reasons.contributions, reasons.baseline)
     else:
@@ -45,7 +46,7 @@ def reason_tables(reasons: Reasons) -> Iterator[RenderableType]:
         )
 
 
-def _bayes(reasons: Reasons, bayes: Bayes) -> Iterator[RenderableType]:
+def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableType]:
     posteriors = list((reasons.prediction.probabilities or {}).items())
     rows = []
     for name, posterior in posteriors[:_TYPES_SHOWN]:
@@ -53,8 +54,10 @@ def _bayes(reasons: Reasons, bayes: Bayes) -> Iterator[RenderableType]:
         product = exponential(likelihood + log(prior))
         rows.append([name, f"{prior:.4f}", exponential(likelihood), product, chance(posterior)])
     yield ""
-    yield table(["Type", "Prior", "x Likelihood", "= Product", "Posterior"], rows)
-    yield f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all types."
+    yield table([words.type.title(), "Prior", "x Likelihood", "= Product", "Posterior"], rows)
+    yield (
+        f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all {words.types}."
+    )
     if reasons.temperature == 1:
         yield "Posterior = product / P(x)."
     else:

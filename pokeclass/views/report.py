@@ -58,8 +58,14 @@ def report_tables(report: Report, saved_to: str | None = None) -> Iterator[Rende
         yield from _typings(report.test)
     yield _score_table("First type" if has_typings else "", _scores(report))
     if test := report.test:
-        yield from ("", *_further_measures(test), "", _per_type(report, test), "")
-        yield from _confusion(test)
+        yield from (
+            "",
+            *_further_measures(test, bool(settings.source.label)),
+            "",
+            _per_type(report, test),
+            "",
+        )
+        yield from _confusion(test, report.classifier.words.types)
         if test.mistakes is not None:
             yield from ("", *_mistakes(test.mistakes))
     if saved_to:
@@ -122,13 +128,13 @@ def baselines(test: Evaluation) -> Iterator[tuple[str, Score]]:
         yield "Baseline: commonest move type", test.move_rule
 
 
-def _further_measures(test: Evaluation) -> Iterator[RenderableType]:
-    parts = [f"Either type {percent(test.either_type_accuracy)}"]
+def _further_measures(test: Evaluation, has_one_label: bool) -> Iterator[RenderableType]:
+    parts = [] if has_one_label else [f"either type {percent(test.either_type_accuracy)}"]
     if len(test.types) > 3:
         parts.append(f"top 3 {percent(test.top3_accuracy)}")
     measures = {"log loss": test.log_loss, "calibration error": test.calibration_error}
     parts += [f"{name} {value:.3f}" for name, value in measures.items() if value is not None]
-    yield ", ".join(parts)
+    yield ", ".join(parts).capitalize()
     if test.either_type_accuracy > test.accuracy:
         yield "Either type also counts an answer that is the Pokémon's second type."
 
@@ -139,17 +145,19 @@ def _per_type(report: Report, test: Evaluation) -> RenderableType:
         [name, str(trained.get(name, 0)), str(n), percent(precision[name]), percent(recall[name])]
         for name, n in test.by_type.items()
     )
-    return table(["Type", "Training", "Test", "Precision", "Recall"], rows)
+    return table(
+        [report.classifier.words.type.title(), "Training", "Test", "Precision", "Recall"], rows
+    )
 
 
-def _confusion(test: Evaluation) -> Iterator[RenderableType]:
+def _confusion(test: Evaluation, noun: str) -> Iterator[RenderableType]:
     """The matrix, with short headers if need be; if it still cannot fit, its largest mistakes."""
     digits = [len(str(max(column))) for column in zip(*test.confusion, strict=True)]
     for headers in (test.types, [name[:3] for name in test.types]):
         widths = (1 + max(cell_len(header), n) for header, n in zip(headers, digits, strict=True))
         fits = max(map(cell_len, test.types)) + sum(widths) <= _PAGE_WIDTH
         if fits and len(set(headers)) == len(headers):
-            yield "Confusion (rows are actual types, columns are answers)"
+            yield f"Confusion (rows are actual {noun}, columns are answers)"
             rows = (
                 [plain(name), *(plain(str(n or "."), "bold" * (j == k)) for j, n in enumerate(row))]
                 for k, (name, row) in enumerate(zip(test.types, test.confusion, strict=True))

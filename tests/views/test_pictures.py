@@ -11,7 +11,7 @@ from sklearn.metrics import brier_score_loss, confusion_matrix, log_loss
 import pokeclass
 from pokeclass.experiments import learning
 from pokeclass.experiments.losses import surfaces
-from pokeclass.views.palette import distinct_rgbs
+from pokeclass.views.palette import rgbs
 from tests.helpers import STAT_TITLES, saved, water_normal
 
 TWO = ["Defense", "Sp. Def"]
@@ -156,8 +156,8 @@ def test_learning_follows_its_seed():
 
 @pytest.mark.parametrize("types", [TYPES, ["Rock", "Ground"], ["yes", "no"], ["a", "Water"]])
 def test_two_types_get_colours_far_apart(types):
-    assert np.linalg.norm(np.subtract(*distinct_rgbs(types))) > 0.6
+    assert np.linalg.norm(np.subtract(*rgbs(types))) > 0.6
 
 
 def test_a_translated_type_keeps_its_colour():
-    assert distinct_rgbs(["Feu", "水"]) == distinct_rgbs(["Fire", "Water"])
+    assert rgbs(["Feu", "水"]) == rgbs(["Fire", "Water"])

@@ -11,10 +11,10 @@ from pokeclass.game.rules import Game
 from pokeclass.names import key
 
 # How R, pandas, spreadsheets and people write an empty cell, dashes aside.
-_BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "none", "(none)", "null", "\\n", "?"}
+_BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "none", "(none)", "null", "\\n", "?", "nan"}
 _DASHES = "-–—−\u2015\u30fc\uff0d"
 # These say "no second type" or "no ability". Elsewhere they may be a label or an answer.
-_NOTHING = {"nan", "无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
+_NOTHING = {"无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
 _PLAIN_MARKS = str.maketrans("−\uff0d\uff0e", "--.")
 _UNITS = {"height": "m", "weight": "kg"}
 # Within these, squares and ratios of values stay far from overflow.
@@ -153,7 +153,7 @@ def yes_or_no(text: str) -> float:
 def _own_text(text: str) -> str:
     """None stays, since in a category it is a value, as in None, Mild and Severe."""
     word = text.strip()
-    return "" if word.lower() != "none" and (is_blank(word) or word in ("nan", "NaN")) else word
+    return "" if word.lower() != "none" and (is_blank(word)) else word
 
 
 def _name(text: str) -> str:
@@ -161,4 +161,4 @@ def _name(text: str) -> str:
 
 
 def _label(text: str) -> str:
-    return "" if is_blank(text) or text.strip().lower() == "nan" else _name(text)
+    return "" if is_blank(text) else _name(text)

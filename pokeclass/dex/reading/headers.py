@@ -53,6 +53,8 @@ _ALIASES = {
     "item": ("item helditem",),
     "team": ("team",),
 }
+# Even where nothing asks for one of these, a row without it is silently another row.
+_IDENTIFYING = ("id", "type1", "type2")
 _ENDINGS = {r"(number)?\d+$": POOLED, "m$": ("height",), "kg$": ("weight",)}
 # Japanese players' letters for the six stats, which mean them only all together.
 _LETTERS = dict(zip("habcds", STATS, strict=True))
@@ -111,11 +113,16 @@ class Headers:
     found: Sequence[str]
 
     def advice(self, column: str) -> str:
+        if self._are_values():
+            return (
+                "It has no header row: its first row holds values. Add a line that names the "
+                "columns."
+            )
         mapping = option("columns", {column: "HEADER"})
         return f"Headers found: {self._listed()}. Name the right one with {mapping}."
 
     def match(
-        self, given: Columns, remembered: Columns, used: Collection[str]
+        self, given: Columns, remembered: Columns, used: Collection[str], is_of_pokemon: bool = True
     ) -> dict[str, list[int]]:
         """The positions of each column. Only a list, such as abilities, has more than one."""
         positions = self._mapped(remembered) | self._mapped(given)
@@ -134,7 +141,8 @@ class Headers:
         free = {p: spelling for p, spelling in enumerate(_spellings(self.found)) if p not in taken}
         for column, ranks in _ranks().items():
             ranked = {p: ranks[spelling] for p, spelling in free.items() if spelling in ranks}
-            if ranked and column not in positions:
+            is_wanted = is_of_pokemon or column not in ("type2", "type3")
+            if ranked and is_wanted and column not in positions:
                 positions[column] = [p for p in ranked if ranked[p] == min(ranked.values())]
 
         claims = [position for found in positions.values() for position in found]
@@ -143,7 +151,7 @@ class Headers:
             is_shared = any(claims.count(p) > 1 and p not in taken for p in found)
             if not is_shared and (len(found) == 1 or column in POOLED):
                 clear[column] = found
-            elif column in used:
+            elif column in used or (is_of_pokemon and column in _IDENTIFYING):
                 raise self._ambiguous(column, found)
         for column in used:
             if found := self._named(user_header(column)):
@@ -171,13 +179,39 @@ class Headers:
                 f"{self.source} has one column per type ({some(list(map(quote, per_type)))}), "
                 "which does not say which type is first. Add the columns Type 1 and Type 2."
             )
+        if self._are_values():
+            return f"{self.source} cannot be read. {self.advice(columns[0])}"
+        if (listed := self.stat_list()) and set(columns) & set(STATS):
+            return (
+                f"{self.source} gives the stats as one list, {quote(listed)}, whose order "
+                "is unknown. "
+                'Name each one, as in "stats": {"hp": 45, "attack": 49, ...}, or give '
+                "each a column."
+            )
         message = f"{self.source} has no column for {', '.join(columns)}. {self.advice(columns[0])}"
+        if "type1" in columns:
+            message += (
+                f" To predict another column from the rest, give {option('label', 'HEADER')}."
+            )
         if not "".join(self.found).isascii():
             message += f" If those headers look garbled, give {option('encoding')}."
-        if "id" in columns:
+        if "id" in columns and "type1" not in columns:
             splits = f"{option('split', '30%')} or {option('split', None)}"
             message += f" With no Pokédex number to split on, use {splits}."
         return message
+
+    def stat_list(self) -> str | None:
+        return next(
+            (header for header in self.found if key(header) in ("stats", "basestats")), None
+        )
+
+    def _are_values(self) -> bool:
+        """Mostly numbers, unlike the 0, 1, 2 of a table whose columns are only counted."""
+        numbers = [header for header in self.found if re.fullmatch(r"-?[\d.,]+", header)]
+        is_counted = all(n.isdecimal() for n in numbers) and [
+            int(n) - int(numbers[0]) for n in numbers
+        ] == list(range(len(numbers)))
+        return 2 * len(numbers) >= len(list(filter(None, self.found))) and not is_counted
 
     def _listed(self) -> str:
         return some([quote(header) for header in self.found if header], most=60)

@@ -33,10 +33,10 @@ def is_pokemon(dex: Dex) -> bool:
     return is_paired or is_mostly or len(standard) >= _FEWEST_SIGNS_OF_POKEMON
 
 
-def tidy_types(dex: Dex) -> Dex:
+def tidy_types(dex: Dex, has_types: bool) -> Dex:
     if "type1" not in dex.columns:
         return dex
-    has_one_column, has_types = "type2" not in dex.columns, is_pokemon(dex)
+    has_one_column = "type2" not in dex.columns
     dex = _split_cells(dex, has_types)
     if has_types and has_one_column and not dex.has("type2").any():
         dex = _merge_rows(dex)
@@ -44,14 +44,14 @@ def tidy_types(dex: Dex) -> Dex:
     spelling = _one_spelling(labels, has_types, dex.game) | {"": ""}
     if (total := len(set(spelling.values())) - 1) > MOST_TYPES:
         raise PokeclassError(
-            f"{dex.source} has {total:,} types, over the limit of {MOST_TYPES}. "
-            f"Check the type column, or name the right one with "
-            f"{option('columns', {'type1': 'HEADER'})}."
+            f"{dex.source} has {total:,} {'types' if has_types else 'labels'}, over the limit of "
+            f"{MOST_TYPES}. Check that column, or name the right one with "
+            f"{option('label', 'HEADER')}."
         )
     first, second = (_mapped(dex[column], spelling) for column in ("type1", "type2"))
     dex = dex.with_columns(type1=first, type2=np.where(second == first, "", second))
     if "type3" in dex.columns:
-        thirds = {cell: "" if is_nothing(cell) else cell for cell in set(dex["type3"])}
+        thirds = {cell: "" if _is_no_type(cell, has_types) else cell for cell in set(dex["type3"])}
         thirds = {cell: dex.game.find_type(name) or name for cell, name in thirds.items()}
         dex = dex.with_columns(type3=_mapped(dex["type3"], thirds))
     if has_types:
@@ -86,6 +86,11 @@ def _listed(cell: str, has_types: bool) -> list[str]:
     return _BETWEEN_TYPES.split(cell) if has_types else [cell]
 
 
+def _is_no_type(cell: str, has_types: bool) -> bool:
+    """Among names of types, a zero fills a gap. Among other labels it is one of them."""
+    return is_nothing(cell) or (has_types and cell.lower() in ("0", "0.0", "0,0", "false"))
+
+
 def _split_cells(dex: Dex, has_types: bool) -> Dex:
     """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
     parts = {cell: _listed(cell, has_types) for cell in set(dex["type1"])}
@@ -99,8 +104,12 @@ def _split_cells(dex: Dex, has_types: bool) -> Dex:
     if crowded := [quote(cell) for cell in sorted(parts) if len(parts[cell]) > 2]:
         note(f"Only the first two types are read of {some(crowded)}.")
     first = {cell: found[0] for cell, found in parts.items()}
-    second = {c: "" if len(p) == 1 or is_nothing(p[1]) else p[1] for c, p in parts.items()}
-    given = _mapped(dex["type2"], {c: "" if is_nothing(c) else c for c in set(dex["type2"])})
+    second = {
+        c: "" if len(p) == 1 or _is_no_type(p[1], has_types) else p[1] for c, p in parts.items()
+    }
+    given = _mapped(
+        dex["type2"], {c: "" if _is_no_type(c, has_types) else c for c in set(dex["type2"])}
+    )
     type2 = np.where(given != "", given, _mapped(dex["type1"], second))
     return dex.with_columns(type1=_mapped(dex["type1"], first), type2=type2)
 

@@ -1,6 +1,6 @@
 """Any table of Pokémon, read into the clean schema: sheet, headers, cells, types, checks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -17,10 +17,13 @@ from pokeclass.dex.reading.text import Text, read_bytes, read_text
 from pokeclass.dex.reading.workbook import read_workbook
 from pokeclass.dex.schema import (
     CONTEXT,
+    FEATURES,
     FRAME,
+    REST,
     STATS,
     Columns,
     Source,
+    user_column,
     user_header,
 )
 from pokeclass.dex.table import Column, Dex, as_column, blank, place
@@ -48,18 +51,23 @@ def read(
         ]
         sheet = _read_sheet(path, encoding, partial(likeness, given=named), source.game)
     headers = Headers(source.data, sheet.headers)
-    positions = headers.match(source.columns, remembered, used)
+    positions = headers.match(source.columns, remembered, used, not source.label)
+    if REST in wanted:
+        wanted = [column for column in wanted if column != REST]
+        rest = _rest(sheet.headers, positions, used, source)
+        positions, used = positions | rest, [*used, *rest]
     _check_columns(headers, positions, required, wanted)
     if sheet.cells.empty:
-        raise PokeclassError(f"{source.data} has a header and no rows. Add some Pokémon.")
+        raise PokeclassError(f"{source.data} has a header and no rows. Add some.")
 
     columns = {
         column: _parse_all(sheet, found, column, source, is_used=column in used)
         for column, found in positions.items()
         if column in used or column in CONTEXT
     }
-    dex = tidy_types(Dex(source.data, sheet.cells.index.to_numpy(), columns, source.game))
-    if not is_bundled and is_pokemon(dex):
+    dex = Dex(source.data, sheet.cells.index.to_numpy(), columns, source.game)
+    dex = tidy_types(dex, has_types := not source.label and is_pokemon(dex))
+    if has_types and not is_bundled:
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
         note(*checks.row_numbers(dex))
     elif "family" in columns and "type1" in dict(source.columns + remembered):
@@ -67,6 +75,30 @@ def read(
         is_named = is_bundled or "family" in dict(source.columns + remembered)
         dex = dex if is_named else dex.with_columns(family=as_column("family", [""] * len(dex)))
     return dex if is_bundled else in_metric(dex)
+
+
+def _rest(
+    headers: Sequence[str],
+    positions: Mapping[str, list[int]],
+    used: Collection[str],
+    source: Source,
+) -> dict[str, list[int]]:
+    """Every column that is not yet in use. In a table of Pokémon, a known one keeps its meaning."""
+    taken = (
+        ("type1", *used)
+        if source.label
+        else ("type1", "type2", "type3", "family", *used, *FEATURES)
+    )
+    skipped = {place for column in taken for place in positions.get(column, ())}
+    rest = {c: positions[c] for c in FEATURES if c in positions and not source.label}
+    for position, header in enumerate(headers):
+        if (
+            header
+            and position not in skipped
+            and rest.setdefault(user_column(header), [position]) != [position]
+        ):
+            raise PokeclassError(f"{source.data} has two headers {quote(header)}. Rename one.")
+    return rest
 
 
 def _check_columns(
@@ -82,7 +114,9 @@ def _check_columns(
     if missing:
         raise PokeclassError(headers.lacking(missing))
     # Some stats without the others suggest a spelling that is not known here.
-    if (stats := [column for column in absent if column in STATS]) and set(STATS) & set(found):
+    if (stats := [column for column in absent if column in STATS]) and (
+        set(STATS) & set(found) or headers.stat_list()
+    ):
         note(headers.lacking(stats))
 
 

@@ -39,13 +39,36 @@ def from_entries(entries: Sequence[Mapping[str, str]], lines: Sequence[int], pat
     return Sheet(headers, pd.DataFrame(rows, index=list(lines), dtype=object))
 
 
-def from_grid(cells: pd.DataFrame, likeness: Likeness, path: str) -> Sheet:
-    """For formats in which one of the first rows is the header."""
+def from_grid(
+    cells: pd.DataFrame,
+    likeness: Likeness,
+    path: str,
+    spans: Mapping[int, list[range]] | None = None,
+) -> Sheet:
+    """For formats in which one of the first rows is the header, or two of them are.
+
+    `spans` has, by line, the columns of each cell that is merged across several.
+    """
     top: list[list[str]] = cells.head(ROWS_SEARCHED).to_numpy().tolist()
     if not any(cell.strip() for row in top for cell in row):
         raise PokeclassError(f"{path} has no header in its first {ROWS_SEARCHED} lines. Add one.")
     position = top.index(max(top, key=likeness))
-    headers = [cell.strip() for cell in top[position]]
+    rows = [
+        _numbered(row, (spans or {}).get(line, []))
+        for line, row in zip(cells.index, top, strict=False)
+    ]
+    choices = {position: rows[position]}
+    for lower in (position, position + 1):
+        if 0 < lower < len(top) and sum(map(bool, rows[lower - 1])) > 1:
+            stacked = _stacked(top[lower - 1], rows[lower - 1], rows[lower], likeness)
+            if likeness(stacked)[0] > max(likeness(row)[0] for row in choices.values()):
+                choices = {lower: stacked}
+    ((position, headers),) = choices.items()
+    for line, merged in (spans or {}).items():
+        # A cell across the whole table is a title between the rows.
+        for span in merged if line > cells.index[position] and line in cells.index else ():
+            if len(span) < len(headers):
+                cells.loc[line, span[1] : span[-1]] = str(cells.at[line, span[0]])
     body = cells.iloc[position + 1 :]
     # Markdown and database shells draw rules and fences around the rows.
     is_empty = rows_where(body, lambda _, cell: not cell.strip().strip("-:+=`"))
@@ -53,6 +76,29 @@ def from_grid(cells: pd.DataFrame, likeness: Likeness, path: str) -> Sheet:
     sheet = Sheet(headers, body[~(is_empty | is_header)])
     note(*_unnamed_columns(sheet))
     return sheet
+
+
+def _numbered(row: Sequence[str], spans: Sequence[range]) -> list[str]:
+    """Type, merged over two columns, is Type 1 and Type 2."""
+    headers = [cell.strip() for cell in row]
+    for span in spans:
+        if title := headers[span[0]]:
+            headers[span.start : span.stop] = (f"{title} {n + 1}" for n in range(len(span)))
+    return headers
+
+
+def _stacked(
+    groups: Sequence[str], upper: Sequence[str], lower: Sequence[str], likeness: Likeness
+) -> list[str]:
+    """The lower header, or both if only together they are known, as Type above 2 is."""
+    headers, group = [], ""
+    for own_group, above, below in zip(groups, upper, lower, strict=True):
+        group = own_group.strip() or group
+        readings = [below, f"{group} {below}", f"{below} {group}"] if below != group else [above]
+        # It takes two known headers to count.
+        known = (r for r in readings if any(likeness([r, other])[0] for other in ("HP", "Name")))
+        headers.append(next(known, below) if below else above)
+    return headers
 
 
 def rows_where(cells: pd.DataFrame, test: Callable[[int, str], bool]) -> np.ndarray:
@@ -93,11 +139,23 @@ def frame_sheet(cells: pd.DataFrame | None) -> Sheet:
             f"The model was trained on a DataFrame, which its file does not hold. "
             f"Give {option('data')}."
         )
-    return Sheet([str(header).strip() for header in cells.columns], cells)
+    return Sheet([_header(header) for header in cells.columns], cells)
+
+
+def _header(label: object) -> str:
+    """Of several levels, the lowest that is filled."""
+    levels = [str(level).strip() for level in (label if isinstance(label, tuple) else [label])]
+    return next(
+        (name for name in reversed(levels) if name and not name.startswith("Unnamed: ")), levels[-1]
+    )
 
 
 def cell_text(value: object) -> str:
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         # A gap among the items becomes a word such as "nan", which the reader takes for empty.
-        return "|".join(str(item) for item in value if item is not pd.NA)
+        return "|".join(
+            str(item)
+            for item in (np.ravel(value) if isinstance(value, np.ndarray) else value)
+            if item is not pd.NA
+        )
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -4,12 +4,16 @@ import io
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from pokeclass.dex.schema import BUNDLED, MOST_BYTES
+from pokeclass.dex.schema import BUNDLED, MOST_BYTES, MOST_JSON_OBJECTS, MOST_JSON_VALUES
 from pokeclass.messages import PokeclassError, option, quote
 
 # Among all the encodings that there are, some rare one fits a short file better than its own.
 # ASCII has to be listed for the library to settle early on sound UTF-8.
 _LIKELY = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932", "big5", "gb18030", "cp949"]
+
+
+# How a zip archive such as .ods starts, and how .xls does.
+PACKED_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Text(NamedTuple):
@@ -34,7 +38,8 @@ def as_text(content: bytes) -> Text | None:
 
 
 def read_text(path: Path, encoding: str | None = None) -> Text:
-    content = read_bytes(path)
+    if (content := read_bytes(path)).startswith(PACKED_FILES):
+        raise not_a_table(str(path))
     text = Text(content, encoding) if encoding else as_text(content)
     if text is None:
         raise PokeclassError(
@@ -75,3 +80,20 @@ def check_size(size: int, path: str, state: str = "") -> None:
         raise PokeclassError(
             f"{path} is over the limit of {MOST_BYTES // 10**6} MB{state}. Keep fewer rows."
         )
+
+
+def not_a_table(path: str) -> PokeclassError:
+    return PokeclassError(
+        f"{path} is neither text nor an .xlsx workbook. If it is a spreadsheet such as .ods or "
+        ".xls, save it as .xlsx or CSV."
+    )
+
+
+def check_json_size(content: bytes, path: str) -> None:
+    """Parsed, a few bytes of JSON can take thirty times their size."""
+    limits = {"objects and lists": (b"{[", MOST_JSON_OBJECTS), "values": (b",", MOST_JSON_VALUES)}
+    for things, (marks, most) in limits.items():
+        if sum(map(content.count, marks)) > most:
+            raise PokeclassError(
+                f"{path} is over the limit of {most:,} JSON {things}. Keep fewer rows."
+            )

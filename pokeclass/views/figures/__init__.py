@@ -13,6 +13,7 @@ DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "loss": curves.draw_race,
     "surface": curves.draw_surfaces,
     "learning": curves.draw_learning,
+    "dex": scores.draw_dex,
     "confusion": scores.draw_confusion,
     "calibration": scores.draw_calibration,
 }

@@ -72,5 +72,5 @@ def draw_surfaces(figure: Figure, surfaces: Surfaces) -> None:
         axes.set_title(f"{name}: {loss.min():.2f} to {loss.max():.2f}", y=0.98)
         axes.locator_params(nbins=4)
         axes.view_init(elev=28, azim=-35)
-        axes.set_box_aspect(None, zoom=0.9)
+        axes.set_box_aspect(None, zoom=0.8)
     figure.legend([star], ["least cross-entropy"], loc="outside lower center", frameon=False)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from pokeclass.views.output import printable
-from pokeclass.views.palette import distinct_rgbs
+from pokeclass.views.palette import rgbs
 
 # The last are stars with so many points.
 _SHAPES = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))
@@ -24,7 +24,7 @@ def label(name: str) -> str:
 class Marks:
     def __init__(self, types: Sequence[str]) -> None:
         self.types = list(types)
-        self.colors = dict(zip(types, np.array(distinct_rgbs(types)), strict=True))
+        self.colors = dict(zip(types, np.array(rgbs(types)), strict=True))
 
     def ink(self, name: str) -> Any:
         return tuple(_INK * self.colors[name])

@@ -1,15 +1,20 @@
-"""A model's test results: the confusion matrix and the calibration."""
+"""A model's test results: the confusion matrix and the calibration. And a dex's grid."""
+
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.metrics import wilson_interval
+from pokeclass.dex.table import Dex
 from pokeclass.experiments.report import Report
-from pokeclass.messages import PokeclassError
+from pokeclass.messages import PokeclassError, count
 from pokeclass.views.figures.marks import label
 from pokeclass.views.output import percent, printable
-from pokeclass.views.palette import color
+from pokeclass.views.palette import rgbs
 
 _MOST_TYPES_WITH_COUNTS = 30
 
@@ -17,26 +22,63 @@ _MOST_TYPES_WITH_COUNTS = 30
 def draw_confusion(figure: Figure, report: Report) -> None:
     test, subject = report.test, printable(report.classifier.settings.title)
     assert test
-    counts = np.array(test.confusion)
+    counts, words = np.array(test.confusion), report.classifier.words
     size = len(counts)
     side = float(np.clip(2.5 + 0.32 * size, 5, 30))
     figure.set_size_inches(side + 0.8, side)
     axes = figure.subplots()
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    figure.colorbar(image, shrink=0.7, format=PercentFormatter(1), label="Share of the actual type")
+    # An inset follows the square. A colour bar beside it would push it to the right edge.
+    figure.colorbar(
+        image,
+        cax=axes.inset_axes((1.04, 0.15, 0.04, 0.7)),
+        format=PercentFormatter(1),
+        label=f"Share of the actual {words.type}",
+    )
     if size <= _MOST_TYPES_WITH_COUNTS:
         for row, column in np.argwhere(counts):
             ink = "white" if shares[row, column] > 0.55 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink)
-    names = [label(name) for name in test.types]
-    axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
-    axes.set_yticks(range(size), names)
-    for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
-        for tick, name in zip(ticks, test.types, strict=True):
-            tick.set_bbox({"facecolor": color(name), "alpha": 0.45, "linewidth": 0, "pad": 2})
+    _name_ticks(axes, test.types)
     score = f"{test.correct} of {test.rows} right ({percent(test.accuracy)})"
-    axes.set(xlabel="Answer", ylabel="Actual first type", title=f"{subject}\n{score}")
+    axes.set(xlabel="Answer", ylabel=f"Actual {words.first_type}", title=f"{subject}\n{score}")
+
+
+def draw_dex(figure: Figure, rows: Dex) -> None:
+    """Each typing once, in the lower triangle. Single types are on the diagonal."""
+    game, uses = rows.game, Counter(name for typing in rows.typings() for name in typing)
+    known = set(map(game.find_type, uses))
+    types = game.in_order([*uses, *(t for t in game.types if game.covers(uses) and t not in known)])
+    counts = np.zeros((len(types), len(types)), dtype=int)
+    for typing in filter(None, rows.typings()):
+        places = sorted(map(types.index, typing))
+        counts[places[-1], places[0]] += 1
+    is_typing = np.tri(len(types), dtype=bool)
+    side = float(np.clip(2.5 + 0.36 * len(types), 5, 30))
+    figure.set_size_inches(side, side)
+    axes = figure.subplots()
+    shades = np.where(
+        is_typing,
+        np.where(counts, 0.25 + 0.75 * np.sqrt(counts / counts.max(initial=1)), 0),
+        np.nan,
+    )
+    axes.imshow(shades, cmap="Blues", vmin=0, vmax=1)
+    for row, column in np.argwhere(is_typing) if len(types) <= 2 * _MOST_TYPES_WITH_COUNTS else ():
+        number, ink = counts[row, column], "white" if shades[row, column] > 0.6 else "black"
+        axes.text(
+            column,
+            row,
+            str(number or "·"),
+            ha="center",
+            va="center",
+            color=ink if number else "0.5",
+        )
+    _name_ticks(axes, types)
+    axes.spines[:].set_visible(False)
+    unused = f"{(is_typing & (counts == 0)).sum():,} of {is_typing.sum():,} typings are unused"
+    title = label(game.name if rows.source == game.dex else Path(rows.source).name)
+    axes.set_title(f"{title}: {count(int(counts.sum()), 'row')}\n{unused}")
 
 
 def draw_calibration(figure: Figure, report: Report) -> None:
@@ -60,3 +102,13 @@ def draw_calibration(figure: Figure, report: Report) -> None:
     )
     for axis in (axes.yaxis, below.xaxis):
         axis.set_major_formatter(PercentFormatter(1))
+
+
+def _name_ticks(axes: Axes, types: list[str]) -> None:
+    size = len(types)
+    names = [label(name) for name in types]
+    axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
+    axes.set_yticks(range(size), names)
+    for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
+        for tick, rgb in zip(ticks, rgbs(types), strict=True):
+            tick.set_bbox({"facecolor": rgb, "alpha": 0.45, "linewidth": 0, "pad": 2})
