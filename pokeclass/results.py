@@ -12,12 +12,21 @@ _ROWS_SHOWN = 30
 Row = dict[str, Any]
 
 
+# Some rows of a table, by column. A column of numbers may be an array.
+Block = dict[str, Any]
+
+
 class Result:
     def as_json(self) -> Row | Iterable[Row]:
         raise NotImplementedError
 
     def as_rows(self) -> Iterable[Row]:
         raise NotImplementedError
+
+    def as_blocks(self) -> Iterable[Block]:
+        """Every row has the columns of the first."""
+        rows = list(self.as_rows())
+        return [{name: [row.get(name) for row in rows] for name in rows[0]}] if rows else []
 
     def all_notes(self) -> list[str]:
         return list(getattr(self, "notes", ()))
@@ -26,7 +35,11 @@ class Result:
         """The rows and columns of `--format csv`."""
         from pandas import DataFrame
 
-        return DataFrame(self.as_rows())
+        columns: dict[str, list[Any]] = {}
+        for block in self.as_blocks():
+            for name, values in block.items():
+                columns.setdefault(name, []).extend(values)
+        return DataFrame(columns)
 
     def _repr_html_(self) -> str:
         from html import escape

@@ -10,7 +10,8 @@ import numpy as np
 
 from pokeclass.api.answers import warn_of_no_effect
 from pokeclass.api.arguments import Table, make_source, public
-from pokeclass.api.prediction import Prediction, prediction_json, prediction_row
+from pokeclass.api.batch import Batch, prediction_json
+from pokeclass.api.prediction import Prediction
 from pokeclass.api.scouting import advised
 from pokeclass.combat.advice import Adviser, Opponent
 from pokeclass.combat.attacks import (
@@ -37,7 +38,7 @@ from pokeclass.game.official import official
 from pokeclass.messages import PokeclassError, count, quote
 from pokeclass.names import choose, key, nearest
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.results import Result, Row
+from pokeclass.results import Block, Result, Row
 
 # Each word that a line may start with, and what follows it.
 WORDS = {
@@ -86,8 +87,8 @@ class Turn(Result):
     def as_json(self) -> Row:
         return prediction_json(self.prediction) | {"foe": self.foe}
 
-    def as_rows(self) -> list[Row]:
-        return [prediction_row(self.prediction) | {"foe": self.foe}]
+    def as_blocks(self) -> list[Block]:
+        return [Batch.of_predictions([self.prediction]).columns() | {"foe": [self.foe]}]
 
     def __repr__(self) -> str:
         return f"<Turn: {self.foe or 'unknown'}: {'/'.join(self.prediction.typing or ())}>"
@@ -263,7 +264,9 @@ class Battle:
             self._scout.typings(row) if allowed.all() else _certain(row, self._scout.model.types)
         )
         note_limits(row, row.game.type_attacks, opponent.situation)
-        return advised(self._scout, row, typings, [opponent], state.mine, opponent.situation)[0]
+        return advised(
+            self._scout, row, typings, [opponent], state.mine, opponent.situation
+        ).predictions()[0]
 
 
 def _certain(row: Dex, types: tuple[str, ...]) -> TypingChances:

@@ -6,8 +6,9 @@ from typing import Unpack
 import numpy as np
 
 from pokeclass.api.arguments import Stats, Table, public
+from pokeclass.api.batch import prediction_json
 from pokeclass.api.predicting import answer, gather
-from pokeclass.api.prediction import Prediction, prediction_json
+from pokeclass.api.prediction import Prediction
 from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier, Contribution
 from pokeclass.classifier.reasons import Reasoner
@@ -80,7 +81,7 @@ def explain(
             f"One {classifier.words.pokemon} is explained at a time. Give a name or "
             f"{option('stats')}."
         )
-    (prediction,) = answer(classifier, [row])
+    (prediction,) = answer(classifier, [row]).predictions
     game, knobs = classifier.game, classifier.knobs
     if is_of_typings := classifier.answers_typing(row):
         best, rival = (typing.types for typing in (prediction.typings or [])[:2])

@@ -4,18 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Unpack
 
-from pokeclass.api.answers import (
-    Answers,
-    Predictions,
-    assemble,
-    attack_fields,
-    first_type_fields,
-    note_extrapolation,
-    note_no_chart,
-    typing_fields,
-)
+from pokeclass.api.answers import Answers, note_extrapolation, note_no_chart
 from pokeclass.api.arguments import Data, Stats, Table, is_frame, public, with_files
-from pokeclass.api.prediction import Prediction
+from pokeclass.api.batch import Batch, attack_fields, first_type_fields, typing_fields
 from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.combat.advice import advise_on
@@ -43,7 +34,7 @@ def predict(
 ) -> Answers:
     """Type probabilities for numbers, names, stats, or the rows of a file or a DataFrame."""
     classifier = in_game(None if builtin else classifier, table.get("game"))
-    return Answers.of(answer(classifier, gather(classifier, pokemon, stats, file, table)))
+    return answer(classifier, gather(classifier, pokemon, stats, file, table))
 
 
 def gather(
@@ -83,7 +74,7 @@ def gives_attacks(classifier: Classifier) -> bool:
     return bool(classifier.typing_types) and classifier.knows_chart
 
 
-def answer(classifier: Classifier, parts: Sequence[Dex]) -> Predictions:
+def answer(classifier: Classifier, parts: Sequence[Dex]) -> Answers:
     spread = classifier.training.spread
     limits = zip(classifier.encoder.columns, spread.lowest, spread.highest, strict=True)
     ranges = {
@@ -101,10 +92,10 @@ def answer(classifier: Classifier, parts: Sequence[Dex]) -> Predictions:
         elif classifier.typing_types:
             note_no_chart()
     blocks = [block for rows in parts for block in classifier.blocks(rows)]
-    return Predictions(blocks, partial(_predictions, classifier))
+    return Answers.of(blocks, partial(_batch, classifier))
 
 
-def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
+def _batch(classifier: Classifier, rows: Dex) -> Batch:
     scores, typings = classifier.believe(rows)
     are_probabilities = classifier.model.GIVES_PROBABILITIES
     fields = first_type_fields(
@@ -116,6 +107,11 @@ def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
             fields |= attack_fields(
                 advise_on(typings, types, rows), known_rows(rows, PLAIN_SITUATION), rows.game
             )
+    fields["in_training_set"] = partial(_in_training_set, classifier, rows)
+    return Batch.of_rows(rows, classifier.settings.model, fields)
+
+
+def _in_training_set(classifier: Classifier, rows: Dex) -> list[bool | None]:
     recognisable = rows.has("name")
     if not recognisable.all():
         recognisable |= ~classifier.gaps(rows).incomplete
@@ -124,8 +120,7 @@ def _predictions(classifier: Classifier, rows: Dex) -> list[Prediction]:
     if isinstance(classifier.settings.split, int):
         recognisable &= rows.has("id")
     seen = iter(classifier.was_trained_on(rows.take(recognisable)).tolist())
-    fields["in_training_set"] = [next(seen) if can_tell else None for can_tell in recognisable]
-    return assemble(rows, classifier.settings.model, fields)
+    return [next(seen) if can_tell else None for can_tell in recognisable.tolist()]
 
 
 def _note_foreign_types(classifier: Classifier, rows: Dex) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from pokeclass.combat.attacks import RankedMove
-from pokeclass.results import Row
 
 
 class _AttackPair(NamedTuple):
@@ -80,52 +79,3 @@ class Prediction:
 
     def __repr__(self) -> str:
         return f"Prediction(id={self.id}, name={self.name!r}, predicted={self.predicted!r})"
-
-
-def prediction_json(prediction: Prediction) -> Row:
-    """Keys that do not apply to the model are left out."""
-    document: Row = dict(vars(prediction))
-    attacks, probe = prediction.attacks, prediction.next_probe
-    document["attacks"] = attacks and [
-        {
-            "type": a[0],
-            "expected_multiplier": a[1],
-            "super_effective": a.super_effective,
-            "no_effect": a.no_effect,
-        }
-        for a in attacks
-    ]
-    document["typings"] = prediction.typings and list(map(vars, prediction.typings))
-    document["my_moves"] = prediction.my_moves and list(map(vars, prediction.my_moves))
-    document["next_probe"] = probe and vars(probe)
-    for key in ("scores", "attacks", "typing", "typings", "my_moves"):
-        if document[key] is None:
-            del document[key]
-    if attacks is None:
-        del document["matchups"]
-    if prediction.model != "scout":
-        del document["next_probe"]
-    return document
-
-
-def prediction_row(prediction: Prediction) -> Row:
-    probabilities, scores = prediction.probabilities or {}, prediction.scores or {}
-    row: Row = {
-        "id": prediction.id,
-        "name": prediction.name,
-        "predicted": prediction.predicted,
-        "probability": probabilities.get(prediction.predicted),
-        "actual": "|".join(prediction.actual or ()),
-        "in_training_set": prediction.in_training_set,
-        "model": prediction.model,
-        "best_attack": prediction.best_attack,
-        **{f"p_{name}": probabilities[name] for name in sorted(probabilities)},
-        **{f"score_{name}": scores[name] for name in sorted(scores)},
-    }
-    if typings := prediction.typings:
-        row |= {"typing": "|".join(typings[0].types), "typing_probability": typings[0].probability}
-    if prediction.model == "scout":
-        row["next_probe"] = prediction.next_probe and prediction.next_probe.name
-    if prediction.my_moves:
-        row["best_move"] = prediction.best_move
-    return row | {"game": prediction.game}

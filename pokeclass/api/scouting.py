@@ -5,19 +5,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pokeclass.api.answers import (
-    Answers,
-    Fields,
-    Predictions,
-    assemble,
-    attack_fields,
-    first_type_fields,
-    note_extrapolation,
-    note_no_chart,
-    typing_fields,
-)
+from pokeclass.api.answers import Answers, note_extrapolation, note_no_chart
 from pokeclass.api.arguments import Data, SplitTable, Stats, public, with_files
-from pokeclass.api.prediction import Prediction, Probe
+from pokeclass.api.batch import Batch, Makers, attack_fields, first_type_fields, typing_fields
+from pokeclass.api.prediction import Probe
 from pokeclass.classifier.hashes import name_hashes
 from pokeclass.combat.advice import Advice, Adviser, Opponent
 from pokeclass.combat.attacks import (
@@ -91,7 +82,7 @@ def scout(
         wanted = (*OBSERVABLE, "hits", "item", *(["name"] if seen else []))
         rows = _with_evidence(load(files[0], wanted=wanted), seen)
     trained = Scout.of(source, files[0].columns if files else ())
-    return Answers.of(scouted(trained, rows, mine, situation))
+    return scouted(trained, rows, mine, situation)
 
 
 def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
@@ -112,7 +103,7 @@ def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
 
 def scouted(
     scout: Scout, seen: Dex, mine: MyMoves | None, situation: Situation = PLAIN_SITUATION
-) -> Predictions:
+) -> Answers:
     seen, game = respelled(seen, scout.model.types), seen.game
     features = [clue.feature for clue in scout.model.clues]
     given = [name for name in OBSERVABLE if seen.has(name).any()]
@@ -133,14 +124,14 @@ def scouted(
     else:
         note_no_chart()
 
-    def predict(rows: Dex) -> list[Prediction]:
+    def predict(rows: Dex) -> Batch:
         return advised(
             scout, rows, scout.typings(rows), _opponents(rows, situation), mine, situation
         )
 
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
-    return Predictions(blocks, predict)
+    return Answers.of(blocks, predict)
 
 
 def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
@@ -166,15 +157,19 @@ def advised(
     opponents: Sequence[Opponent],
     mine: MyMoves | None,
     situation: Situation,
-) -> list[Prediction]:
+) -> Batch:
     """From the belief before any hit is counted."""
-    game, types, fields = seen.game, scout.model.types, {}
+    game, types, fields = (
+        seen.game,
+        scout.model.types,
+        Makers(next_probe=lambda: [None] * len(seen)),
+    )
     if scout.knows_chart:
         attacks = game.type_attacks + (mine.attacks if mine else ())
         adviser = Adviser(game, types, attacks, scout.ability_rates)
         advice = adviser.advise(typings, opponents)
         typings, known = advice.typings, known_rows(seen, situation)
-        fields = attack_fields(advice, known, game) | _choices(
+        fields |= attack_fields(advice, known, game) | _choices(
             advice, adviser, mine, known, opponents
         )
         for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
@@ -182,11 +177,10 @@ def advised(
             used = (*attacks, *(hit.attack for hit in hits))
             note_unmodelled(game, used, its._replace(ability=ability))
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
-    fields["in_training_set"] = [
-        h in scout.row_hashes if h and typed else None for h, typed in hashes
-    ]
+    in_training_set = [h in scout.row_hashes if h and typed else None for h, typed in hashes]
     fields |= first_type_fields(typings.first, types, True) | typing_fields(typings, types)
-    return assemble(seen, "scout", fields)
+    fields["in_training_set"] = in_training_set.copy
+    return Batch.of_rows(seen, "scout", fields)
 
 
 def _choices(
@@ -195,7 +189,7 @@ def _choices(
     mine: MyMoves | None,
     known: Sequence[Known | None],
     opponents: Sequence[Opponent],
-) -> Fields:
+) -> Makers:
     """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
     game, probes, ranked = adviser.game, [], []
     start = len(game.types) if mine else 0
@@ -210,7 +204,10 @@ def _choices(
             ranked.append(
                 mine.ranked(types, multipliers.tolist(), advice.no_effect[row, start:].tolist())
             )
-    return {"next_probe": probes, "my_moves": ranked or [None] * len(known)}
+    makers: Makers = {"next_probe": lambda: [probe and vars(probe) for probe in probes]}
+    return makers | (
+        {"my_moves": lambda: [list(map(vars, moves)) for moves in ranked]} if mine else {}
+    )
 
 
 def _probe(

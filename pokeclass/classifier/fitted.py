@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from pokeclass.game.spellings import translations
 from pokeclass.messages import PokeclassError
 
 # A block of rows takes about this many numbers, however long the table is.
-_CELLS_PER_BLOCK = 2**20
+_CELLS_PER_BLOCK = 2**21
 # Far beyond what a fit gives: of a column's range, of a variance in such ranges, and of log-odds.
 _WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e17, 100.0, 1e30
 
@@ -207,23 +208,25 @@ class Classifier:
         return Gaps.of(rows, (name for name in self.settings.features if not never.get(name)))
 
     def was_trained_on(self, rows: Dex) -> Mask:
-        known = set(self.training.row_hashes)
-        found = np.array([by_name in known for by_name in name_hashes(rows)], dtype=bool)
-        by_values = value_hashes(rows.take(~found), self.settings.features)
-        found[~found] = [by_value in known for by_value in by_values]
-        if rows.source not in (*BUNDLED, self.game.dex) or not self.settings.source.is_bundled:
+        """By a row's name, then by its values, then by its name in another language."""
+        known, source = set(self.training.row_hashes), self.settings.source
+        found = np.zeros(len(rows), dtype=bool)
+        may_be = rows["id"] < source.split if isinstance(source.split, int) else ~found
+        for hashes_of in (name_hashes, partial(value_hashes, features=self.settings.features)):
+            left = may_be & ~found
+            found[left] = [each in known for each in hashes_of(rows.take(left))]
+        if rows.source not in (*BUNDLED, self.game.dex) or not source.is_bundled:
             names = rows["name"]
             spellings = [
-                (row, name) for row in np.flatnonzero(~found) for name in translations(names[row])
+                (r, name)
+                for r in np.flatnonzero(may_be & ~found).tolist()
+                for name in translations(names[r])
             ]
             places = np.array([row for row, _ in spellings], dtype=np.intp)
-            renamed = Dex(
-                rows.source, places, {c: rows[c][places] for c in ("id", "type1")}, rows.game
+            renamed = rows.take(places).with_columns(
+                name=as_column("name", [n for _, n in spellings])
             )
-            hashes = name_hashes(
-                renamed.with_columns(name=as_column("name", [n for _, n in spellings]))
-            )
-            found[places[[by_name in known for by_name in hashes]]] = True
+            found[places[[each in known for each in name_hashes(renamed)]]] = True
         return found
 
     def answers_typing(self, row: Dex) -> bool:

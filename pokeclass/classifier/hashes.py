@@ -6,21 +6,22 @@ files, and stats and moves between generations.
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pokeclass.dex.table import Dex
 from pokeclass.names import key
 
 
 def name_hashes(rows: Dex) -> list[str]:
-    hashes = _hashes(rows, [[key(name) for name in rows["name"]]])
-    return [found if name else "" for name, found in zip(rows["name"], hashes, strict=True)]
+    names = rows["name"].tolist()
+    hashes = _hashes(rows, [map(ascii, map(key, names))])
+    return [found if name else "" for name, found in zip(names, hashes, strict=True)]
 
 
 def value_hashes(rows: Dex, features: Iterable[str]) -> list[str]:
     columns = (rows[feature] for feature in features)
     return _hashes(
-        rows,
-        [(sorted(map(key, v)) for v in c) if c.dtype == object else c.tolist() for c in columns],
+        rows, [map(_list_text if c.dtype == object else ascii, c.tolist()) for c in columns]
     )
 
 
@@ -28,6 +29,13 @@ def fingerprint(hashes: Iterable[str]) -> str:
     return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
 
 
-def _hashes(rows: Dex, columns: Sequence[Iterable[object]]) -> list[str]:
-    texts = map(ascii, zip(rows["id"].tolist(), rows["type1"], *columns, strict=True))
-    return [hashlib.blake2b(text.encode(), digest_size=6).hexdigest() for text in texts]
+@lru_cache(maxsize=2**13)
+def _list_text(values: tuple[str, ...]) -> str:
+    return ascii(sorted(map(key, values)))
+
+
+def _hashes(rows: Dex, columns: Sequence[Iterable[str]]) -> list[str]:
+    """Of each row as Python writes a tuple."""
+    cells = zip(map(ascii, rows["id"].tolist()), map(ascii, rows["type1"]), *columns, strict=True)
+    texts = (f"({', '.join(row)})".encode() for row in cells)
+    return [hashlib.blake2b(text, digest_size=6).hexdigest() for text in texts]

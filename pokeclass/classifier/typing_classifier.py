@@ -122,7 +122,9 @@ class TypingClassifier(Classifier):
             scores = super()._belief(rows.take(is_left), with_typings=False).scores
             ordered[is_left] = self._by_counts(scores).ordered
         # Of a choice of types, any other comes only second.
-        ordered[:, len(self.types) :] = 0
-        typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
+        if size > len(self.types):
+            ordered[:, len(self.types) :] = 0
+            ordered /= ordered.sum(axis=(1, 2), keepdims=True)
+        typings = TypingChances(ordered)
         first = np.maximum(typings.first[:, : len(self.types)], np.finfo(float).tiny)
         return Belief(np.log(first), typings)

@@ -1,6 +1,7 @@
 """The commands that ask a model something: predict, explain and sample."""
 
-from typing import Annotated, Any, cast
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -9,6 +10,9 @@ from pokeclass.cli import options as o
 from pokeclass.cli import terminal
 from pokeclass.game.official import official
 from pokeclass.messages import PokeclassError, some
+
+if TYPE_CHECKING:
+    from pokeclass.api.batch import Batch
 
 Pokemon = Annotated[
     list[str] | None,
@@ -46,41 +50,47 @@ def predict(
     from pokeclass.api.answers import streaming
     from pokeclass.views.predictions import answer_tables
 
-    classifier = model.classifier
     with streaming():
         answers = pokeclass.predict(
-            classifier,
+            model.classifier,
             terminal.with_input(pokemon),
             stats=o.stat_line(stats),
             file=file,
             **table,
         )
-    expected = (
-        None if expect is None else _expected(expect, next(iter(answers.predictions)), classifier)
+    expected, wrong = [] if expect is None else _expected(expect, answers, model), list[str]()
+    batches = answers.batches
+
+    def checked() -> Iterator["Batch"]:
+        """As they go by, so that nothing is worked out twice."""
+        for batch in batches():
+            given = batch["typing"] if expected[1:] else [[first] for first in batch["predicted"]]
+            pairs = zip(given, batch["name"], strict=True)
+            wrong.extend(
+                f"{'/'.join(a)} for {name or 'an unnamed row'}"
+                for a, name in pairs
+                if set(a) != set(expected)
+            )
+            yield batch
+
+    notes, shown = (
+        answers.notes,
+        pokeclass.Answers.streamed(answers.size, checked) if expected else answers,
     )
-    terminal.show(
-        answers, output, lambda: answer_tables(answers.predictions, model.words), model.credit
-    )
-    if expected:
-        given = ((p, p.typing if len(expected) > 1 else [p.predicted]) for p in answers.predictions)
-        wrong = [
-            f"{'/'.join(answer or ())} for {p.name or 'an unnamed row'}"
-            for p, answer in given
-            if set(answer or ()) != set(expected)
-        ]
-        if wrong:
-            terminal.fall_short(f"Expected {'/'.join(expected)}, but the answer is {some(wrong)}.")
+    shown.notes[:] = notes
+    terminal.show(shown, output, lambda: answer_tables(shown, model.words), model.credit)
+    if wrong:
+        terminal.fall_short(f"Expected {'/'.join(expected)}, but the answer is {some(wrong)}.")
 
 
-def _expected(
-    text: str, example: "pokeclass.Prediction", classifier: "pokeclass.Classifier | None"
-) -> list[str]:
+def _expected(text: str, answers: "pokeclass.Answers", model: o.ChosenModel) -> list[str]:
     """A first type or, from a model that gives typings, a pair."""
-    game = classifier.game if classifier else official()
-    types = sorted(example.probabilities or example.scores or ())
-    if example.typing and "/" in text:
-        return game.choose_typing(text, types)
-    return [game.choose_type(text, types, "type for this model:")]
+    batch, classifier = next(answers.batches()), model.classifier
+    game, types = classifier.game if classifier else official(), sorted(batch["by_type"])
+    if batch["typing"][0] and "/" in text:
+        # Of a choice of types, any other may come second.
+        return game.choose_typing(text, (classifier and classifier.typing_types) or types)
+    return [game.choose_type(text, types, f"{model.words.type} for this model:")]
 
 
 def explain(

@@ -84,7 +84,7 @@ def scout(
             file=file,
             **table,
         )
-    terminal.show(answers, output, lambda: answer_tables(answers.predictions, Words()))
+    terminal.show(answers, output, lambda: answer_tables(answers, Words()))
 
 
 def matchup(

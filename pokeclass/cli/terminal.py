@@ -83,7 +83,9 @@ def show(
         return
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
-    _write(json_lines(result.as_json()) if output_format == "json" else csv_lines(result.as_rows()))
+    _write(
+        json_lines(result.as_json()) if output_format == "json" else csv_lines(result.as_blocks())
+    )
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:

@@ -1,7 +1,8 @@
 """From a distribution over typings to what each attack will do, and what it would tell."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from pokeclass.combat.damage import (
     SUPER,
     Situation,
     damage,
+    is_inert,
     with_effects,
 )
 from pokeclass.core.arrays import Floats, Mask
@@ -46,37 +48,64 @@ class Advice(NamedTuple):
     bits: Floats  # what the attack's result is expected to tell about the typing
 
 
-class Adviser(NamedTuple):
+class _Outlook(NamedTuple):
+    """What follows for each typing from an opponent's abilities, hits and situation."""
+
+    likelihood: Floats  # (t,), of the hits
+    # (t, 6, attacks): the multiplier, the chance of each result, and their entropy given the typing
+    measures: Floats
+    needed: list[str]  # the abilities of which the hits need one, if any
+
+
+@dataclass(frozen=True)
+class Adviser:
     game: Game
     types: tuple[str, ...]
     attacks: tuple[Move, ...]
     # How often each type (k,) has an ability, for opponents whose own is not known.
     unseen: Mapping[str, Floats] | None = None
+    _outlooks: dict[object, _Outlook] = field(default_factory=dict)
+    _simplified: dict[object, tuple[str | None, ...]] = field(default_factory=dict)
 
     def advise(self, typings: TypingChances, opponents: Sequence[Opponent]) -> Advice:
         # Most abilities change nothing, so most opponents are alike.
         alike: dict[tuple[tuple[str | None, ...], tuple[Hit, ...], Situation], list[int]] = {}
         for row, (abilities, hits, situation, _) in enumerate(opponents):
-            alike.setdefault((with_effects(self.game, abilities), hits, situation), []).append(row)
+            held = with_effects(self.game, abilities)
+            held = held if hits else self._acting(held, situation)
+            alike.setdefault((held, hits, situation), []).append(row)
         likelihoods = np.empty(typings.chances.shape)
-        measures = np.empty((4, len(opponents), len(self.attacks)))
-        for (held, hits, situation), rows in alike.items():
-            weights = self._weights(held, hits)
-            likelihood = np.sum(list(weights.values()), axis=0)
-            chances = typings.chances[rows] * likelihood
-            if not chances.any(axis=1).all():
+        expected = np.empty((len(opponents), 2 + len(RESULTS), len(self.attacks)))
+        for evidence, rows in alike.items():
+            if evidence not in self._outlooks:
+                self._outlooks[evidence] = self._outlook(*evidence)
+            likelihood, measures, needed = self._outlooks[evidence]
+            likelihoods[rows], chances = likelihood, typings.chances[rows] * likelihood
+            if not (totals := chances.sum(axis=1, keepdims=True)).all():
                 raise self._contradiction(opponents[rows[0]], typings.chances[rows[0]] > 0)
-            if not held and not weights.get(None, np.zeros(1)).any():
-                needed = " or ".join(str(a) for a, weight in weights.items() if weight.any())
-                note(f"{opponents[rows[0]].place}Only an ability explains these hits: {needed}.")
-            likelihoods[rows] = likelihood
-            measures[:, rows] = self._measures(
-                chances / chances.sum(axis=1, keepdims=True),
-                {a: w / np.where(likelihood, likelihood, 1) for a, w in weights.items() if w.any()},
-                situation,
+            if needed:
+                note(
+                    f"{opponents[rows[0]].place}Only an ability explains these hits: "
+                    f"{' or '.join(needed)}."
+                )
+            expected[rows] = ((chances / totals) @ measures.reshape(len(measures), -1)).reshape(
+                len(rows), *measures.shape[1:]
             )
-        has_hits = any(hits for _, hits, _ in alike)
-        return Advice(typings.given(likelihoods) if has_hits else typings, *measures)
+        multiplier, *results, by_ability = expected.transpose(1, 0, 2)
+        chance_of = np.minimum(results, 1)
+        # I(result; typing) = H(result) − H(result | typing). The last is the ability's part.
+        bits = _entropy(chance_of) - by_ability
+        after = typings.given(likelihoods) if any(hits for _, hits, _ in alike) else typings
+        return Advice(after, multiplier, chance_of[SUPER], chance_of[NONE], bits)
+
+    def _acting(self, held: tuple[str | None, ...], situation: Situation) -> tuple[str | None, ...]:
+        """With None for each that these attacks do not meet, and in one order."""
+        if (held, situation) not in self._simplified:
+            acting = sorted(
+                (_unless_inert(self.game, self.attacks, a, situation) for a in held), key=str
+            )
+            self._simplified[held, situation] = tuple(acting if any(acting) else acting[:1])
+        return self._simplified[held, situation]
 
     def check(self, opponent: Opponent, allowed: Mask) -> None:
         """Refuse hits that none of the allowed typings can give. Most need no ability for it."""
@@ -109,20 +138,28 @@ class Adviser(NamedTuple):
             }
         return weights
 
-    def _measures(
-        self, chances: Floats, abilities: Mapping[str | None, Floats], situation: Situation
-    ) -> list[Floats]:
-        """From P(typing) (n, t) and each P(ability | typing) (t,)."""
-        multipliers = np.zeros((chances.shape[1], len(self.attacks)))
-        results = np.zeros((len(RESULTS), *multipliers.shape))
-        for ability, share in abilities.items():
+    def _outlook(
+        self, held: Sequence[str | None], hits: Sequence[Hit], situation: Situation
+    ) -> _Outlook:
+        weights = self._weights(held, hits)
+        likelihood = np.sum(list(weights.values()), axis=0)
+        possible = [ability for ability, weight in weights.items() if weight.any()]
+        shares: dict[str | None, Floats] = {}
+        for ability in possible:
+            acting = _unless_inert(self.game, self.attacks, ability, situation)
+            shares[acting] = shares.get(acting, 0) + weights[ability] / np.where(
+                likelihood, likelihood, 1
+            )
+        measures = np.zeros((2 + len(RESULTS), len(likelihood), len(self.attacks)))
+        for ability, share in shares.items():
             done = damage(self.game, self.attacks, self.types, situation._replace(ability=ability))
-            multipliers += share[:, None] * done.dealt
-            results += share[:, None] * (done.results == np.arange(len(RESULTS))[:, None, None])
-        expected = np.minimum(chances @ results, 1)
-        # I(result; typing) = H(result) − H(result | typing). The last is the ability's part.
-        bits = _entropy(expected) - (chances @ _entropy(results) if len(abilities) > 1 else 0)
-        return [chances @ multipliers, expected[SUPER], expected[NONE], bits]
+            measures[0] += share[:, None] * done.dealt
+            measures[1:-1] += share[:, None] * (
+                done.results == np.arange(len(RESULTS))[:, None, None]
+            )
+        measures[-1] = _entropy(measures[1:-1]) if len(shares) > 1 else 0
+        needed = [] if held or None in possible else list(map(str, possible))
+        return _Outlook(likelihood, measures.transpose(1, 0, 2).copy(), needed)
 
     def _contradiction(self, opponent: Opponent, allowed: Mask) -> PokeclassError:
         abilities, needed = with_effects(self.game, opponent.abilities), list(opponent.hits)
@@ -141,11 +178,21 @@ class Adviser(NamedTuple):
         )
 
 
+def _unless_inert(
+    game: Game, attacks: tuple[Move, ...], ability: str | None, situation: Situation
+) -> str | None:
+    return None if is_inert(game, attacks, situation._replace(ability=ability)) else ability
+
+
 def advise_on(typings: TypingChances, types: tuple[str, ...], rows: Dex) -> Advice:
     """For whole rows, which have had no hits and list every ability that they may have."""
-    return Adviser(rows.game, types, rows.game.type_attacks).advise(
-        typings, list(map(Opponent, rows["abilities"]))
-    )
+    return _adviser(rows.game, types).advise(typings, list(map(Opponent, rows["abilities"])))
+
+
+@lru_cache(maxsize=4)
+def _adviser(game: Game, types: tuple[str, ...]) -> Adviser:
+    """The blocks of a long table share its outlooks."""
+    return Adviser(game, types, game.type_attacks)
 
 
 def _entropy(probabilities: Floats) -> Floats:

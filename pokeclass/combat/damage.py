@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.typings import members
-from pokeclass.game.rules import Effect, Game, Move
+from pokeclass.game.rules import MULTIPLYING, Effect, Game, Move
 
 # What the game says after a hit.
 RESULTS = ("none", "resisted", "normal", "super")
@@ -69,7 +70,7 @@ def damage(
     parts = np.array([low, np.where(low == high, len(types), high)])
     if situation.types:
         parts = np.arange(len(defenders))[:, None].repeat(len(low), axis=1)
-    shots = _shots(game, attacks, situation)
+    shots = _shots(game, attacks, situation._replace(types=()))
 
     def acting(does: str, so_far: Floats | None = None) -> Iterator[tuple[Effect, Mask]]:
         """With where each applies: by type or, given the multipliers so far, by typing."""
@@ -103,6 +104,24 @@ def damage(
     return Damage(announced, dealt, is_muddled & ~shots.is_set, shots.types, unmodelled)
 
 
+@lru_cache(maxsize=4096)
+def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> bool:
+    """Whether the situation's ability changes nothing for these attacks."""
+    own, plain = (
+        _shots(game, attacks, s._replace(types=()))
+        for s in (situation, situation._replace(ability=None))
+    )
+    acting = [
+        {
+            e: m.tobytes()
+            for does in (*MULTIPLYING, "lifts")
+            for e, m in s.rules.get(does, {}).items()
+        }
+        for s in (own, plain)
+    ]
+    return own.types == plain.types and acting[0] == acting[1]
+
+
 class _Shots(NamedTuple):
     """The attacks as they arrive, once the effects have changed them."""
 
@@ -112,8 +131,18 @@ class _Shots(NamedTuple):
     rules: dict[str, dict[Effect, Mask]]  # by what they do: effects, and the attacks that they meet
 
 
-def _shots(game: Game, attacks: Sequence[Move], situation: Situation) -> _Shots:
+@lru_cache(maxsize=1024)
+def _shots(game: Game, attacks: tuple[Move, ...], situation: Situation) -> _Shots:
     standing = _standing(game, situation)
+    # Most effects wait for a word that none of these attacks has or can gain.
+    given = (
+        effect.value
+        for effect in chain(standing, *(game.effects_of("move", a.name) for a in attacks))
+    )
+    possible = {*given, *_BY_MULTIPLIER, *chain.from_iterable(map(_words, attacks))}
+    standing = tuple(
+        e for e in standing if all(w in possible for w, wanted in _conditions(e.attack) if wanted)
+    )
     types, charted_as, is_set = [], [], []
     rules: dict[str, dict[Effect, Mask]] = {}
     for place, attack in enumerate(attacks):
@@ -128,6 +157,10 @@ def _shots(game: Game, attacks: Sequence[Move], situation: Situation) -> _Shots:
     return _Shots(types, tuple(charted_as), np.array(is_set, dtype=bool), rules)
 
 
+def _words(attack: Move) -> set[str]:
+    return {attack.type, attack.category, *attack.traits.split("|")}
+
+
 def _standing(game: Game, situation: Situation) -> tuple[Effect, ...]:
     """The game's own effects, and those of the abilities and the item that nothing silences."""
     ability, item, my_ability, _ = situation
@@ -140,7 +173,7 @@ def _standing(game: Game, situation: Situation) -> tuple[Effect, ...]:
 
 def _arriving(attack: Move, effects: Sequence[Effect]) -> tuple[str, set[str], list[Effect]]:
     """Its type and words after the effects that change them, and the effects that it then meets."""
-    its_type, words = attack.type, {attack.type, attack.category, *attack.traits.split("|")}
+    its_type, words = attack.type, _words(attack)
 
     def meets(effect: Effect) -> bool:
         for word, wanted in _conditions(effect.attack):

@@ -1,7 +1,8 @@
 """Exact multipliers against a Pokémon whose typing is known."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -24,21 +25,26 @@ class Known(NamedTuple):
 
 def known_rows(rows: Dex, situation: Situation) -> list[Known | None]:
     """None for a row with no typing. Rows that are alike share one value."""
-    game, shared = rows.game, dict[object, Known]()
-
-    def known(typing: tuple[str, ...], abilities: tuple[str, ...], item: str) -> Known:
-        if (typing, abilities, item) not in shared:
-            held = situation.item or game.find_item(item)
-            its = situation._replace(types=situation.types or typing, item=held)
-            shared[typing, abilities, item] = Known(with_effects(game, abilities), its)
-        return shared[typing, abilities, item]
-
     facts = zip(rows.whole_typings(), rows["abilities"], rows["item"], strict=True)
-    return [known(*fact) if fact[0] else None for fact in facts]
+    return list(starmap(partial(_known, rows.game, situation), facts))
+
+
+@lru_cache(maxsize=8192)
+def _known(
+    game: Game, situation: Situation, typing: tuple[str, ...], abilities: tuple[str, ...], item: str
+) -> Known | None:
+    its = situation._replace(
+        types=situation.types or typing, item=situation.item or game.find_item(item)
+    )
+    return Known(with_effects(game, abilities), its) if typing else None
+
+
+def exact_multipliers(game: Game, known: Known) -> list[float]:
+    return _exact(game, known, game.type_attacks)[0]
 
 
 def exact_matchups(game: Game, known: Known) -> dict[str, float]:
-    return dict(zip(game.types, _exact(game, known, game.type_attacks)[0], strict=True))
+    return dict(zip(game.types, exact_multipliers(game, known), strict=True))
 
 
 def exactly_ranked(game: Game, mine: MyMoves, known: Known) -> list[RankedMove]:

@@ -77,7 +77,12 @@ class TypingChances:
 
     def likeliest(self, count: int) -> tuple[Ints, Ints, Floats]:
         """(n, count) each: the likelier first class, the other class, and their chance."""
-        best = np.argsort(-self.chances, axis=1, kind="stable")[:, :count]
+        chances = self.chances
+        best = (
+            np.argsort(-chances, axis=1, kind="stable")[:, :count]
+            if count > 1
+            else chances.argmax(axis=1)[:, None]
+        )
         low, high = (classes[best] for classes in members(self.ordered.shape[1]))
         rows = np.arange(len(best))[:, None]
         swap = self.ordered[rows, high, low] > self.ordered[rows, low, high]

@@ -117,6 +117,8 @@ class Dex:
 
     def whole_typings(self) -> list[tuple[str, ...]]:
         """With the third types that some fan games have."""
+        if "type3" not in self.columns:
+            return self.typings()
         more = (filter(None, cell.split("|")) for cell in self["type3"])
         return [(*typing, *rest) for typing, rest in zip(self.typings(), more, strict=True)]
 

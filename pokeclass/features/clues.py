@@ -160,7 +160,9 @@ class ClueSource(HoldsArrays):
         places = {name: place for place, name in enumerate(vocabulary)}
         of_type = {rows.game.find_type(name): k for k, name in enumerate(types)}
         known = tally.each(lambda move: places.get(move.spelling, len(vocabulary))).astype(np.intp)
-        move_types = tally.each(lambda move: -1 if move.type_varies else of_type.get(move.type, -1))
+        move_types = np.where(
+            tally.has_type, tally.each(lambda move: of_type.get(move.type, -1)), -1
+        )
         return Entries(tally.entries.rows, known, shape), move_types.astype(np.intp), tally
 
 

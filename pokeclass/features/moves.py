@@ -53,7 +53,8 @@ class Moves(Feature):
         # Some Pokémon can be taught nothing, but every one has a move of its own.
         may_be_none = self.name == "taught_moves" and self.name in rows.columns
         find_move = rows.game.find_move
-        known = [any(map(find_move, names)) if names else may_be_none for names in rows[self.name]]
+        moves, lists = rows.game.moves, rows[self.name].tolist()
+        known = [(n[0] in moves or any(map(find_move, n))) if n else may_be_none for n in lists]
         return np.array(known, dtype=bool)
 
     def encode(self, rows: Dex) -> Floats:
@@ -107,7 +108,11 @@ class MoveTally:
 
     def count(self, weight: Callable[[Move], float]) -> Floats:
         """A move whose type varies, as that of Tera Blast does, counts for no type."""
-        return self.sums(self.each(lambda move: weight(move) * (not move.type_varies)))
+        return self.sums(self.each(weight) * self.has_type)
+
+    @cached_property
+    def has_type(self) -> Floats:
+        return self.each(lambda move: not move.type_varies)
 
     @cached_property
     def attacks(self) -> Floats:
@@ -119,7 +124,7 @@ class MoveTally:
         return np.asarray(np.maximum(self.by_type.sums().sum(axis=1, keepdims=True), 1))
 
     def top_power(self) -> Floats:
-        power = self.each(lambda move: move.usual_power * (not move.type_varies))
+        power = self.each(lambda move: move.usual_power) * self.has_type
         top = np.zeros(self.by_type.shape)
         np.maximum.at(top, self.by_type[:2], np.minimum(power, _HIGHEST_POWER))
         return top[:, :-1]

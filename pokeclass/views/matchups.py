@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby
+from operator import gt, lt
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from pokeclass.api.matchups import Matchup
 from pokeclass.combat.attacks import RankedMove
-from pokeclass.views.widgets import plain, table
+from pokeclass.views.widgets import long_table, plain, table
 
 # In a grid of 80 columns. Longer names take two lines.
 _ROOM_FOR_NAMES = 62
+_MOST_COLUMNS = 100
 _FRACTIONS = {0.5: "1/2", 0.25: "1/4", 0.125: "1/8"}
 
 
@@ -75,6 +78,9 @@ def matchup_tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
 
 
 def _team(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+    if len(matchups) > _MOST_COLUMNS:
+        yield from _list(matchups)
+        return
     if len(matchups) == 1:
         yield from (plain(_title(matchups[0]), "bold"), weaknesses(matchups[0].matchups))
     else:
@@ -85,12 +91,36 @@ def _team(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
             yield from ("", ranked_moves(matchup.my_moves, title))
 
 
+def _list(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+    """A row to each, since so many columns could not be read."""
+    types, cell = (
+        list(matchups[0].matchups),
+        cache(lambda times: "." if times == 1 else _times(times)),
+    )
+    rows = [
+        [m.name, *map(cell, m.matchups.values()), m.my_moves[0].move if m.my_moves else ""]
+        for m in matchups
+    ]
+    for title, test in (("Weak", gt), ("Safe", lt)):
+        rows.append(
+            [title, *(str(sum(test(m.matchups[t], 1) for m in matchups)) for t in types), ""]
+        )
+    yield from long_table(["", *_shortened(types), "Best move"], rows, range(1, len(types) + 1))
+    yield "A dot is normal damage. Safe counts resistances and immunities."
+
+
+def _shortened(types: Sequence[str]) -> list[str]:
+    """As short as still tells them apart."""
+    cuts = ([name[:length] for name in types] for length in range(3, 20))
+    return next((names for names in cuts if len(set(names)) == len(names)), list(types))
+
+
 def _grid(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
     by_attack = {name: [m.matchups[name] for m in matchups] for name in matchups[0].matchups}
     if [matchup.name for matchup in matchups] == list(by_attack):
         yield "The type chart (rows attack, columns defend, and a dot is normal damage)"
         rows = ([name, *map(_cell, row)] for name, row in by_attack.items())
-        yield table(["", *(name[:3] for name in by_attack)], rows, tight=True)
+        yield table(["", *_shortened(list(by_attack))], rows, tight=True)
         return
     rows = (
         [

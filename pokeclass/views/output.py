@@ -1,15 +1,16 @@
 """Results as text: users' words made safe, numbers written one way, and lines of JSON and CSV."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, Overflow, localcontext
-from itertools import chain
-from types import SimpleNamespace
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
 
-from pokeclass.results import Row
+from pokeclass.results import Block, Row
 
+_MANY = 200
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
@@ -50,24 +51,49 @@ def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:
     if isinstance(document, dict):
         lines, ends = (f"{encode(key)}: {encode(value)}" for key, value in document.items()), "{}"
     else:
-        lines, ends = (encode(item) for item in document), "[]"
+        start = list(islice(rest := iter(document), _MANY))
+        lines, ends = (
+            (line for line in map(encode if len(start) < _MANY else _compact, chain(start, rest))),
+            "[]",
+        )
     yield f"{ends[0]}\n  {next(lines)}"
     yield from (f",\n  {line}" for line in lines)
     yield f"\n{ends[1]}\n"
 
 
-def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
-    """Every row has the columns of the first."""
-    if (first := next(rest := iter(rows), None)) is None:
-        return
-    # A writer hands back whatever `write` does, so this one gives each line instead of storing it.
-    writer = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
-    yield writer.writerow(map(_cell, first))
-    yield from (writer.writerow(map(_cell, row.values())) for row in chain([first], rest))
+def _compact(value: object) -> str:
+    """Ten times as quick at numbers as the standard library, but not worth loading for a few."""
+    import orjson
+
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    except TypeError:  # a lone surrogate
+        return json.dumps(value)
 
 
-def _cell(value: object) -> object:
+def csv_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for place, block in enumerate(blocks):
+        rows: Iterable[Iterable[str]] = zip(*map(_cells, block.values()), strict=True)
+        yield from (
+            ",".join(row) + "\n" for row in (rows if place else chain([map(_cell, block)], rows))
+        )
+
+
+def _cells(column: Any) -> Iterable[str]:
+    if isinstance(column, list):
+        return map(_cell, column)
+    return (
+        map(str, column.tolist())
+        if len(column) < _MANY
+        else _compact(column.copy())[1:-1].split(",")
+    )
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _cell(value: object) -> str:
     if not isinstance(value, str):
-        return str(value).lower() if value is True or value is False else value
+        return "" if value is None else str(value).lower()
     # A spreadsheet would run such a cell as a formula; the apostrophe marks it as text.
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
+    text = "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
+    # No line end is left in it, so only these two need quotes.
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text

@@ -1,11 +1,12 @@
 """What `predict` and `scout` print."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from rich.console import RenderableType
 
-from pokeclass.api.answers import FEW
+from pokeclass.api.answers import FEW, Answers
 from pokeclass.api.prediction import Prediction
 from pokeclass.dex.schema import Words
 from pokeclass.views.matchups import ranked_moves, weaknesses
@@ -18,19 +19,18 @@ _ATTACKS_SHOWN = 3
 _BITS_WORTH_A_TURN = 0.05
 
 
-def answer_tables(predictions: Collection[Prediction], words: Words) -> Iterator[RenderableType]:
-    return (_in_full if len(predictions) <= FEW else _list)(predictions, words)
+def answer_tables(answers: Answers, words: Words) -> Iterator[RenderableType]:
+    return _in_full(answers.predictions, words) if answers.size <= FEW else _list(answers, words)
 
 
 def verdict(prediction: Prediction, words: Words) -> RenderableType:
     answer, sureness = _answer(prediction)
     shown = answer if sureness == "-" else f"{answer}, {sureness}"
-    return plain(f"{_title(prediction, words)}: {shown}", "bold")
+    return plain(f"{_title(prediction.id, prediction.name, words)}: {shown}", "bold")
 
 
-def _title(prediction: Prediction, words: Words) -> str:
-    number = "" if prediction.id is None else f"#{prediction.id} "
-    return number + (prediction.name or f"Unknown {words.pokemon}")
+def _title(number: int | None, name: str | None, words: Words) -> str:
+    return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.pokemon}")
 
 
 def _answer(prediction: Prediction) -> tuple[str, str]:
@@ -116,17 +116,26 @@ def turn_lines(prediction: Prediction) -> Iterator[RenderableType]:
     yield from _probe(prediction)
 
 
-def _list(predictions: Collection[Prediction], words: Words) -> Iterator[RenderableType]:
+def _list(answers: Answers, words: Words) -> Iterator[RenderableType]:
     titles = words.pokemon.capitalize(), "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
-    rows = [
-        (
-            _title(p, words),
-            *_answer(p),
-            "/".join(p.actual or ()),
-            "yes" if p.in_training_set else "",
-            p.best_move or p.best_attack or "",
-            p.next_probe.name if p.next_probe and not p.matchups else "",
+    rows: list[tuple[str, ...]] = []
+    for block in answers.as_blocks():
+        blank, has_typings = [None] * len(block["id"]), "typing" in block
+        chances = block["typing_probability" if has_typings else "probability"]
+        probes = zip(block.get("next_probe", blank), block["actual"], strict=True)
+        rows += zip(
+            map(partial(_title, words=words), block["id"], block["name"]),
+            [typing.replace("|", "/") for typing in block["typing"]]
+            if has_typings
+            else block["predicted"],
+            ["-" if p is None else chance(p, digits=0 if has_typings else 1) for p in chances],
+            [actual.replace("|", "/") for actual in block["actual"]],
+            ["yes" if seen else "" for seen in block["in_training_set"]],
+            [
+                attack or ""
+                for attack in block["best_move" if "best_move" in block else "best_attack"]
+            ],
+            [probe if probe and not actual else "" for probe, actual in probes],
+            strict=True,
         )
-        for p in predictions
-    ]
     return long_table(titles, rows, right=(2,))

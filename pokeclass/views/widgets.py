@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rich import box
 from rich.cells import cell_len
@@ -45,14 +46,19 @@ def long_table(
         left = [new for new, place in enumerate(kept) if place not in right]
         yield table([headers[p] for p in kept], ([row[p] for p in kept] for row in rows), left)
         return
-    widths = {p: max(cell_len(printable(row[p])) for row in (headers, *rows)) for p in kept}
+    widths = {
+        p: max(cell_len(printable(t)) for t in {headers[p], *(row[p] for row in rows)})
+        for p in kept
+    }
 
+    @lru_cache(maxsize=4096)
     def padded(text: str, place: int) -> str:
+        text = printable(text)
         gap = " " * (widths[place] - cell_len(text))
         return gap + text if place in right else text + gap
 
     for row in (headers, *rows):
-        yield "  ".join(padded(printable(row[place]), place) for place in kept)
+        yield "  ".join(padded(row[place], place) for place in kept)
 
 
 def rows_table(rows: Sequence[Row]) -> Iterator[RenderableType]:

@@ -65,7 +65,10 @@ def test_a_competitive_set(early_scout, later):
 def test_split_holds_later_pokemon_out(early_scout):
     dex = load(Source("national"), ["moves"])
     rows = dex.take(np.isin(dex["name"], ["Squirtle", "Dragapult"]))
-    assert [p.in_training_set for p in scouted(early_scout, rows, None)] == [True, False]
+    assert [p.in_training_set for p in scouted(early_scout, rows, None).predictions] == [
+        True,
+        False,
+    ]
 
 
 def test_shipped_scout_is_what_training_gives(later):

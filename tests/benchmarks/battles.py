@@ -47,7 +47,7 @@ def probed(scout, rows, seen, seed):
     abilities = [generator.choice(held) for held in rows["abilities"]]
     hits = [""] * len(rows)
     while True:
-        answers = list(scouted(scout, seen.with_columns(hits=as_column("hits", hits)), None))
+        answers = scouted(scout, seen.with_columns(hits=as_column("hits", hits)), None).predictions
         yield answers
         for row, (answer, typing) in enumerate(zip(answers, rows.typings(), strict=True)):
             if probe := answer.next_probe:
@@ -80,7 +80,7 @@ def at_first_sight(scout, rows, count, seeds=10):
         level_up_sightings(rows, count, s) if count else set_sightings(rows, s)
         for s in range(seeds)
     )
-    return _mean([figures(truth, list(scouted(scout, seen, None))) for truth, seen in drawn])
+    return _mean([figures(truth, scouted(scout, seen, None).predictions) for truth, seen in drawn])
 
 
 def after_probes(scout, rows, count, seeds=3):

@@ -170,7 +170,9 @@ def measure_scout(folds=None):
                 chances.append(fitted.typings(seen).chances)
                 truth.append(_truth(rows, TYPES))
                 hits.append(
-                    battles.figures(rows, list(scouted(fitted, seen, None)))["super effective"]
+                    battles.figures(rows, scouted(fitted, seen, None).predictions)[
+                        "super effective"
+                    ]
                 )
     return [x for chances, truth, hits in results for x in (*_loss(chances, truth), np.mean(hits))]
 

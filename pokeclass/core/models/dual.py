@@ -29,6 +29,7 @@ _SINGLE_L2 = 0.01
 CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 0.2, 1.0
 # A typical p (1 − p), for guessing the Hessian.
 _CURVATURE = 0.015
+_LOWEST_EXPONENT = 300
 # The loss per row that may be left to gain: enough to rank knobs, and to repeat a fit anywhere.
 ROUGH, EXACT = 3e-5, 1e-9
 
@@ -45,7 +46,8 @@ class Clues(NamedTuple):
     def centred(self, columns: Floats, shared: Floats) -> "Clues":
         centred = Clues(self.columns - columns, self.shared - shared)
         for part in centred:
-            part[np.isnan(part)] = 0
+            if np.isnan(part.sum()):
+                part[np.isnan(part)] = 0
         return centred
 
     def scores(self, per_class: Floats, shared: Floats, bias: Floats) -> Floats:
@@ -167,8 +169,13 @@ class Dual(HoldsArrays):
     def typings(self, clues: Clues, log_scores: Floats) -> TypingChances:
         """Divide each typing's chance between its two orders. The scores may be calibrated."""
         order, classes = self._scores(clues, 1), len(self.pairs)
-        leads = (1 + np.tanh((order[:, :, None] - order[:, None]) / 2) + np.eye(classes)) / 2
-        return TypingChances(softmax(log_scores)[:, typing_numbers(classes)] * leads)
+        # σ(o_i − o_j) = e^o_i / (e^o_i + e^o_j), which spares k² exponentials. Alone it leads
+        # always.
+        odds = np.exp(np.maximum(order - order.max(axis=1, keepdims=True), -_LOWEST_EXPONENT))
+        ordered = softmax(log_scores).take(typing_numbers(classes), axis=1)
+        ordered *= odds[:, :, None]
+        ordered /= odds[:, :, None] + odds[:, None] * ~np.eye(classes, dtype=bool)
+        return TypingChances(ordered)
 
     def terms(self, clues: Clues) -> tuple[Floats, Floats]:
         """For one row, each clue's part in each class's score: (k, d) and (k, c)."""
