@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shlex
@@ -33,13 +34,16 @@ class Result(NamedTuple):
 def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
     for name in ("POKECLASS_MODEL_FILE", "POKECLASS_GAME", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
-def cli(capsys):
-    def invoke(line, *more):
+def cli(capsys, monkeypatch):
+    def invoke(line, *more, stdin=None):
+        if stdin is not None:
+            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         with pytest.raises(SystemExit) as stop:
             run([*shlex.split(line), *map(str, more)])
         return Result(stop.value.code, *capsys.readouterr())

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.combat.attacks import Hit
+from pokeclass.combat.attacks import Hit, explaining
 from pokeclass.combat.damage import (
     NONE,
     PLAIN_SITUATION,
     RESULTS,
     SUPER,
+    Abilities,
     Situation,
     damage,
     is_inert,
@@ -65,11 +67,11 @@ class Adviser:
     # How often each type (k,) has an ability, for opponents whose own is not known.
     unseen: Mapping[str, Floats] | None = None
     _outlooks: dict[object, _Outlook] = field(default_factory=dict)
-    _simplified: dict[object, tuple[str | None, ...]] = field(default_factory=dict)
+    _simplified: dict[object, Abilities] = field(default_factory=dict)
 
     def advise(self, typings: TypingChances, opponents: Sequence[Opponent]) -> Advice:
         # Most abilities change nothing, so most opponents are alike.
-        alike: dict[tuple[tuple[str | None, ...], tuple[Hit, ...], Situation], list[int]] = {}
+        alike: dict[tuple[Abilities, tuple[Hit, ...], Situation], list[int]] = {}
         for row, (abilities, hits, situation, _) in enumerate(opponents):
             held = with_effects(self.game, abilities)
             held = held if hits else self._acting(held, situation)
@@ -98,7 +100,7 @@ class Adviser:
         after = typings.given(likelihoods) if any(hits for _, hits, _ in alike) else typings
         return Advice(after, multiplier, chance_of[SUPER], chance_of[NONE], bits)
 
-    def _acting(self, held: tuple[str | None, ...], situation: Situation) -> tuple[str | None, ...]:
+    def _acting(self, held: Abilities, situation: Situation) -> Abilities:
         """With None for each that these attacks do not meet, and in one order."""
         if (held, situation) not in self._simplified:
             acting = sorted(
@@ -113,53 +115,34 @@ class Adviser:
         if not any(self._is_possible(a, opponent.hits, allowed) for a in (held or (None,), held)):
             raise self._contradiction(opponent, allowed)
 
-    def _is_possible(
-        self, abilities: Sequence[str | None], hits: Sequence[Hit], allowed: Mask
-    ) -> bool:
-        return any(weight[allowed].any() for weight in self._weights(abilities, hits).values())
+    def _is_possible(self, abilities: Abilities, hits: Sequence[Hit], allowed: Mask) -> bool:
+        return bool(self._weights(abilities, hits)[1][:, allowed].any())
 
-    def _weights(
-        self, abilities: Sequence[str | None], hits: Sequence[Hit]
-    ) -> dict[str | None, Floats]:
-        """P(ability, hits | typing), with None for all the abilities that change nothing."""
-        low, high = members(len(self.types))
-        weights: dict[str | None, Floats]
-        if abilities:
-            weights = {a: np.full(len(low), abilities.count(a) / len(abilities)) for a in abilities}
-        else:
-            weights = {
-                a: (rates[low] + rates[high]) / 2 for a, rates in (self.unseen or {}).items()
-            }
-            rest = np.ones(len(low)) - np.sum(list(weights.values()), axis=0)
-            weights[None] = np.maximum(rest, _LEAST_PLAIN)
-        for hit in hits:
-            weights = {
-                a: w * hit.fits(self.game, self.types, a) for a, w in weights.items() if w.any()
-            }
-        return weights
+    @cached_property
+    def _unseen_weights(self) -> tuple[Abilities, Floats]:
+        unseen, (low, high) = self.unseen or {}, members(len(self.types))
+        rates = np.reshape(list(unseen.values()), (-1, len(self.types)))
+        weights = (rates[:, low] + rates[:, high]) / 2
+        rest = np.maximum(1 - weights.sum(axis=0), _LEAST_PLAIN)
+        return (*unseen, None), np.vstack([weights, rest])
 
-    def _outlook(
-        self, held: Sequence[str | None], hits: Sequence[Hit], situation: Situation
-    ) -> _Outlook:
-        weights = self._weights(held, hits)
-        likelihood = np.sum(list(weights.values()), axis=0)
-        possible = [ability for ability, weight in weights.items() if weight.any()]
-        shares: dict[str | None, Floats] = {}
-        for ability in possible:
-            acting = _unless_inert(self.game, self.attacks, ability, situation)
-            shares[acting] = shares.get(acting, 0) + weights[ability] / np.where(
-                likelihood, likelihood, 1
-            )
-        measures = np.zeros((2 + len(RESULTS), len(likelihood), len(self.attacks)))
-        for ability, share in shares.items():
-            done = damage(self.game, self.attacks, self.types, situation._replace(ability=ability))
-            measures[0] += share[:, None] * done.dealt
-            measures[1:-1] += share[:, None] * (
-                done.results == np.arange(len(RESULTS))[:, None, None]
-            )
-        measures[-1] = _entropy(measures[1:-1]) if len(shares) > 1 else 0
+    def _weights(self, held: Abilities, hits: Sequence[Hit]) -> tuple[Abilities, Floats]:
+        """Abilities, with None for all that change nothing, and P(ability, hits | typing)."""
+        abilities, weights = self._unseen_weights
+        if held:
+            abilities, weights = held, np.full((len(held), weights.shape[1]), 1 / len(held))
+        return abilities, weights * explaining(self.game, self.types, abilities, hits)
+
+    def _outlook(self, held: Abilities, hits: Sequence[Hit], situation: Situation) -> _Outlook:
+        abilities, weights = self._weights(held, hits)
+        likelihood = weights.sum(axis=0)
+        alike, outcomes = _outcomes(self.game, self.attacks, self.types, abilities, situation)
+        shares = alike @ weights / np.where(likelihood, likelihood, 1)
+        mean = (shares.T[:, None] @ outcomes).reshape(len(likelihood), 1 + len(RESULTS), -1)
+        by_ability = _entropy(mean[:, 1:].transpose(1, 0, 2))
+        possible = list(compress(abilities, weights.sum(axis=1).tolist()))
         needed = [] if held or None in possible else list(map(str, possible))
-        return _Outlook(likelihood, measures.transpose(1, 0, 2).copy(), needed)
+        return _Outlook(likelihood, np.concatenate([mean, by_ability[:, None]], axis=1), needed)
 
     def _contradiction(self, opponent: Opponent, allowed: Mask) -> PokeclassError:
         abilities, needed = with_effects(self.game, opponent.abilities), list(opponent.hits)
@@ -176,6 +159,25 @@ class Adviser:
             f"{opponent.place}{subject} {together}{', '.join(map(str, needed))}. "
             "Check the hits. An item or a change of type during the battle could also explain it."
         )
+
+
+@lru_cache(maxsize=64)
+def _outcomes(
+    game: Game,
+    attacks: tuple[Move, ...],
+    types: tuple[str, ...],
+    abilities: Abilities,
+    situation: Situation,
+) -> tuple[Floats, Floats]:
+    """Which of g groups each ability acts like (g, a), and by typing and group (t, g, 5 attacks)
+    each attack's multiplier and then a 0 or 1 for each result."""
+    acting = [_unless_inert(game, attacks, ability, situation) for ability in abilities]
+    groups, outcomes = list(dict.fromkeys(acting)), []
+    for ability in groups:
+        done = damage(game, attacks, types, situation._replace(ability=ability))
+        results = done.results
+        outcomes.append(np.hstack([done.dealt, *(results == n for n in range(len(RESULTS)))]))
+    return np.eye(len(groups))[:, list(map(groups.index, acting))], np.stack(outcomes, axis=1)
 
 
 def _unless_inert(

@@ -1,14 +1,14 @@
 """Attacks as a player names them, and hits: what the game said of one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.combat.damage import RESULTS, Situation, damage
+from pokeclass.combat.damage import RESULTS, Abilities, Situation, damage
 from pokeclass.core.arrays import Mask
 from pokeclass.game.official import find_in, lacks, unknown_in
 from pokeclass.game.rules import Game, Move
@@ -124,18 +124,33 @@ class Hit(NamedTuple):
     result: str | float  # one of RESULTS, or an exact multiplier
     situation: Situation  # as it was then, but for the ability, which may be unknown
 
-    def fits(self, game: Game, types: tuple[str, ...], ability: str | None) -> Mask:
-        """(t,): the typings that would give this result."""
-        done = damage(game, (self.attack,), types, self.situation._replace(ability=ability))
-        if isinstance(self.result, str):
-            may_mislead = done.is_muddled & (self.result in ("super", "resisted"))
-            return np.asarray((done.results == RESULTS.index(self.result)) | may_mislead)[:, 0]
-        # A player may work a multiplier out with an ability such as Thick Fat, or without.
-        return np.asarray((done.announced == self.result) | (done.dealt == self.result))[:, 0]
-
     def __str__(self) -> str:
         result = self.result if isinstance(self.result, str) else f"{self.result:g}"
         return f"{self.attack.spelling}={result}"
+
+
+def explaining(
+    game: Game, types: tuple[str, ...], abilities: Abilities, hits: Sequence[Hit]
+) -> Mask:
+    """(abilities, t): where all these hits would come about."""
+    exact = {hit for hit in hits if not isinstance(hit.result, str)}
+    # An ability can give an attack two readings, but a player keeps to one.
+    is_steady = len({(hit.attack, hit.situation) for hit in exact}) == len(exact)
+    fits = (_fits(game, types, abilities, hit) for hit in hits)
+    return reduce(np.logical_and, fits, np.array(is_steady))
+
+
+@lru_cache(maxsize=512)
+def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) -> Mask:
+    def fits(ability: str | None) -> Mask:
+        done = damage(game, (hit.attack,), types, hit.situation._replace(ability=ability))
+        if isinstance(hit.result, str):
+            may_mislead = done.is_muddled & (hit.result in ("super", "resisted"))
+            return np.asarray((done.results == RESULTS.index(hit.result)) | may_mislead)
+        # A player may work a multiplier out with an ability such as Thick Fat, or without.
+        return np.asarray((done.announced == hit.result) | (done.dealt == hit.result))
+
+    return np.hstack(list(map(fits, abilities))).T
 
 
 def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:

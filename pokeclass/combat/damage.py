@@ -21,6 +21,9 @@ _BY_MULTIPLIER = {
     "immune": lambda times: times == 0,
 }
 
+# With None for one that has no effect.
+Abilities = tuple[str | None, ...]
+
 
 class Situation(NamedTuple):
     """All that bends an attack, beside the move itself."""
@@ -52,7 +55,7 @@ class Damage(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def with_effects(game: Game, names: tuple[str, ...]) -> tuple[str | None, ...]:
+def with_effects(game: Game, names: tuple[str, ...]) -> Abilities:
     """The abilities by their own names, with None for each that has no effect on a matchup."""
     found = map(game.find_ability, names)
     kept = tuple(name if game.effects_of("defender", name) else None for name in found)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.combat.attacks import MyMoves, RankedMove
-from pokeclass.combat.damage import Situation, damage, with_effects
+from pokeclass.combat.damage import Abilities, Situation, damage, with_effects
 from pokeclass.dex.table import Dex
 from pokeclass.features.kinds import note_unknown_in
 from pokeclass.game.rules import Game, Move
@@ -19,7 +19,7 @@ from pokeclass.reporting import note
 class Known(NamedTuple):
     """An opponent's possible abilities, and all else about it, with its types."""
 
-    abilities: tuple[str | None, ...]
+    abilities: Abilities
     situation: Situation
 
 

@@ -40,6 +40,8 @@ RESULTS = {
     "Prediction": lambda n: pokeclass.predict(None, n).predictions[0],
     "Reasons": lambda n: pokeclass.explain([None, whole()][n - 1], 503),
     "Report": lambda n: pokeclass.train(types="all", split=200 * n, mistakes=50),
+    "Review": lambda n: pokeclass.review(data=water_normal(40 * n)),
+    "Turn": lambda n: pokeclass.battle().say(f"hit fire={n}"),
     "Score": lambda n: pokeclass.train(split=200 * n).train,
     "Typing": lambda n: pokeclass.predict(None, n).predictions[0].typings[0],
 }
@@ -60,7 +62,7 @@ def test_the_package_and_the_api_have_the_same_names():
     assert api.__all__ == pokeclass.__all__
     assert all(getattr(api, name) is getattr(pokeclass, name) for name in api.__all__)
     classes = {name for name in pokeclass.__all__ if name[0].isupper()}
-    assert classes == {*RESULTS, "Descent", "PokeclassError"}
+    assert classes == {*RESULTS, "Battle", "Descent", "PokeclassError"}
 
 
 @pytest.mark.parametrize("name", RESULTS)

@@ -154,7 +154,7 @@ def test_bits_of_the_next_probe_by_hand():
         ("--hit 'tera blast=super'", "type of Tera Blast varies", "Normal"),
         ("--hit growl=normal", "no damage", "typing"),
         ("--hit fier=super", "Did you mean Fire", "typing"),
-        ("--hit fire=3", "ATTACK=RESULT", "typing"),
+        ("--hit fire=7", "No typing gives Fire=7", "ATTACK"),
         ("--hit fire", "ATTACK=RESULT", "typing"),
         ("--my-move serf", "Did you mean Surf", "typing"),
     ],
@@ -172,7 +172,7 @@ def test_a_wrong_hit_in_a_file_is_placed(cli, write):
 
 @pytest.mark.parametrize("written", ["FIRE = x1/2", "fire=0,5", "feu=.5", "ember=0.5"])
 def test_ways_to_write_a_hit(written):
-    assert one(hits=written) == one(hits={"fire": 0.5})
+    assert one(hits=written, ability="blaze") == one(hits={"fire": 0.5}, ability="blaze")
 
 
 def test_warning_that_the_best_attack_may_fail(cli):

@@ -35,6 +35,7 @@ def test_predict_json_follows_the_contract(cli):
         "actual": ["Water"],
         "in_training_set": False,
         "model": "tied",
+        "game": "gen9",
     }
     assert trained["in_training_set"] is True
     unknown = dict.fromkeys(["id", "name", "actual", "in_training_set"])

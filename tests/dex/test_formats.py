@@ -205,13 +205,13 @@ def test_team_with_an_unknown_species(cli, write):
 
 
 FAULTS = {
-    "five stats": (NUMBERED.replace("11,12,", "11,"), "line 17: BaseStats has 5 values"),
+    "five stats": (NUMBERED.replace("11,12,", "11,"), "line 22: BaseStats has 5 values"),
     "bad stat": (NUMBERED.replace("11,12", "x,12"), 'line 17, column "HP": "x"'),
     "stray line": (NUMBERED.replace("Name = Drip", "Drip"), "line 18: this is neither"),
     "forms file": (NAMED.replace("[DRIP]", "[DRIP,1]"), "is a form"),
     "cut short": ('[{"hp": 1},\n{"hp":', "line 2: not valid JSON"),
     "bad value": ('[{"hp": 1}, {"hp": "x"}]', 'entry 2, column "hp"'),
-    "not a number": ('[{"hp": NaN}]', '"nan" is not a number'),
+    "not a number": ('[{"hp": Infinity}]', '"inf" is not a number'),
     "repeated key": ('{"a": {"hp": 1}, "a": {"hp": 2}}', '"a" twice'),
     "list of lists": ("[[1, 2]]", "not a list of objects"),
     "no entries": ("[]", "holds no Pokémon"),

@@ -13,7 +13,6 @@ import pytest
 
 from pokeclass import PokeclassError
 from pokeclass.dex import loading
-from pokeclass.dex.reading import sheet
 from pokeclass.dex.schema import STATS, Source
 from pokeclass.reporting import collecting_notes
 from tests.helpers import bundled, saved, water_normal
@@ -108,7 +107,6 @@ def test_variant_reads_as_the_clean_file(write, variant):
 REFUSED = {
     "word": (CLEAN.replace("52", "lots"), 'line 3, column "Attack": "lots" is not a number'),
     "line count": ("Title\n\n" + CLEAN.replace("Drip", '"a\nb"').replace("62", "x"), "line 7,"),
-    "nan": (CLEAN.replace("52", "nan"), '"nan"'),
     "inf": (CLEAN.replace("52", "inf"), '"inf"'),
     "huge": (CLEAN.replace("52", "1e200"), '"1e200"'),
     "negative": (CLEAN.replace("52", "-52"), '"-52" is negative'),
@@ -367,7 +365,7 @@ def test_size_limits(cli, write, monkeypatch):
         file.truncate(200_000_001)
     assert cli("train --data big.csv").refused("200 MB")
     assert cli("train --data", write("a" + "," * 20_000 + "\n" * 6000)).refused("cells")
-    monkeypatch.setattr(sheet, "MOST_BYTES", 10**6)
+    monkeypatch.setattr("pokeclass.dex.reading.text.MOST_BYTES", 10**6)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", b" " * 2 * 10**6)

@@ -154,9 +154,16 @@ def test_learning_follows_its_seed():
     assert first == again != other
 
 
-@pytest.mark.parametrize("types", [TYPES, ["Rock", "Ground"], ["yes", "no"], ["a", "Water"]])
-def test_two_types_get_colours_far_apart(types):
+@pytest.mark.parametrize("types", [["yes", "no"], ["a", "Water"], ["Normal", "b"]])
+def test_a_label_of_one_s_own_gets_a_colour_far_from_the_other(types):
     assert np.linalg.norm(np.subtract(*rgbs(types))) > 0.6
+
+
+def test_a_type_has_one_colour_in_any_company():
+    companies = [["Water"], ["Rock"], ["Ground", "Bug"], ["a"], list("abcdefgh")]
+    assert {rgbs(["Normal", *others])[0] for others in companies} == {
+        (168 / 255, 168 / 255, 120 / 255)
+    }
 
 
 def test_a_translated_type_keeps_its_colour():

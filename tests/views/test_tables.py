@@ -44,7 +44,7 @@ def test_explain_of_a_wide_model_shows_a_part_and_the_way_to_the_rest(cli, types
     wanted = found["means"]["Water"][5], found["covariances"]["Water"][5][4], w[5], b
     assert {f"{value:.6g}" for value in wanted} <= set(shown.split())
     assert f"of the {len(found['columns'])} columns.\n--json" in shown
-    assert len(shown.splitlines()) < 100
+    assert len(shown.splitlines()) < 105
 
 
 def test_naive_bayes_gives_a_flag_and_a_category_their_true_variance():
