@@ -46,9 +46,12 @@ class TypingModel:
     def calibrated(self, features: FeatureSubset) -> Calibrated[Dual]:
         return Calibrated(self.fits[features], self.temperature)
 
-    def typings(self, rows: Dex, features: FeatureSubset) -> TypingChances:
+    def typings(
+        self, rows: Dex, features: FeatureSubset, warmth: Floats | float = 1.0
+    ) -> TypingChances:
+        """`warmth` (n, 1) multiplies the temperature, row by row."""
         fit, clues = self.calibrated(features), self.encode(rows, features)
-        return fit.model.typings(clues, fit.apply_temperature(fit.model.log_scores(clues)))
+        return fit.model.typings(clues, fit.apply_temperature(fit.model.log_scores(clues)) / warmth)
 
     def scores_by_feature(self, rows: Dex, features: FeatureSubset) -> Iterator[tuple[str, Floats]]:
         """Each feature's part (n, k) in the types' scores. NaN where it is missing."""

@@ -41,6 +41,10 @@ SEEN_MOVES = Recipe(
 )
 # What all of its sightings together are worth.
 WHOLE_ROWS_PER_SPECIES = 3.0
+# The temperature is the first, plus the second over the root of how many moves were seen. One move
+# says less than the fit thinks, and many say more.
+TEMPERATURE_WITH_ALL_MOVES, TEMPERATURE_OF_FEW_MOVES = 0.78, 0.49
+TEMPERATURE_WITH_NO_MOVES = 1.17
 _TOLERANCE = 1e-6
 # Spread evenly over all typings, so that hits can overturn whatever the rest suggests.
 _DOUBT = 0.01
@@ -122,10 +126,18 @@ class Scout:
         """Before any hit is counted."""
         size = len(self.model.types)
         ordered = np.empty((len(seen), size, size))
-        has_moves = feature_named("moves").is_known(seen) | (len(self.model.fits) == 1)
+        moves = np.array([sum(map(bool, map(seen.game.find_move, m))) for m in seen["moves"]])
+        has_moves = (moves > 0) & ("moves" in self.model.features)
+        temperatures = np.where(
+            has_moves,
+            TEMPERATURE_WITH_ALL_MOVES + TEMPERATURE_OF_FEW_MOVES / np.sqrt(np.maximum(moves, 1)),
+            TEMPERATURE_WITH_NO_MOVES,
+        )
+        has_moves |= len(self.model.fits) == 1
         for subset, rows in zip(self.model.fits, (has_moves, ~has_moves), strict=False):
             if rows.any():
-                ordered[rows] = self.model.typings(seen.take(rows), subset).ordered
+                found = self.model.typings(seen.take(rows), subset, temperatures[rows, None])
+                ordered[rows] = found.ordered
         even = (1 + np.eye(size)) / (size * (size + 1))
         return TypingChances((1 - _DOUBT) * ordered + _DOUBT * even)
 

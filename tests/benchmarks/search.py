@@ -195,7 +195,42 @@ def scouting():
     )
 
 
+def _generations():
+    """Each of Generations II and III, held out from those before it."""
+    return [
+        (ROWS.take(ROWS["id"] < start), ROWS.take((ROWS["id"] >= start) & (ROWS["id"] < end)))
+        for start, end in ((152, 252), (252, 400))
+    ]
+
+
+def temperatures():
+    """The factor by which held-out rows would change the temperature. 1 means that it is right."""
+    plans = {
+        "random families": [(ROWS.take(~held), ROWS.take(held)) for held in _folds(4)],
+        "later generations": _generations(),
+    }
+    counts = (0, 1, 2, 4, 8, 99)
+    header("held out", *(f"scout, {n} moves" for n in counts), "scout, traits alone", "`dual`")
+    for title, plan in plans.items():
+        results = [([], []) for _ in range(len(counts) + 2)]
+        for train, held in plan:
+            fitted, dual_fit = scout.Scout.fit(train, TYPES), fit(train, TYPES, BUILTIN_SETTINGS)
+            seen = [[battles.level_up_sightings(held, n, s)[1] for s in range(10)] for n in counts]
+            seen.append([held.with_columns(moves=as_column("moves", [()] * len(held)))])
+            beliefs = [list(map(fitted.typings, draws)) for draws in seen]
+            beliefs.append([dual_fit.believe(held).typings])
+            for (chances, truth), draws, types in zip(
+                results, beliefs, [TYPES] * len(seen) + [dual_fit.typing_types], strict=True
+            ):
+                chances += [draw.chances for draw in draws]
+                truth += [_truth(held, types)] * len(draws)
+        print(f"| {title} | " + " | ".join(f"{_loss(*r)[0]:.2f}" for r in results) + " |")
+
+
 if __name__ == "__main__":
-    sections = {s.__name__: s for s in (dual_model, stubs, first_type_models, move_rule, scouting)}
+    sections = {
+        s.__name__: s
+        for s in (dual_model, stubs, first_type_models, move_rule, scouting, temperatures)
+    }
     for name in sys.argv[1:] or sections:
         sections[name]()
