@@ -8,28 +8,40 @@ from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.knobs import Loss
 from pokeclass.core.optimise import Objective
 from pokeclass.core.posterior import softmax
+from pokeclass.core.sparse import Ones
 from pokeclass.core.training_set import TrainingSet
 
 _SAFE_EXPONENT = 60
 
 
-def cross_entropy(data: TrainingSet, z: Floats) -> Objective:
-    """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance."""
-    observed = (data.targets[1:].astype(z.dtype, copy=False) @ z.T).astype(float)
-    shares = data.targets.sum(axis=0)
+def cross_entropy(data: TrainingSet, z: Floats, rare: Ones | None = None) -> Objective:
+    """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance.
+
+    `rare` holds further rows of z.
+    """
+    targets, shares = data.targets[1:].astype(z.dtype, copy=False), data.targets.sum(axis=0)
+    observed = np.hstack([targets @ z.T, *([rare.pull(targets)] if rare else [])], dtype=float)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         # Only differences matter, so scores are measured from the first class's.
         contrasts = (theta[1:] - theta[0]).astype(z.dtype)
         value, gradient = -np.vdot(contrasts, observed), -observed
+        # It holds the rare columns' part of the scores, and then the slopes.
+        further = rare.times(contrasts[:, len(z) :]) if rare else np.empty(0)
         for rows in row_blocks(len(shares), sum(theta.shape)):
-            scores = contrasts @ z[:, rows]
+            scores = contrasts[:, : len(z)] @ z[:, rows]
+            if rare:
+                scores += further[:, rows]
             peak = np.maximum(scores.max(axis=0), 0) if scores.max() > _SAFE_EXPONENT else 0.0
             odds = np.exp(scores - peak)
             total = np.exp(-peak) + odds.sum(axis=0)
             value += shares[rows] @ (peak + np.log(total))
             odds *= shares[rows] / total
-            gradient += odds @ z[:, rows].T
+            gradient[:, : len(z)] += odds @ z[:, rows].T
+            if rare:
+                further[:, rows] = odds
+        if rare:
+            gradient[:, len(z) :] += rare.pull(further)
         return float(value), np.vstack([-gradient.sum(axis=0), gradient])
 
     return objective

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, row_blocks
+from pokeclass.core.sparse import Sparse
 from pokeclass.core.subspace import Subspace, principal_axes
 
 # A column's kind. Columns that share a kind of CATEGORY or above count the values of one variable.
@@ -124,6 +125,13 @@ class TrainingSet:
             x = self.x.take(self.used[rows], axis=0).T
             coordinates[:, rows] = axes.T @ np.subtract(x, centre[:, None], order=self.layout)
         return coordinates
+
+    @cached_property
+    def sparse(self) -> Sparse | None:
+        """Of the used rows."""
+        if self.x.shape[1] < _WIDE:
+            return None
+        return Sparse.of(self.x[self.used], self.shares @ self.moments.means, self.units)
 
 
 def _root(scatter: Floats) -> Floats:

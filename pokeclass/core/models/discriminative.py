@@ -1,7 +1,8 @@
 """What the models that fit w and b directly share: standardise inside, report in data units."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,32 +11,44 @@ from pokeclass.core.model import Linear, Model
 from pokeclass.core.training_set import TrainingSet
 
 
-class Whitened(NamedTuple):
+@dataclass(frozen=True)
+class Whitened:
     """The used rows in r uncorrelated coordinates, followed by a constant 1 for the bias."""
 
-    z: Floats  # (r + 1, m)
+    data: TrainingSet
+    spread: Floats  # (r,): of each principal axis, with its penalty
     penalty: Floats  # (r + 1,): each coordinate's L2 penalty; with its variance it sums to 1
     basis: Floats  # (d, r)
     centre: Floats  # (d,)
+    precision: type
 
     @classmethod
     def of(cls, data: TrainingSet, l2: float, precision: type = np.float64) -> "Whitened":
         variances, axes = data.axes
         per_row = l2 / data.counts.sum()
         spread = np.sqrt(variances + per_row)
-        z: Floats = np.ones((len(variances) + 1, len(data.used)), precision, data.layout)
-        np.divide(data.coordinates, spread[:, None], out=z[:-1])
         penalty = np.append(per_row / spread**2, 0.0)
-        return cls(z, penalty, axes / spread, data.shares @ data.moments.means)
+        return cls(
+            data, spread, penalty, axes / spread, data.shares @ data.moments.means, precision
+        )
+
+    @cached_property
+    def z(self) -> Floats:
+        """(r + 1, m)"""
+        z: Floats = np.ones(
+            (len(self.penalty), len(self.data.used)), self.precision, self.data.layout
+        )
+        np.divide(self.data.coordinates, self.spread[:, None], out=z[:-1])
+        return z
 
     def in_data_units(self, theta: Floats) -> tuple[Floats, Floats]:
         """(k, r + 1) to w (k, d) and b (k,)."""
         weights = theta[:, :-1] @ self.basis.T
         return weights, theta[:, -1] - weights @ self.centre
 
-    def whitened(self, data: TrainingSet, weights: Floats, bias: Floats) -> Floats:
+    def whitened(self, weights: Floats, bias: Floats) -> Floats:
         """The θ whose scores come nearest to w·x + b: the reverse of `in_data_units`."""
-        spread = data.total @ self.basis
+        spread = self.data.total @ self.basis
         slopes = weights @ spread / (self.basis * spread).sum(axis=0)
         return np.column_stack([slopes, bias + weights @ self.centre])
 

@@ -12,7 +12,7 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
 from pokeclass.core.losses import LOSSES, cross_entropy, penalised
 from pokeclass.core.models.discriminative import Discriminative, Whitened
-from pokeclass.core.optimise import Preconditioner, Step, gradient_descent, lbfgs, settle
+from pokeclass.core.optimise import Objective, Preconditioner, Step, gradient_descent, lbfgs, settle
 from pokeclass.core.posterior import softmax
 from pokeclass.core.training_set import TrainingSet
 
@@ -41,7 +41,7 @@ class Logistic(Discriminative):
             return cls.fit(data, knobs)[0]
         rows, start = Whitened.of(data, knobs.l2, np.float32), None
         if near and len(near.bias) == len(data.priors):
-            start = rows.whitened(data, near.weights, near.bias - np.log(data.priors / data.shares))
+            start = rows.whitened(near.weights, near.bias - np.log(data.priors / data.shares))
         step, steps = _search(data, rows, rows.penalty, start)
         return cls._of(settle(step, steps, _TRIAL * step.theta.size**0.5).theta, data, rows)
 
@@ -91,26 +91,49 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
 def _minimise(data: TrainingSet, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
     """A step near the end of the search, and the last one."""
     step, steps = _search(data, rows, penalty)
+    if data.sparse and penalty.any():
+        # The more rows, the surer the fit, and the flatter its loss than the priors suggest.
+        step = settle(step, steps, _ROUGH / 10)
+        p = softmax((step.theta @ rows.z).T)
+        step, steps = _search(data, rows, penalty, step.theta, (p * (1 - p)).mean(axis=0))
     near = settle(step, steps, _NEARLY_FLAT)
     return near, settle(near, steps, _FLAT)
 
 
 def _search(
-    data: TrainingSet, rows: Whitened, penalty: Floats, theta: Floats | None = None
+    data: TrainingSet,
+    rows: Whitened,
+    penalty: Floats,
+    theta: Floats | None = None,
+    curvature: Floats | None = None,
 ) -> tuple[Step, Iterator[Step]]:
     """A first step, and those that follow it."""
-    objective = penalised(cross_entropy(data, rows.z), penalty)
+    objective = penalised(_loss(data, rows), penalty)
     if theta is None:
-        theta = np.zeros((len(data.priors), len(rows.z)))
+        theta = np.zeros((len(data.priors), len(penalty)))
         theta[:, -1] = np.log(data.shares)
-    # The Hessian where every row gets the priors.
-    diagonal = data.shares[:, None] * (1 - rows.penalty) + penalty
+    # The Hessian where every row has each class's mean p (1 − p), which at first is its share.
+    diagonal = np.outer(data.shares if curvature is None else curvature, 1 - rows.penalty) + penalty
     step = Step(theta, *objective(theta))
     steps = lbfgs(objective, step, lambda gradient: gradient / diagonal)
     if theta.size <= _LARGEST_HESSIAN:
         step = settle(step, steps, _ROUGH)
         steps = lbfgs(objective, step, _newton(step.theta, rows.z, penalty + _DAMPING * diagonal))
     return step, steps
+
+
+def _loss(data: TrainingSet, rows: Whitened) -> Objective:
+    """Whitening fills in a sparse table's zeros, so there θ is taken back to the columns."""
+    if not (sparse := data.sparse):
+        return cross_entropy(data, rows.z)
+    loss = cross_entropy(data, sparse.common.astype(rows.precision), sparse.rare)
+    mixing = np.vstack([rows.basis.T @ sparse.mixing[:-1], sparse.mixing[-1]])
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        value, gradient = loss(theta @ mixing)
+        return value, gradient @ mixing.T
+
+    return objective
 
 
 def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
