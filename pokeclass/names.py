@@ -31,6 +31,7 @@ def key(name: str) -> str:
     return "".join(c for c in _folded(name) if unicodedata.category(c)[0] in "LMN") or name.strip()
 
 
+@lru_cache(maxsize=2**10)
 def label_key(label: str) -> str:
     """Unlike a name's key, it tells A+ from A-, and 1.5 from 15."""
     return "".join(c for c in _folded(label) if unicodedata.category(c) not in ("Zs", "Cc", "Cf"))

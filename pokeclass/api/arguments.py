@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast, get_
 
 import numpy as np
 
-from pokeclass.classifier.settings import parse_priors
 from pokeclass.core.knobs import Descent
 from pokeclass.dex.loading import game_named, is_folder
 from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source, Split, parse_split
@@ -106,10 +105,16 @@ def _a(*kinds: type) -> Callable[[Any], Any]:
 
 
 def _classifier(value: Any) -> Any:
-    # Imported here, since `matchup` has no use for it.
+    # Imported here, since `matchup` has no use for a classifier or its settings.
     from pokeclass.classifier.fitted import Classifier
 
     return _a(Classifier)(value)
+
+
+def _priors(value: Any) -> Any:
+    from pokeclass.classifier.settings import parse_priors
+
+    return parse_priors(value)
 
 
 def _number(value: Any) -> float:
@@ -195,7 +200,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("height weight", _a(str, Real), "a number"),
     ("shrinkage l2 smoothing learning_rate", _number, "a number"),
     ("hits", _hits, "a mapping such as {'fire': 'super'}"),
-    ("priors", parse_priors, "'equal' or a mapping of types to shares"),
+    ("priors", _priors, "'equal' or a mapping of types to shares"),
     ("mistakes top", _count, "a whole number, 0 or more"),
     ("cv n steps", _whole, "a whole number"),
     ("seed", _seed, "a whole number below 2**63"),

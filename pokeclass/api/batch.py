@@ -24,7 +24,7 @@ _ATTACK_KEYS = "type", "expected_multiplier", "super_effective", "no_effect"
 Makers = dict[str, Callable[[], Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Batch:
     """Beside a prediction's fields it has a few that spare CSV and tables from building those."""
 
@@ -139,12 +139,10 @@ def typing_fields(typings: TypingChances, types: Sequence[str]) -> Makers:
 def attack_fields(advice: Advice, known: Sequence[Known | None], game: Game) -> Makers:
     """The advice is on an attack of each type, and perhaps on more after those."""
     types = game.types
-    measures = [
-        m[:, : len(types)] for m in (advice.multiplier, advice.super_effective, advice.no_effect)
-    ]
 
     def attacks() -> list[list[Row]]:
-        names, ranked = _ranked(types, *measures)
+        measures = advice.multiplier, advice.super_effective, advice.no_effect
+        names, ranked = _ranked(types, *(measure[:, : len(types)] for measure in measures))
         return [
             [
                 {
@@ -165,9 +163,8 @@ def attack_fields(advice: Advice, known: Sequence[Known | None], game: Game) -> 
         certain = np.array([exact_multipliers(game, each) if each else unknown for each in places])
         certain = certain[list(map(places.__getitem__, known))]
         is_top = certain == certain.max(axis=1, keepdims=True)
-        return np.array(types, dtype=object)[
-            np.where(is_top, measures[0], -1).argmax(axis=1)
-        ].tolist()
+        believed = np.where(is_top, advice.multiplier[:, : len(types)], -1)
+        return np.array(types, dtype=object)[believed.argmax(axis=1)].tolist()
 
     return {
         "attacks": attacks,

@@ -29,8 +29,7 @@ from pokeclass.dex.loading import load
 from pokeclass.dex.lookup import in_battle_forms, look_up
 from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Dex, as_column
-from pokeclass.features.kinds import note_unknown_in
-from pokeclass.game.official import lacks, unknown_in
+from pokeclass.game.official import lacks, note_unknown_in, unknown_in
 from pokeclass.game.rules import Game
 from pokeclass.game.spellings import standard_type
 from pokeclass.messages import PokeclassError, option, some

@@ -13,7 +13,7 @@ from pokeclass.classifier.settings import Settings, priors_for
 from pokeclass.classifier.storage import builtin
 from pokeclass.classifier.tuning import FOLDS, Labelled, class_numbers, count_pairs, middle, tune
 from pokeclass.classifier.typing_classifier import TypingClassifier
-from pokeclass.classifier.typing_model import TypingTrainer, subsets
+from pokeclass.classifier.typing_trainer import TypingTrainer, subsets
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.knobs import Caveat, Knobs, Remark
 from pokeclass.core.metrics import log_loss

@@ -8,7 +8,9 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from pokeclass.dex.table import Dex
+import numpy as np
+
+from pokeclass.dex.table import Column, Dex
 from pokeclass.names import key
 
 
@@ -19,14 +21,19 @@ def name_hashes(rows: Dex) -> list[str]:
 
 
 def value_hashes(rows: Dex, features: Iterable[str]) -> list[str]:
-    columns = (rows[feature] for feature in features)
-    return _hashes(
-        rows, [map(_list_text if c.dtype == object else ascii, c.tolist()) for c in columns]
-    )
+    return _hashes(rows, [_texts(rows[feature]) for feature in features])
 
 
 def fingerprint(hashes: Iterable[str]) -> str:
     return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+
+
+def _texts(column: Column) -> Iterable[str]:
+    if column.dtype == object:
+        return map(_list_text, column.tolist())
+    # By their bits, which tell 0.0 from -0.0 as the text does.
+    distinct, places = np.unique(column.view(np.int64), return_inverse=True)
+    return map(list(map(ascii, distinct.view(float).tolist())).__getitem__, places.tolist())
 
 
 @lru_cache(maxsize=2**13)
@@ -36,6 +43,6 @@ def _list_text(values: tuple[str, ...]) -> str:
 
 def _hashes(rows: Dex, columns: Sequence[Iterable[str]]) -> list[str]:
     """Of each row as Python writes a tuple."""
-    cells = zip(map(ascii, rows["id"].tolist()), map(ascii, rows["type1"]), *columns, strict=True)
+    cells = zip(_texts(rows["id"]), map(ascii, rows["type1"]), *columns, strict=True)
     texts = (f"({', '.join(row)})".encode() for row in cells)
     return [hashlib.blake2b(text, digest_size=6).hexdigest() for text in texts]

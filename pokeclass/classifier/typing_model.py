@@ -1,24 +1,18 @@
 """From rows to typings, by `dual`: for a classifier, and for the scout."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from pokeclass.classifier.tuning import NO_TYPE, Choice, both_types, search
-from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.knobs import Knobs
-from pokeclass.core.models.dual import EXACT, ROUGH, Carried, Clues, Dual, Penalties
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.models.dual import Carried, Clues, Dual
 from pokeclass.core.posterior import Calibrated
-from pokeclass.core.typings import TypingChances, typing_numbers
+from pokeclass.core.typings import TypingChances
 from pokeclass.dex.table import Dex
-from pokeclass.features.affinities import FamilyTypes
-from pokeclass.features.clues import NAMES, ClueSource, Recipe, recipe_of, side_by_side
-from pokeclass.features.kinds import Feature
+from pokeclass.features.clues import NAMES, ClueSource, side_by_side
 from pokeclass.features.moves import Moves
 from pokeclass.game.rules import Game
-from pokeclass.reporting import tracked
 
 # The names of the features that one fit reads.
 FeatureSubset = tuple[str, ...]
@@ -50,8 +44,7 @@ class TypingModel:
         self, rows: Dex, features: FeatureSubset, warmth: Floats | float = 1.0
     ) -> TypingChances:
         """`warmth` (n, 1) multiplies the temperature, row by row."""
-        fit, clues = self.calibrated(features), self.encode(rows, features)
-        return fit.model.typings(clues, fit.apply_temperature(fit.model.log_scores(clues)) / warmth)
+        return self.fits[features].typings(self.encode(rows, features), self.temperature * warmth)
 
     def scores_by_feature(self, rows: Dex, features: FeatureSubset) -> Iterator[tuple[str, Floats]]:
         """Each feature's part (n, k) in the types' scores. NaN where it is missing."""
@@ -118,91 +111,3 @@ class TypingModel:
         return {
             clue.feature.name: float(part.sum()) for clue, part in named if clue.columns == (NAMES,)
         }
-
-
-def subsets(features: Sequence[Feature], may_lack_all: bool) -> list[FeatureSubset]:
-    """All the features, and the same without each choice of move lists."""
-    lists = [feature.name for feature in features if isinstance(feature, Moves)]
-    found = [
-        tuple(feature.name for feature in features if feature.name not in left_out)
-        for size in range(max(len(lists) + may_lack_all, 1))
-        for left_out in combinations(lists, size)
-    ]
-    return list(filter(None, found))
-
-
-@dataclass(frozen=True)
-class TypingTrainer:
-    """Training rows, and how to read them."""
-
-    rows: Dex
-    families: Ints
-    types: tuple[str, ...]
-    features: Sequence[Feature]
-    recipes: Mapping[str, Recipe]
-    pair_l2: float | None = None
-    repeats: float = 1.0
-    # A model of another game. Only the weights that all its types share carry over.
-    start: TypingModel | None = None
-
-    def fit(
-        self, knobs: Knobs, wanted: Sequence[FeatureSubset], tolerance: float = EXACT
-    ) -> TypingModel:
-        clues, parts = self._encoded()
-        fits = {}
-        for subset in tracked("Fitting", wanted):
-            kept = [j for j, clue in enumerate(clues) if clue.feature.name in subset]
-            x = side_by_side([parts[j] for j in kept])
-            penalties = self._penalties([clues[j] for j in kept])
-            fits[subset] = Dual.fit(x, penalties, *self._labels(), knobs, tolerance)
-        return TypingModel(self.types, clues, fits, knobs.typing_temperature)
-
-    def tune(
-        self, choices: Mapping[str, Sequence[float]], fixed: Knobs, folds: Sequence[Mask]
-    ) -> Choice:
-        truth = typing_numbers(len(self.types))[self._labels()]
-        y = np.concatenate([truth[held] for held in folds])
-        return search(choices, fixed, folds, self.held_out_scores, y, np.ones(len(y), dtype=bool))
-
-    def held_out_scores(self, held: Mask, candidates: Sequence[Knobs]) -> list[Floats]:
-        """Affinities come from labels, so they too are learned again without the held rows."""
-        rest = replace(self, rows=self.rows.take(~held), families=self.families[~held])
-        clues, parts = rest._encoded()
-        x, penalties, asked = side_by_side(parts), self._penalties(clues), self.rows.take(held)
-        del parts
-        unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
-        labels, scores, fit = rest._labels(), [], None
-        for knobs in candidates:
-            fit = Dual.fit(x, penalties, *labels, knobs, ROUGH, fit, ordered=False)
-            scores.append(fit.log_scores(unseen))
-        return scores
-
-    def _labels(self) -> tuple[Ints, Ints]:
-        first, second = both_types(self.rows, self.types)
-        return first, np.where(second == NO_TYPE, first, second)
-
-    def _encoded(self) -> tuple[tuple[ClueSource, ...], tuple[Clues, ...]]:
-        has = np.eye(len(self.types))[np.array(self._labels())].max(axis=0)
-        families = FamilyTypes(has, self.families)
-        clues = tuple(
-            ClueSource.learn(
-                feature, recipe_of(feature, self.recipes), self.rows, self.types, families
-            )
-            for feature in self.features
-        )
-        return clues, tuple(clue.encode(self.rows, self.types, families) for clue in clues)
-
-    def _penalties(self, clues: Sequence[ClueSource]) -> Penalties:
-        parts = (
-            clue.penalties(recipe_of(clue.feature, self.recipes), self.types, self.rows.game)
-            for clue in clues
-        )
-        freedom, is_number, orders, *_ = zip(*parts, strict=True)
-        return Penalties(
-            np.hstack(freedom),
-            np.hstack(is_number),
-            np.hstack(orders),
-            self.pair_l2,
-            self.repeats,
-            self.start.carried_to(clues) if self.start else None,
-        )

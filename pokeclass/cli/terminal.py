@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-_PIECES_PER_WRITE = 1000
+_PIECES_PER_WRITE = 200
 
 
 class _Stream:

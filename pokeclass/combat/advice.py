@@ -40,26 +40,49 @@ class Opponent(NamedTuple):
     place: str = ""  # where an error should say that the hits are
 
 
-class Advice(NamedTuple):
-    """The typings once the hits are counted, then arrays (n, attacks)."""
+@dataclass(eq=False, repr=False)
+class Advice:
+    """The typings once the hits are counted, and arrays (n, attacks) that are made on demand."""
 
     typings: TypingChances
-    multiplier: Floats
-    super_effective: Floats
-    no_effect: Floats
-    bits: Floats  # what the attack's result is expected to tell about the typing
+    groups: list[tuple[list[int], Floats]]  # the rows that share an outlook, and its measures
+
+    @cached_property
+    def multiplier(self) -> Floats:
+        return self._expected(0)
+
+    @cached_property
+    def super_effective(self) -> Floats:
+        return np.minimum(self._expected(1 + SUPER), 1)
+
+    @cached_property
+    def no_effect(self) -> Floats:
+        return np.minimum(self._expected(1 + NONE), 1)
+
+    @cached_property
+    def bits(self) -> Floats:
+        """I(result; typing) = H(result) − H(result | typing). The last is the ability's part."""
+        results = [self._expected(1 + place) for place in range(len(RESULTS))]
+        return _entropy(np.minimum(results, 1)) - self._expected(-1)
+
+    def _expected(self, measure: int) -> Floats:
+        chances = self.typings.chances
+        expected = np.empty((len(chances), self.groups[0][1].shape[2] if self.groups else 0))
+        for rows, measures in self.groups:
+            expected[rows] = chances[rows] @ measures[measure]
+        return expected
 
 
 class _Outlook(NamedTuple):
     """What follows for each typing from an opponent's abilities, hits and situation."""
 
     likelihood: Floats  # (t,), of the hits
-    # (t, 6, attacks): the multiplier, the chance of each result, and their entropy given the typing
+    # (6, t, attacks): the multiplier, the chance of each result, and their entropy given the typing
     measures: Floats
     needed: list[str]  # the abilities of which the hits need one, if any
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Adviser:
     game: Game
     types: tuple[str, ...]
@@ -76,29 +99,19 @@ class Adviser:
             held = with_effects(self.game, abilities)
             held = held if hits else self._acting(held, situation)
             alike.setdefault((held, hits, situation), []).append(row)
-        likelihoods = np.empty(typings.chances.shape)
-        expected = np.empty((len(opponents), 2 + len(RESULTS), len(self.attacks)))
+        likelihoods, groups = np.empty(typings.chances.shape), []
         for evidence, rows in alike.items():
             if evidence not in self._outlooks:
                 self._outlooks[evidence] = self._outlook(*evidence)
             likelihood, measures, needed = self._outlooks[evidence]
-            likelihoods[rows], chances = likelihood, typings.chances[rows] * likelihood
-            if not (totals := chances.sum(axis=1, keepdims=True)).all():
-                raise self._contradiction(opponents[rows[0]], typings.chances[rows[0]] > 0)
+            likelihoods[rows], opponent = likelihood, opponents[rows[0]]
+            if opponent.hits and not (typings.chances[rows] @ likelihood).all():
+                raise self._contradiction(opponent, typings.chances[rows[0]] > 0)
             if needed:
-                note(
-                    f"{opponents[rows[0]].place}Only an ability explains these hits: "
-                    f"{' or '.join(needed)}."
-                )
-            expected[rows] = ((chances / totals) @ measures.reshape(len(measures), -1)).reshape(
-                len(rows), *measures.shape[1:]
-            )
-        multiplier, *results, by_ability = expected.transpose(1, 0, 2)
-        chance_of = np.minimum(results, 1)
-        # I(result; typing) = H(result) − H(result | typing). The last is the ability's part.
-        bits = _entropy(chance_of) - by_ability
-        after = typings.given(likelihoods) if any(hits for _, hits, _ in alike) else typings
-        return Advice(after, multiplier, chance_of[SUPER], chance_of[NONE], bits)
+                note(f"{opponent.place}Only an ability explains these hits: {' or '.join(needed)}.")
+            groups.append((rows, measures))
+        has_hits = any(hits for _, hits, _ in alike)
+        return Advice(typings.given(likelihoods) if has_hits else typings, groups)
 
     def _acting(self, held: Abilities, situation: Situation) -> Abilities:
         """With None for each that these attacks do not meet, and in one order."""
@@ -139,10 +152,10 @@ class Adviser:
         alike, outcomes = _outcomes(self.game, self.attacks, self.types, abilities, situation)
         shares = alike @ weights / np.where(likelihood, likelihood, 1)
         mean = (shares.T[:, None] @ outcomes).reshape(len(likelihood), 1 + len(RESULTS), -1)
-        by_ability = _entropy(mean[:, 1:].transpose(1, 0, 2))
+        mean = mean.transpose(1, 0, 2)
         possible = list(compress(abilities, weights.sum(axis=1).tolist()))
         needed = [] if held or None in possible else list(map(str, possible))
-        return _Outlook(likelihood, np.concatenate([mean, by_ability[:, None]], axis=1), needed)
+        return _Outlook(likelihood, np.concatenate([mean, [_entropy(mean[1:])]]), needed)
 
     def _contradiction(self, opponent: Opponent, allowed: Mask) -> PokeclassError:
         abilities, needed = with_effects(self.game, opponent.abilities), list(opponent.hits)

@@ -14,6 +14,8 @@ from pokeclass.game.rules import MULTIPLYING, Effect, Game, Move
 # What the game says after a hit.
 RESULTS = ("none", "resisted", "normal", "super")
 NONE, RESISTED, SUPER = map(RESULTS.index, ("none", "resisted", "super"))
+# What effects do to an attack before it lands, in their order.
+_CHANGES = ("retypes", "gains", "loses")
 # The conditions that go by the multiplier so far, and not by the attack.
 _BY_MULTIPLIER = {
     "super effective": lambda times: times > 1,
@@ -50,8 +52,7 @@ class Damage(NamedTuple):
     @property
     def results(self) -> Ints:
         """Places in RESULTS."""
-        steps = self.announced > 0, self.announced >= 1, self.announced > 1
-        return np.asarray(np.sum(steps, axis=0))
+        return np.asarray((self.announced > 0) * 1 + (self.announced >= 1) + (self.announced > 1))
 
 
 @lru_cache(maxsize=4096)
@@ -110,10 +111,9 @@ def damage(
 @lru_cache(maxsize=4096)
 def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> bool:
     """Whether the situation's ability changes nothing for these attacks."""
-    own, plain = (
-        _shots(game, attacks, s._replace(types=()))
-        for s in (situation, situation._replace(ability=None))
-    )
+    own, plain = (_shots(game, attacks, s) for s in (situation, situation._replace(ability=None)))
+    if own is plain:
+        return True
     acting = [
         {
             e: m.tobytes()
@@ -138,14 +138,18 @@ class _Shots(NamedTuple):
 def _shots(game: Game, attacks: tuple[Move, ...], situation: Situation) -> _Shots:
     standing = _standing(game, situation)
     # Most effects wait for a word that none of these attacks has or can gain.
-    given = (
-        effect.value
-        for effect in chain(standing, *(game.effects_of("move", a.name) for a in attacks))
-    )
-    possible = {*given, *_BY_MULTIPLIER, *chain.from_iterable(map(_words, attacks))}
-    standing = tuple(
-        e for e in standing if all(w in possible for w, wanted in _conditions(e.attack) if wanted)
-    )
+    possible = _possible_words(game, attacks).union(effect.value for effect in standing)
+    return _shots_under(game, attacks, tuple(e for e in standing if _needs(e.attack) <= possible))
+
+
+@lru_cache(maxsize=256)
+def _possible_words(game: Game, attacks: tuple[Move, ...]) -> frozenset[str]:
+    given = (effect.value for attack in attacks for effect in game.effects_of("move", attack.name))
+    return frozenset(chain(given, _BY_MULTIPLIER, *map(_words, attacks)))
+
+
+@lru_cache(maxsize=1024)
+def _shots_under(game: Game, attacks: tuple[Move, ...], standing: tuple[Effect, ...]) -> _Shots:
     types, charted_as, is_set = [], [], []
     rules: dict[str, dict[Effect, Mask]] = {}
     for place, attack in enumerate(attacks):
@@ -184,7 +188,7 @@ def _arriving(attack: Move, effects: Sequence[Effect]) -> tuple[str, set[str], l
                 return False
         return True
 
-    for does in ("retypes", "gains", "loses"):
+    for does in _CHANGES if any(effect.does in _CHANGES for effect in effects) else ():
         for effect in [effect for effect in effects if effect.does == does and meets(effect)]:
             if does == "retypes":
                 words.discard(its_type)
@@ -198,6 +202,11 @@ def _conditions(text: str) -> list[tuple[str, bool]]:
     """Each word, and whether it must hold or must not."""
     parts = filter(None, text.split(" & "))
     return [(part.removeprefix("not "), not part.startswith("not ")) for part in parts]
+
+
+@lru_cache(maxsize=1024)
+def _needs(text: str) -> frozenset[str]:
+    return frozenset(word for word, wanted in _conditions(text) if wanted)
 
 
 @lru_cache(maxsize=1024)

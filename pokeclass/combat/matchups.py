@@ -1,16 +1,14 @@
 """Exact multipliers against a Pokémon whose typing is known."""
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import starmap
 from typing import NamedTuple
 
-import numpy as np
-
 from pokeclass.combat.attacks import MyMoves, RankedMove
 from pokeclass.combat.damage import Abilities, Situation, damage, with_effects
+from pokeclass.core.typings import typing_numbers
 from pokeclass.dex.table import Dex
-from pokeclass.features.kinds import note_unknown_in
+from pokeclass.game.official import note_unknown_in
 from pokeclass.game.rules import Game, Move
 from pokeclass.messages import some, some_of
 from pokeclass.reporting import note
@@ -80,11 +78,19 @@ def note_unknown_items(rows: Dex) -> None:
 @lru_cache(maxsize=8192)
 def _exact(game: Game, known: Known, attacks: tuple[Move, ...]) -> tuple[list[float], list[str]]:
     """The multipliers with the effects that all the abilities share, and those that have more."""
-    abilities: Sequence[str | None] = known.abilities or (None,)
+    abilities = known.abilities or (None,)
     plain, *each = (
-        damage(game, attacks, ("",), known.situation._replace(ability=ability)).dealt[0]
+        _dealt(game, attacks, known.situation._replace(ability=ability))
         for ability in (None, *abilities)
     )
-    shared = np.where(np.ptp(each, axis=0) == 0, each[0], plain)
-    more = [a for a, own in zip(abilities, each, strict=True) if a and (own != shared).any()]
-    return shared.tolist(), more
+    shared = [t[1] if len(set(t[1:])) == 1 else t[0] for t in zip(plain, *each, strict=True)]
+    return shared, [a for a, own in zip(abilities, each, strict=True) if a and own != shared]
+
+
+def _dealt(game: Game, attacks: tuple[Move, ...], situation: Situation) -> list[float]:
+    """One or two of the game's types are looked up among all typings, which many rows share."""
+    types, typing = game.types, situation.types
+    if len(typing) > 2 or not set(typing) <= set(types):
+        return list(damage(game, attacks, ("",), situation).dealt[0].tolist())
+    number = typing_numbers(len(types))[types.index(typing[0]), types.index(typing[-1])]
+    return list(damage(game, attacks, types, situation._replace(types=())).dealt[number].tolist())

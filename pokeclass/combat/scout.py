@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from pokeclass.classifier.hashes import name_hashes
-from pokeclass.classifier.selection import families, placing_columns, select
 from pokeclass.classifier.settings import Settings
 from pokeclass.classifier.shapes import packed, unpacked
 from pokeclass.classifier.typing_document import from_typing_document, to_typing_document
-from pokeclass.classifier.typing_model import TypingModel, TypingTrainer
+from pokeclass.classifier.typing_model import TypingModel
 from pokeclass.combat.damage import with_effects
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Knobs
@@ -81,15 +80,19 @@ class Scout:
 
     @classmethod
     def train(cls, source: Source, shared: Columns = ()) -> "Scout":
+        # Only training needs such imports, and the shipped scout should start quickly.
+        from pokeclass.classifier.selection import placing_columns, select
+
         dex = load(source, placing_columns(source.split), OBSERVABLE, shared)
         types, rows, *_ = select(dex, Settings("dual", (), None, source, tune=False))
         return cls.fit(rows, types)
 
     @classmethod
     def fit(cls, rows: Dex, types: list[str]) -> "Scout":
-        # Only training needs these, and the shipped scout should start quickly.
         from random import Random
 
+        from pokeclass.classifier.selection import families
+        from pokeclass.classifier.typing_trainer import TypingTrainer
         from pokeclass.combat.sightings import simulate
 
         names = tuple(name for name in OBSERVABLE if feature_named(name).is_known(rows).any())

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, row_blocks
-from pokeclass.core.sparse import Sparse
 from pokeclass.core.subspace import Subspace, principal_axes
+
+if TYPE_CHECKING:
+    from pokeclass.core.sparse import Sparse
 
 # A column's kind. Columns that share a kind of CATEGORY or above count the values of one variable.
 NUMBER, FLAG, CATEGORY = 0, 1, 2
@@ -127,8 +129,10 @@ class TrainingSet:
         return coordinates
 
     @cached_property
-    def sparse(self) -> Sparse | None:
+    def sparse(self) -> "Sparse | None":
         """Of the used rows."""
+        from pokeclass.core.sparse import Sparse
+
         if self.x.shape[1] < _WIDE:
             return None
         return Sparse.of(self.x[self.used], self.shares @ self.moments.means, self.units)

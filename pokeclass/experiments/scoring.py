@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,6 @@ import numpy as np
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.selection import complete
 from pokeclass.classifier.tuning import both_types, class_numbers
-from pokeclass.combat.advice import advise_on
-from pokeclass.combat.damage import Situation
-from pokeclass.combat.matchups import Known, exact_matchups
 from pokeclass.core import metrics
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.model import Generative
@@ -116,6 +114,9 @@ def _either(predicted: Ints, first: Ints, second: Ints) -> float:
 def _with_typings(
     evaluation: Evaluation, classifier: Classifier, rows: Dex
 ) -> tuple[Evaluation, _Verdicts]:
+    # Imported here, since the lecture's run has no attacks to score.
+    from pokeclass.combat.advice import advise_on
+
     types, game = classifier.typing_types or (), rows.game
     answers, right, sureness, is_super = [], [], [], []
     for block in classifier.blocks(rows):
@@ -128,9 +129,8 @@ def _with_typings(
         if classifier.knows_chart:
             best = advise_on(typings, types, block).multiplier.argmax(axis=1)
             for actual, attack in zip(block.typings(), best, strict=True):
-                is_super.append(
-                    exact_matchups(game, Known((), Situation(types=actual)))[game.types[attack]] > 1
-                )
+                chart = game.chart[game.types[attack]]
+                is_super.append(prod(chart.get(game.find_type(t) or "", 1) for t in actual) > 1)
     verdicts = _Verdicts(answers, np.array(sureness), np.array(right)[:, 0])
     bins = metrics.reliability(verdicts.sureness, verdicts.is_right)
     evaluation = replace(

@@ -23,7 +23,12 @@ class TypeCounts(NamedTuple):
     with_type: Floats
     with_value: Floats
     prior: float
-    is_own_type: Mask  # of a move
+    types: Ints  # of the moves
+    type: int
+
+    @property
+    def is_own_type(self) -> Mask:
+        return np.asarray(self.types == self.type)
 
     @property
     def chances(self) -> Floats:
@@ -60,11 +65,11 @@ def counts_by_type(
     shares = families and _family_shares(entries, families)
     with_value = votes[entries.places, -1] - bool(families)
     for k, column in enumerate(votes.T[:-1]):
-        with_type = column[entries.places]
+        with_type = np.ascontiguousarray(column).take(entries.places)
         if shares:
             with_type = np.maximum(with_type - shares.votes[k][shares.of_entry], 0)
         prior = (column.sum() + 1) / (votes[:, -1].sum() + 2)
-        yield TypeCounts(entries, with_type, with_value, prior, types == k)
+        yield TypeCounts(entries, with_type, with_value, prior, types, k)
 
 
 class _FamilyShares(NamedTuple):

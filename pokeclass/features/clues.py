@@ -113,6 +113,14 @@ class ClueSource(HoldsArrays):
 
     def encode(self, rows: Dex, types: Sequence[str], families: FamilyTypes | None = None) -> Clues:
         """`families` comes with the training rows themselves."""
+        if families or not self.shared:
+            return self._encode(rows, types, families)
+        # A long table has each species many times, and the reader gives equal cells one value.
+        cells = np.fromiter(map(id, rows[self.feature.name]), np.intp, len(rows))
+        _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
+        return Clues(*(part[places] for part in self._encode(rows.take(firsts), types, None)))
+
+    def _encode(self, rows: Dex, types: Sequence[str], families: FamilyTypes | None) -> Clues:
         entries, move_types, tally = self._listed(rows, types)
         columns: list[Floats] = [np.zeros((len(rows), 0))]
         for part in self.columns:
@@ -155,7 +163,7 @@ class ClueSource(HoldsArrays):
         shape = len(rows), len(vocabulary) + 1
         if not isinstance(self.feature, Moves):
             entries = Entries.among(rows[self.feature.name] if self.shared else [], vocabulary)
-            return entries._replace(shape=shape), np.full(len(entries.rows), -1), None
+            return replace(entries, shape=shape), np.full(len(entries.rows), -1), None
         tally = self.feature.tally(rows)
         places = {name: place for place, name in enumerate(vocabulary)}
         of_type = {rows.game.find_type(name): k for k, name in enumerate(types)}

@@ -1,20 +1,19 @@
 """What every feature can do, and the plain kinds: number, flag, category and list."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.dex.table import Dex
-from pokeclass.game.official import lacks
+from pokeclass.game.official import note_unknown, note_unknown_in
 from pokeclass.game.rules import Game
-from pokeclass.messages import quote, some, some_of
-from pokeclass.names import key, nearest, spellings
-from pokeclass.reporting import note
+from pokeclass.names import key, spellings
 
 Lists = Collection[tuple[str, ...]]
 
@@ -30,7 +29,8 @@ class _Memo(dict[str, int]):
         return self[value]
 
 
-class Entries(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Entries:
     """Each item of each list, as its row and its place in a vocabulary."""
 
     rows: Ints
@@ -72,9 +72,13 @@ class Entries(NamedTuple):
 
     def highest(self, values: Floats) -> Floats:
         """(rows,): the highest value among each row's items, and 0 for a row with none."""
-        highest = np.zeros(self.shape[0])
-        np.maximum.at(highest, self.rows, values)
+        highest, starts = np.zeros(self.shape[0]), self._starts
+        highest[self.rows[starts]] = np.maximum.reduceat(values, starts) if len(starts) else 0
         return highest
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.flatnonzero(np.diff(self.rows, prepend=-1))
 
 
 def vocabulary_of(lists: Lists) -> tuple[str, ...]:
@@ -159,22 +163,3 @@ class List(Feature):
 
 class Category(List):
     KIND, COLUMN_KIND = "category", CATEGORY
-
-
-def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
-    if unknown:
-        described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
-        note(f"{fault}, so it is ignored: {described}.")
-
-
-def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
-    if absent := [name for name in unknown if lacks(game, kind, name)]:
-        note(f"{game.name} has no such {kind}, so it is ignored: {some(list(map(quote, absent)))}.")
-    note_unknown(
-        [name for name in unknown if name not in absent], known, f"No such {kind} is known"
-    )
-
-
-def _with_suggestion(name: str, known: Iterable[str]) -> str:
-    near = nearest(name, known)
-    return f"{quote(name)} (did you mean {near}?)" if near else quote(name)

@@ -13,9 +13,9 @@ from pokeclass.features.kinds import (
     Entries,
     Feature,
     Lists,
-    note_unknown_in,
     vocabulary_of,
 )
+from pokeclass.game.official import note_unknown_in
 from pokeclass.game.rules import Game, Move
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
@@ -126,7 +126,9 @@ class MoveTally:
     def top_power(self) -> Floats:
         power = self.each(lambda move: move.usual_power) * self.has_type
         top = np.zeros(self.by_type.shape)
-        np.maximum.at(top, self.by_type[:2], np.minimum(power, _HIGHEST_POWER))
+        np.maximum.at(
+            top, (self.by_type.rows, self.by_type.places), np.minimum(power, _HIGHEST_POWER)
+        )
         return top[:, :-1]
 
     def lead(self) -> Floats:

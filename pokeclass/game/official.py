@@ -1,13 +1,14 @@
 """The nine official generations, from the files that ship with the package."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from pokeclass.game.files import data_rows
 from pokeclass.game.rules import LATEST, Effect, Form, Game, Move
-from pokeclass.messages import PokeclassError, quote
-from pokeclass.names import key, suggestion
+from pokeclass.messages import PokeclassError, quote, some, some_of
+from pokeclass.names import key, nearest, suggestion
+from pokeclass.reporting import note
 
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
@@ -83,3 +84,22 @@ def unknown_in(game: Game, kind: str, name: str, known: Iterable[str]) -> Pokecl
         return PokeclassError(f"{game.name} has no {kind} {quote(name)}.")
     place = "" if game.is_latest else f" in {game.name}"
     return PokeclassError(f"Unknown {kind} {quote(name)}{place}.{suggestion(name, known)}")
+
+
+def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
+    if unknown:
+        described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
+        note(f"{fault}, so it is ignored: {described}.")
+
+
+def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
+    if absent := [name for name in unknown if lacks(game, kind, name)]:
+        note(f"{game.name} has no such {kind}, so it is ignored: {some(list(map(quote, absent)))}.")
+    note_unknown(
+        [name for name in unknown if name not in absent], known, f"No such {kind} is known"
+    )
+
+
+def _with_suggestion(name: str, known: Iterable[str]) -> str:
+    near = nearest(name, known)
+    return f"{quote(name)} (did you mean {near}?)" if near else quote(name)

@@ -116,19 +116,26 @@ class Game:
         return self.generation == LATEST
 
     @cached_property
-    def _names(self) -> dict[str, dict[str, str]]:
-        """By kind and key. A name wins over another thing's ID."""
-        kinds = {"type": self.chart, "move": self.moves, "ability": self.abilities}
-        names = {}
-        for kind, own in (kinds | {"item": self.items, "pokemon": ()}).items():
+    def _names_by_kind(self) -> dict[str, dict[str, str]]:
+        return {}
+
+    def _names(self, kind: str) -> dict[str, str]:
+        """By key. A name wins over another thing's ID."""
+        if kind not in self._names_by_kind:
+            own = {
+                "type": self.chart,
+                "move": self.moves,
+                "ability": self.abilities,
+                "item": self.items,
+            }
             spell = label_key if kind == "type" else key
-            pairs = [*self.ids.get(kind, {}).items(), *((name, name) for name in own)]
-            names[kind] = {spell(spelling): name for spelling, name in pairs}
-        return names
+            pairs = [*self.ids.get(kind, {}).items(), *((name, name) for name in own.get(kind, ()))]
+            self._names_by_kind[kind] = {spell(spelling): name for spelling, name in pairs}
+        return self._names_by_kind[kind]
 
     def find_type(self, label: str) -> str | None:
         """The type that a label names, in any language or case."""
-        types = self._names["type"]
+        types = self._names("type")
         return types.get(label_key(label)) or types.get(label_key(standard_type(label) or ""))
 
     def find_move(self, text: str) -> Move | None:
@@ -144,15 +151,15 @@ class Game:
 
     def _plain_move(self, name: str) -> Move | None:
         # Simulators append the power to some ids, as in return102.
-        found = self._names["move"].get(key(name))
+        found = self._names("move").get(key(name))
         found = found or next(iter(self._find("move", key(name).rstrip("0123456789"))), None)
         return self.moves[found] if found else None
 
     def find_item(self, name: str) -> str | None:
-        return self._names["item"].get(key(name))
+        return self._names("item").get(key(name)) if name else None
 
     def species_with_id(self, internal_id: str) -> str | None:
-        return self._names["pokemon"].get(key(internal_id))
+        return self._names("pokemon").get(key(internal_id))
 
     def find_abilities(self, name: str) -> list[str]:
         """As One is two abilities, which only their holder tells apart."""
@@ -165,7 +172,7 @@ class Game:
         return next((form for form in self.forms if key(form.name) == key(name)), None)
 
     def _find(self, kind: str, name: str) -> list[str]:
-        names = self._names[kind]
+        names = self._names(kind)
         spellings = [name] if key(name) in names else meant_by(kind, name)
         return [names[key(spelling)] for spelling in spellings if key(spelling) in names]
 

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from operator import gt, lt
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from pokeclass.api.matchups import Matchup
 from pokeclass.combat.attacks import RankedMove
 from pokeclass.views.widgets import long_table, plain, table
+
+if TYPE_CHECKING:
+    from pokeclass.api.matchups import Matchup
 
 # In a grid of 80 columns. Longer names take two lines.
 _ROOM_FOR_NAMES = 62
@@ -54,14 +57,14 @@ def _cell(multiplier: float) -> RenderableType:
     return plain("." if multiplier == 1 else _times(multiplier), "bold" * (multiplier > 1))
 
 
-def _title(matchup: Matchup) -> str:
+def _title(matchup: "Matchup") -> str:
     typing = "/".join(matchup.typing)
     title = typing if matchup.name == typing else f"{matchup.name}: {typing}"
     held = " and ".join(filter(None, (matchup.ability, matchup.item)))
     return f"{title}, with {held}" if held else title
 
 
-def matchup_tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+def matchup_tables(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
     first = matchups[0]
     terms = {
         "Game": first.game != "gen9" and first.game,
@@ -77,7 +80,7 @@ def matchup_tables(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
         yield from _team(list(members))
 
 
-def _team(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+def _team(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
     if len(matchups) > _MOST_COLUMNS:
         yield from _list(matchups)
         return
@@ -91,7 +94,7 @@ def _team(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
             yield from ("", ranked_moves(matchup.my_moves, title))
 
 
-def _list(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+def _list(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
     """A row to each, since so many columns could not be read."""
     types, cell = (
         list(matchups[0].matchups),
@@ -115,7 +118,7 @@ def _shortened(types: Sequence[str]) -> list[str]:
     return next((names for names in cuts if len(set(names)) == len(names)), list(types))
 
 
-def _grid(matchups: Sequence[Matchup]) -> Iterator[RenderableType]:
+def _grid(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
     by_attack = {name: [m.matchups[name] for m in matchups] for name in matchups[0].matchups}
     if [matchup.name for matchup in matchups] == list(by_attack):
         yield "The type chart (rows attack, columns defend, and a dot is normal damage)"

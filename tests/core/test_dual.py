@@ -29,7 +29,7 @@ def problem(seed, rows=80):
 
 
 def ordered(model, clues):
-    return model.typings(clues, model.log_scores(clues)).ordered
+    return model.typings(clues).ordered
 
 
 @seeded

@@ -162,17 +162,16 @@ class Dual(HoldsArrays):
 
     def log_scores(self, clues: Clues) -> Floats:
         """(n, t): ln P(typing), up to a constant in each row."""
-        scores = self._scores(clues, 0)
-        low, high = members(len(self.pairs))
-        return np.asarray(scores[:, low] + scores[:, high] * (low != high) + self.pairs[low, high])
+        return self._log_scores(clues.centred(self.column_centre, self.shared_centre))
 
-    def typings(self, clues: Clues, log_scores: Floats) -> TypingChances:
-        """Divide each typing's chance between its two orders. The scores may be calibrated."""
-        order, classes = self._scores(clues, 1), len(self.pairs)
+    def typings(self, clues: Clues, temperature: Floats | float = 1.0) -> TypingChances:
+        """Each typing's chance, divided between its two orders. Rows may differ in temperature."""
+        x, classes = clues.centred(self.column_centre, self.shared_centre), len(self.pairs)
+        order = x.scores(self.per_class[1], self.shared[1], self.bias[1])
         # σ(o_i − o_j) = e^o_i / (e^o_i + e^o_j), which spares k² exponentials. Alone it leads
         # always.
         odds = np.exp(np.maximum(order - order.max(axis=1, keepdims=True), -_LOWEST_EXPONENT))
-        ordered = softmax(log_scores).take(typing_numbers(classes), axis=1)
+        ordered = softmax(self._log_scores(x) / temperature).take(typing_numbers(classes), axis=1)
         ordered *= odds[:, :, None]
         ordered /= odds[:, :, None] + odds[:, None] * ~np.eye(classes, dtype=bool)
         return TypingChances(ordered)
@@ -186,9 +185,11 @@ class Dual(HoldsArrays):
         weights = (self.per_class, self.shared, self.bias, np.triu(self.pairs))
         return sum(int(np.count_nonzero(part)) for part in weights)
 
-    def _scores(self, clues: Clues, which: int) -> Floats:
-        x = clues.centred(self.column_centre, self.shared_centre)
-        return x.scores(self.per_class[which], self.shared[which], self.bias[which])
+    def _log_scores(self, x: Clues) -> Floats:
+        scores = x.scores(self.per_class[0], self.shared[0], self.bias[0])
+        low, high = members(classes := len(self.pairs))
+        has = np.maximum(np.eye(classes)[low], np.eye(classes)[high])
+        return np.asarray(scores @ has.T + self.pairs[low, high])
 
 
 def _mean(values: Floats, where: Mask | bool) -> Floats:

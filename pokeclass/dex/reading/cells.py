@@ -24,15 +24,14 @@ _ANSWERS |= dict.fromkeys(("verdadero", "vero", "oui", "ja", "sí", "sì", "是"
 _ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "0", "faux", "falsch"), 0.0)
 _ANSWERS |= dict.fromkeys(("falso", "non", "nein", "否", "いいえ", "아니요"), 0.0)
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+# Left to be compiled when first used, since most calls read no file.
+_NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"
+_MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 # Forms are numbered 003-1, 003.1 or 003a.
-_ID = re.compile(
-    r"(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?", re.IGNORECASE
-)
+_ID = r"(?i)(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?"
 # The slash of N/A and the commas of 10,000,000 Volt Thunderbolt part nothing.
-_BETWEEN_ITEMS = re.compile(r",(?!000)|[;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)")
-_LIST_DRESSING = re.compile(r"^\s*\d\.\s|\(hidden[^)]*\)", re.IGNORECASE)
+_BETWEEN_ITEMS = r",(?!000)|[;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)"
+_LIST_DRESSING = r"(?i)^\s*\d\.\s|\(hidden[^)]*\)"
 
 
 def is_blank(text: str) -> bool:
@@ -58,7 +57,9 @@ def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], obj
 def has_decimal_commas(texts: Iterable[str]) -> bool:
     """Whether a cell such as 6,9 shows that the column's commas are decimal marks."""
     with_comma = (text for text in texts if "," in text)
-    return any(_NUMBER.fullmatch(t) and not _MAYBE_THOUSANDS.fullmatch(t) for t in with_comma)
+    return any(
+        re.fullmatch(_NUMBER, t) and not re.fullmatch(_MAYBE_THOUSANDS, t) for t in with_comma
+    )
 
 
 def signed_number(
@@ -67,9 +68,9 @@ def signed_number(
     if is_blank(text):
         return nan
     text = text.strip().translate(_PLAIN_MARKS)
-    if not _NUMBER.fullmatch(text):
+    if not re.fullmatch(_NUMBER, text):
         raise ValueError("is not a number" + (f" in {unit}" if unit else ""))
-    if ("." if decimal_commas else ",") in text and _MAYBE_THOUSANDS.fullmatch(text):
+    if ("." if decimal_commas else ",") in text and re.fullmatch(_MAYBE_THOUSANDS, text):
         raise ValueError("could hold a decimal mark or a thousands separator")
     value = float(text.replace(",", "."))
     if value and not smallest <= abs(value) <= _LARGEST:
@@ -90,11 +91,11 @@ def names(text: str) -> tuple[str, ...]:
 
 
 def _parts(text: str) -> list[str]:
-    return text.split("|") if "|" in text else _BETWEEN_ITEMS.split(text)
+    return text.split("|") if "|" in text else re.split(_BETWEEN_ITEMS, text)
 
 
 def _bare(part: str) -> str:
-    return _LIST_DRESSING.sub("", part).strip().strip("[]'\" ")
+    return re.sub(_LIST_DRESSING, "", part).strip().strip("[]'\" ")
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:
@@ -132,7 +133,7 @@ def _without_unit(text: str, column: str) -> str:
 def _number(text: str) -> float:
     if is_blank(text):
         return nan
-    if match := _ID.fullmatch(text.strip()):
+    if match := re.fullmatch(_ID, text.strip()):
         return float(match[1])
     # A spreadsheet's scientific format
     if re.search(r"\d[eE]", text) and (value := signed_number(text)) >= 0 and value.is_integer():

@@ -83,6 +83,11 @@ def read_delimited(text: Text, separator: str, path: str, likeness: Likeness) ->
 def _layout(text: Text, separator: str) -> Iterator[tuple[int, int, int, int]]:
     """What pandas does not tell of each row: its first and last line, its number of cells, and
     the separators inside its cells of several lines."""
+    if b'"' not in text.content:
+        # Then a line is a row, and counting is five times as quick as parsing.
+        for n, line in enumerate(text.open(), 1):
+            yield n, n, line.count(separator) + (line != "\n"), 0
+        return
     with _long_cells():
         rows, last = csv.reader(text.open(), delimiter=separator, skipinitialspace=True), 0
         for row in rows:
