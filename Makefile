@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lowest lint package docs data accuracy search bench
+.PHONY: demo test lowest lint package oracle docs data accuracy search bench
 
 demo: $(VENV)/.installed
 	$(BIN)/pokeclass train --model tied --features all
@@ -27,6 +27,9 @@ lint: $(VENV)/.with-test $(VENV)/.with-lint
 
 package: $(VENV)/.with-lint
 	sh .ci/check-package $(BIN)/python
+
+oracle: $(VENV)/.with-test
+	$(BIN)/python -m tests.oracle.compare
 
 docs: $(VENV)/.with-test
 	$(BIN)/python docs/commands.py > docs/commands.md

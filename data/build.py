@@ -167,7 +167,8 @@ def main() -> None:
     if arguments.fan_made:
         write(arguments.fan_made, header, fan_made(current))
         return
-    *older, latest = sources.generations()
+    # Showdown's own code applies each generation's changes.
+    *older, latest = sources.run_with(sources.SHOWDOWN, folder / "export.js")
     for number, game in enumerate(older, 1):
         dex = Pokedex(game["pokedex"], game["learnset"], game["moves"], number)
         write_rules(folder / f"gen{number}", dex, game["typechart"], game["items"])

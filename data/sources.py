@@ -1,4 +1,4 @@
-"""The packages that the data comes from, pinned by hash. Two of them need npm and Node."""
+"""The packages that the data comes from, pinned by hash. All but one need npm and Node."""
 
 import hashlib
 import io
@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 SHOWDOWN, SPECIES_NAMES = "pokemon-showdown@0.11.11", "pokemon@3.3.1"
+CALCULATOR = "@smogon/calc@0.12.0"
 _POKE_ENV = "poke-env==0.16.1"
 _SHA256 = {
     _POKE_ENV: "e61c548fddabfcf73f4eaa5ccfa2c0d52b0582433805fba96385275dc52b41a4",
     SHOWDOWN: "49af14aaed1084887f756372c7386c9987905930cc848ed31e9202c10c592d66",
+    CALCULATOR: "01aede0f0d8f45807fd0cad05dd88d2a1471b2949c7c20eaa7fcd8aa93029a3c",
     SPECIES_NAMES: "da7e5af66fb4de8a6dc6470f69ebb541098d31f2a4ed7b12704fc79b45870e37",
 }
 
@@ -47,12 +49,11 @@ def npm_file(package: str, path: str) -> str:
         return file.read().decode()
 
 
-def generations() -> list[dict[str, Any]]:
-    """What export.js prints. Showdown's own code applies each generation's changes."""
-    content = _fetch(SHOWDOWN, "npm", "pack", "--silent")
+def run_with(package: str, script: Path, given: object = None) -> Any:
+    """What a Node script prints, given the package's folder and some JSON to read."""
+    content = _fetch(package, "npm", "pack", "--silent")
     with tarfile.open(fileobj=io.BytesIO(content)) as archive, tempfile.TemporaryDirectory() as to:
         code = (m for m in archive if m.name.startswith("package/dist/") and m.name.endswith(".js"))
         archive.extractall(to, code, filter="data")
-        command = ["node", str(Path(__file__).with_name("export.js")), f"{to}/package"]
-        found: list[dict[str, Any]] = json.loads(subprocess.check_output(command))
-    return found
+        command = ["node", str(script), f"{to}/package"]
+        return json.loads(subprocess.check_output(command, input=json.dumps(given).encode()))

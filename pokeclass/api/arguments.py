@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast, get_
 import numpy as np
 
 from pokeclass.core.knobs import Descent
-from pokeclass.dex.loading import game_named, is_folder
+from pokeclass.dex.loading import game_around, game_named, is_folder
 from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source, Split, parse_split
 from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option
@@ -80,6 +80,11 @@ def make_source(table: Mapping[str, Any], usual: Source) -> Source:
     is_file = not (usual.is_bundled or usual.data == FRAME)
     if data is None or (is_file and os.path.realpath(data) == os.path.realpath(usual.data)):
         return replace(source, encoding=encoding or usual.encoding)
+    if usual.game.generation and (folder := game_around(data)):
+        note(
+            f"{data} is read by the rules of {usual.game.name}. For the types and moves that lie "
+            f"beside it, use {option('game', folder)}."
+        )
     name = data.lower() if data.lower() in BUNDLED else data
     return replace(source, data=name, encoding=encoding, frame=None)
 

@@ -44,6 +44,12 @@ def is_folder(text: str) -> bool:
     return os.path.isdir(text)  # noqa: PTH112
 
 
+def game_around(path: str) -> str | None:
+    """The folder of a pokemon.txt that has its game's types beside it."""
+    folder, is_species = Path(path).parent, re.fullmatch(r"(?i)pokemon.*\.txt", Path(path).name)
+    return str(folder) if is_species and os.path.isfile(folder / "types.txt") else None  # noqa: PTH113
+
+
 def game_named(text: str) -> Game:
     """A generation or a folder. A game's folder that is called Emerald is not Generation III."""
     generation = generation_named(text)

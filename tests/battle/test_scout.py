@@ -56,6 +56,11 @@ def test_targets_and_the_readme_s_figures(early_scout, later):
     assert shown["The same, after three probing attacks"] == [near(three["exact typing"])]
 
 
+@pytest.mark.parametrize("moves", [1, 2, 8])
+def test_few_moves_and_many_are_trusted_as_far_as_they_deserve(early_scout, later, moves):
+    assert battles.at_first_sight(early_scout, later, moves, seeds=2)["calibration error"] <= 0.06
+
+
 def test_a_competitive_set(early_scout, later):
     found = battles.at_first_sight(early_scout, later, None, seeds=3)
     assert found["top 3"] >= 0.54

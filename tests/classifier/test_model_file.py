@@ -4,6 +4,8 @@ import errno
 import json
 import os
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from tests.expected import WATER_NORMAL
 from tests.helpers import EVERY_MODEL, ROOT, SAMUROTT, saved, water_normal
 
 FILE = Path("pokeclass-model.json")
-FORMAT_1, FORMAT_2 = (ROOT / "tests" / "fixtures" / f"format-{n}" for n in (1, 2))
+FORMAT_1, FORMAT_2, FORMAT_3 = (ROOT / "tests" / "fixtures" / f"format-{n}" for n in (1, 2, 3))
 FIXTURES = sorted([*FORMAT_1.iterdir(), *FORMAT_2.iterdir()])
 every_fixture = pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
 DESIGN = (
@@ -73,6 +75,20 @@ def test_format_2_draws_its_random_split_again():
         63,
         [],
     )
+
+
+def test_format_3_gives_the_answers_recorded_with_it():
+    folder, third, own = (
+        pokeclass.load(FORMAT_3 / f"{n}.json") for n in ("folder", "gen3", "label")
+    )
+    (gongor,), (lapras,) = folder.predict("gongor").predictions, third.predict("lapras").predictions
+    assert gongor.typings[0] == pokeclass.Typing(
+        ["Sound", "Ghost"], pytest.approx(0.76683, abs=1e-5)
+    )
+    assert (gongor.game, gongor.matchups["Earth"], lapras.game) == ("Tiny", 0, "gen3")
+    assert lapras.probabilities["Water"] == pytest.approx(0.563873, abs=1e-6)
+    (row,) = own.predict(stats="1,30").predictions
+    assert row.probabilities["wet"] == pytest.approx(0.517927, abs=1e-6)
 
 
 @every_fixture
@@ -167,6 +183,8 @@ DAMAGE = {
     "priors": (lambda d: d["parameters"].update(priors=[2, 3]), "not probabilities"),
     "temperature": (lambda d: d["knobs"].update(temperature=0), "knob"),
     "tiny temperature": (lambda d: d["knobs"].update(temperature=1e-320), "knob"),
+    "absurd mean": (lambda d: d["parameters"]["means"][0].__setitem__(1, 1e308), "absurd"),
+    "far mean": (lambda d: d["parameters"]["means"][0].__setitem__(1, 1e9), "absurd"),
     "feature": (lambda d: d["settings"].update(features=["luck"]), "feature"),
 }
 
@@ -191,6 +209,23 @@ def test_failed_write_leaves_the_old_model(cli, monkeypatch, failure):
     monkeypatch.setattr(os, "fsync", fail)
     assert cli("train --model logistic").code != 0
     assert (FILE.read_bytes(), list(Path().iterdir())) == (before, [FILE])
+
+
+@pytest.mark.parametrize("number", [1e308, 1e9])
+def test_an_absurd_centre_of_dual_is_refused(cli, number):
+    document = json.loads((FORMAT_2 / "dual.json").read_text())
+    document["dual"]["fits"][0]["own_centre"][0] = number
+    FILE.write_text(json.dumps(document))
+    assert cli("predict charmander --data classic").refused("absurd")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_save_that_is_told_to_stop_leaves_no_file():
+    script = "import os, signal, pokeclass, sys\n"
+    script += "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)\n"
+    script += "pokeclass.load(sys.argv[1]).save('model.json')"
+    done = subprocess.run([sys.executable, "-c", script, FORMAT_1 / "tied.json"])
+    assert (done.returncode, list(Path().iterdir())) == (143, [])
 
 
 def test_concurrent_writers_always_leave_a_whole_model():

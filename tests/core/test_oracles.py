@@ -76,6 +76,22 @@ def test_logistic(seed, l2, columns):
     assert_allclose(posterior("logistic", x, y, l2=l2), oracle.predict_proba(scale(x)), atol=1e-5)
 
 
+def test_logistic_on_many_rare_flags():
+    generator = np.random.default_rng(0)
+    flags, numbers = generator.random((1200, 120)) < 0.012, generator.normal(50, 9, (1200, 3))
+    scaled = np.hstack([flags[:, :60] * 2, scale(numbers), flags[:, 60:] * 2])
+    y = (scaled @ generator.normal(size=(123, 4)) + generator.gumbel(size=(1200, 4))).argmax(axis=1)
+    x, kinds = (
+        np.hstack([flags[:, :60], numbers, flags[:, 60:]]),
+        np.repeat([FLAG, 0, FLAG], [60, 3, 60]),
+    )
+    assert TrainingSet.of(x, y, kinds).sparse
+    oracle = LogisticRegression(solver="newton-cg", tol=1e-10).fit(scaled, y)
+    assert_allclose(
+        posterior("logistic", x, y, kinds=kinds, l2=1), oracle.predict_proba(scaled), atol=1e-5
+    )
+
+
 @pytest.mark.parametrize("l2", [0, 5])
 def test_least_squares(seed, l2):
     x, y = blobs(seed)

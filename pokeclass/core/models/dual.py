@@ -27,6 +27,9 @@ ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
 _SINGLE_L2 = 0.01
 # A game of a dozen rows may have no single type, and no row at all of most types.
 CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 0.2, 1.0
+# Of a shared clue. If all rows have one ability, its affinity varies only by each row's own family
+# being left out, and a weight that was free to magnify that would learn the training labels.
+_LEAST_VARIANCE = 0.002
 # A typical p (1 − p), for guessing the Hessian.
 _CURVATURE = 0.015
 _LOWEST_EXPONENT = 300
@@ -111,7 +114,9 @@ class Dual(HoldsArrays):
         x = clues.centred(*centres)
         variances = np.einsum("nd,nd->d", x.columns, x.columns) / len(first)
         column_units = penalties.repeats * np.where(penalties.is_number, variances, 1.0)
-        shared_units = penalties.repeats * (x.shared**2).mean(axis=(0, 1))
+        shared_units = penalties.repeats * np.maximum(
+            (x.shared**2).mean(axis=(0, 1)), _LEAST_VARIANCE
+        )
         if tolerance >= ROUGH:
             x = Clues(*(part.astype(np.float32) for part in x))
 

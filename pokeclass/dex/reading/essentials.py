@@ -6,25 +6,19 @@ from pokeclass.dex.reading import pbs
 from pokeclass.dex.reading.sheet import Sheet, from_entries
 from pokeclass.dex.reading.text import Text
 from pokeclass.dex.schema import FIELDS
-from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
 
 _OF_SPECIES = {"types", "type1", "basestats", "moves", "abilities", "evolutions", "height", "color"}
 
 
-def read_essentials(text: Text, path: str, game: Game) -> Sheet:
+def read_essentials(text: Text, path: str) -> Sheet:
     species, folder = pbs.sections(text, path), Path(path).parent
     keys = {name for section in species for name in section.fields} - {"name", "internalname"}
     if keys and not keys & _OF_SPECIES:
         raise PokeclassError(
             f"{path} holds no species, since no section has Types or BaseStats. "
             f"Give pokemon.txt, or the whole folder as {option('game', str(folder))}."
-        )
-    if (folder / "types.txt").is_file() and game.generation:
-        note(
-            f"{path} is read by the rules of {game.name}. For the types and moves that lie "
-            f"beside it, use {option('game', str(folder))}."
         )
     if untyped := [section.id for section in species if not pbs.types_of(section)]:
         note(f"With no Types, these are Normal, as in the game: {some(untyped)}.")

@@ -165,6 +165,8 @@ class Headers:
 
     def lacking(self, columns: Sequence[str]) -> str:
         """Why these columns were not found, and what to do."""
+        if self._are_values():
+            return f"{self.source} cannot be read. {self.advice(columns[0])}"
         if header := next(filter(None, map(user_header, columns)), None):
             choices = {key(name): name for name in [*self.found, *FEATURES, *FEATURE_SETS]}
             hint = suggestion(header, choices.values())
@@ -179,8 +181,6 @@ class Headers:
                 f"{self.source} has one column per type ({some(list(map(quote, per_type)))}), "
                 "which does not say which type is first. Add the columns Type 1 and Type 2."
             )
-        if self._are_values():
-            return f"{self.source} cannot be read. {self.advice(columns[0])}"
         if (listed := self.stat_list()) and set(columns) & set(STATS):
             return (
                 f"{self.source} gives the stats as one list, {quote(listed)}, whose order "

@@ -163,7 +163,7 @@ def _read_text(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
     if json_dex.START.match(start):
         return json_dex.read_json(text, path, likeness, game)
     if pbs.START.match(start):
-        return essentials.read_essentials(text, path, game)
+        return essentials.read_essentials(text, path)
     separator, is_headed = delimited.separator_of(text, likeness)
     if not is_headed and path.lower().endswith(".json"):
         return json_dex.read_json(text, path, likeness, game)
