@@ -39,9 +39,11 @@ data: $(VENV)/.installed
 	$(BIN)/python data/build.py
 	$(BIN)/python data/fit.py
 
-accuracy: $(VENV)/.with-test
+# GAMES names the folders of any fan games to score too.
+accuracy: $(VENV)/.with-accuracy
 	$(BIN)/python data/build.py --fan-made $(VENV)/fan-made.csv
 	$(BIN)/python -m tests.benchmarks.accuracy $(VENV)/fan-made.csv
+	$(BIN)/python -m tests.benchmarks.reviews $(GAMES)
 
 search: $(VENV)/.with-test
 	$(BIN)/python -m tests.benchmarks.search

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from pokeclass.experiments.report import Score as Score
     from pokeclass.messages import PokeclassError as PokeclassError
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 # Each module is loaded on first use: help needs no NumPy, and an answer nothing of training.
 _MODULES = {

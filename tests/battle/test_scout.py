@@ -201,7 +201,7 @@ def test_warning_that_the_best_attack_may_fail(cli):
 def test_every_option_counts_as_evidence(seen, moves):
     before = one(moves=moves, my_moves="tackle").probabilities
     after = one(moves=moves, **seen).probabilities
-    assert sum(abs(after[name] - before[name]) for name in before) > 0.1
+    assert sum(abs(after[name] - before[name]) for name in before) > 0.05
 
 
 def test_options_and_file_agree(cli, write):

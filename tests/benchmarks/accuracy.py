@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -22,7 +23,14 @@ from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 from tests.helpers import GAME
 
-TITLES = "exact typing", "top 3", "first type", "super effective", "calibration error"
+TITLES = (
+    "exact typing",
+    "top 3",
+    "first type",
+    "super effective",
+    "calibration error",
+    "error if perfect",
+)
 
 
 def _row(*cells):
@@ -33,13 +41,20 @@ def _shown(title, value):
     return "" if value is None else f"{value:.3f}" if "error" in title else f"{value:.1%}"
 
 
-def _report(label, test):
+def _report(label, report, data=None):
+    test, noise = report.test, None
+    if test.typing_accuracy is not None:
+        rows = pokeclass.dataset(report.data) if data is None else data
+        rows = rows[rows["#"] >= (report.split or 0)]
+        answers = report.classifier.predict(rows.dropna(subset="Weight"))
+        noise = battles.noise(answers.to_frame()["typing_probability"].to_numpy())
     values = (
         test.typing_accuracy,
         test.typing_top3_accuracy,
         test.accuracy,
         test.super_effective_rate,
         test.typing_calibration_error,
+        noise,
     )
     _row(label, str(test.rows), *map(_shown, TITLES, values))
 
@@ -74,6 +89,7 @@ def _peer(label, make, fitted, train, test):
         np.mean(make().fit(x, first).predict(unseen) == both_types(test, types)[0]),
         np.mean(list(map(battles.is_super_effective, attacks, truths))),
         calibration_error(reliability(typings.chances.max(axis=1), right[:, 0])),
+        battles.noise(typings.chances.max(axis=1)),
     )
     _row(label, str(len(test)), *map(_shown, TITLES, values))
 
@@ -81,11 +97,11 @@ def _peer(label, make, fitted, train, test):
 def side_by_side_on_national():
     header("national, split 400", "rows", *TITLES)
     report = pokeclass.evaluate(None)
-    _report("`dual` on `full`", report.test)
-    _report("`dual` on `profile`", _trained("dual", "profile").test)
+    _report("`dual` on `full`", report)
+    _report("`dual` on `profile`", _trained("dual", "profile"))
     for model in MODELS:
-        _report(f"`{model}` on `profile`", _trained(model, "profile").test)
-    _report("`tied` on `stats`", _trained("tied", "stats").test)
+        _report(f"`{model}` on `profile`", _trained(model, "profile"))
+    _report("`tied` on `stats`", _trained("tied", "stats"))
     rule = report.test.move_rule
     _row(
         "The move rule",
@@ -93,8 +109,7 @@ def side_by_side_on_national():
         f"{rule.typing_accuracy:.1%}",
         "",
         f"{rule.accuracy:.1%}",
-        "",
-        "",
+        *[""] * 3,
     )
     _, train, test, _ = read_selection(BUILTIN_SETTINGS)
     peers = {
@@ -112,14 +127,17 @@ def _trained(model, features, data="national", split=400):
 def elsewhere(paths):
     header("`dual` on `full`", "rows", *TITLES)
     for data, split in (("classic", 400), ("national", 650), ("national", 810)):
-        _report(f"{data}, split {split}", _trained("dual", "full", data, split).test)
+        _report(f"{data}, split {split}", _trained("dual", "full", data, split))
     for path in paths:
         whole = _trained("dual", "full", split=None).classifier
-        _report("Fan-made, trained on all of national", whole.evaluate(data=path).test)
+        _report(
+            "Fan-made, trained on all of national", whole.evaluate(data=path), pd.read_csv(path)
+        )
     dex = pokeclass.dataset("national")
     for gone in (["Taught Moves"], ["Moves"], ["Moves", "Taught Moves"]):
-        test = pokeclass.evaluate(None, data=dex.drop(columns=gone)).test
-        _report(f"The built-in model, given no {' or '.join(gone)}", test)
+        rows = dex.drop(columns=gone)
+        label = f"The built-in model, given no {' or '.join(gone)}"
+        _report(label, pokeclass.evaluate(None, data=rows), rows)
 
 
 def scouting():

@@ -56,6 +56,12 @@ def probed(scout, rows, seen, seed):
                 hits[row] += f"|{probe.type}={RESULTS[results[list(GAME.types).index(probe.type)]]}"
 
 
+def noise(sureness):
+    """The calibration error that a perfectly calibrated model would score on so many rows."""
+    draws = np.random.default_rng(0).random((50, len(sureness))) < sureness
+    return np.mean([calibration_error(reliability(sureness, right)) for right in draws])
+
+
 def figures(rows, answers):
     truths = rows.typings()
     pairs = list(zip(answers, truths, strict=True))
@@ -67,6 +73,7 @@ def figures(rows, answers):
         "first type": np.mean([answer.predicted == truth[0] for answer, truth in pairs]),
         "super effective": np.mean([is_super_effective(a.attacks[0].type, t) for a, t in pairs]),
         "calibration error": calibration_error(reliability(sureness, found[:, 0])),
+        "error if perfect": noise(sureness),
     }
 
 

@@ -29,13 +29,12 @@ def growth():
     _long_files()
 
 
-def _copies(table, count, own_families=False):
+def _copies(table, count):
     original = pd.read_csv(peer.DATA / f"{table}.csv").drop(columns="Total")
     rows = original.iloc[np.arange(count) % len(original)].reset_index(drop=True)
     copy = " " + (rows.index // len(original)).astype(str)
     rows["Name"] += copy
-    if own_families:
-        rows["Family"] = rows["Family"].astype(str) + copy
+    rows["Family"] = rows.index // 3
     rows[peer.STATS] += np.random.default_rng(0).integers(0, 9, (count, len(peer.STATS)))
     return rows
 
@@ -72,24 +71,22 @@ def _tuned():
         figures = f"{run.seconds:.1f}", f"{seconds:.1f}", *_judged(run.seconds / seconds, target)
         _show(work, *figures, f"{run.megabytes:.0f}" if run.megabytes else "")
 
-    for own_families in (False, True):
-        kin = "new families" if own_families else "same families"
-        for model in ("dual", "logistic"):
-            few, many = (_trained(model, count, own_families) for count in (1_000, 10_000))
-            compare(f"`{model}`, 10,000 rows against 1,000, {kin}", many, few.seconds, 12)
-        # With no second types to weigh, both search l2 alone.
-        _saved(_copies("national", 10_000, own_families).drop(columns="Type 2"))
-        work = f"Tuning `logistic` on 10,000 rows against `LogisticRegressionCV`, {kin}"
-        compare(work, *_logistic_fits("many.csv"), 1)
+    for model in ("dual", "logistic"):
+        few, many = (_trained(model, count) for count in (1_000, 10_000))
+        compare(f"`{model}`, 10,000 rows against 1,000", many, few.seconds, 10)
+    # With no second types to weigh, both search l2 alone.
+    _saved(_copies("national", 10_000).drop(columns="Type 2"))
+    work = "Tuning `logistic` on 10,000 rows against `LogisticRegressionCV`"
+    compare(work, *_logistic_fits("many.csv"), 1)
 
     line = "train --model dual --features full --data national"
     script = process(sys.executable, peer.__file__, "train")()
     compare(f"`{line}` against the peer's `train`", _run(line), script.seconds, 4)
 
 
-def _trained(model, count, own_families):
-    _saved(_copies("national", count, own_families))
-    return _run(f"{TRAIN} --model {model} --data many.csv")
+def _trained(model, count):
+    _saved(_copies("national", count))
+    return _run(f"{TRAIN} --model {model} --data many.csv --split none")
 
 
 def _logistic_fits(path):
@@ -128,7 +125,7 @@ def _logistic_fits(path):
 
 
 def _long_files():
-    rows = _copies("national", 100_000, own_families=True)
+    rows = _copies("national", 100_000)
     size = _saved(rows)
     header("100,000 rows", "s", "peak MB", "target, MB")
     run = _run(f"{TRAIN} --data many.csv --split none")
@@ -138,8 +135,13 @@ def _long_files():
     # The built-in model answers when there is no saved one.
     Path("pokeclass-model.json").unlink()
     numbers = "\n".join(map(str, rows["#"]))
-    for source, stdin in (("--file many.csv", ""), ("-", numbers)):
-        for style in ("csv", "json", "table"):
-            line = f"predict {source} --format {style}"
-            run = _run(line, stdin)
-            _show(f"`{line}`", f"{run.seconds:.1f}", f"{run.megabytes:.0f}", "")
+    runs = [(f"predict --file many.csv --format {f}", "") for f in ("csv", "json", "table")]
+    for line, stdin in [*runs, ("predict - --format csv", numbers)]:
+        _timed(f"`{line}`", _run(line, stdin))
+    _timed("The peer's `MultinomialNB`, to CSV", process(sys.executable, peer.__file__, "batch")())
+    _saved(rows.head(10_000))
+    _timed("`matchup --file`, on 10,000 rows", _run("matchup --file many.csv"))
+
+
+def _timed(work, run):
+    _show(work, f"{run.seconds:.1f}", f"{run.megabytes:.0f}", "")

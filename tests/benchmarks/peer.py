@@ -1,4 +1,4 @@
-"""What a pandas and scikit-learn user would write for the same jobs: train, predict or tune."""
+"""What a pandas and scikit-learn user would write for the same jobs: train, predict and more."""
 
 import json
 import pickle
@@ -45,6 +45,23 @@ def tune(dex):
     return search.score(x[~early], dex["Type 1"][~early])
 
 
+def batch(_):
+    """Each row's likeliest typing and its chance, from its moves."""
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+
+    def moves(rows):
+        return rows["Moves"].fillna("") + "|" + rows["Taught Moves"].fillna("")
+
+    dex, rows = pd.read_csv(DATA / "national.csv"), pd.read_csv("many.csv")
+    counter = CountVectorizer(token_pattern="[^|]+", lowercase=False)
+    typings = (dex["Type 1"] + "|" + dex["Type 2"]).fillna(dex["Type 1"])
+    model = MultinomialNB().fit(counter.fit_transform(moves(dex)), typings)
+    chances = model.predict_proba(counter.transform(moves(rows)))
+    best = {"typing": model.classes_[chances.argmax(axis=1)], "probability": chances.max(axis=1)}
+    return rows[["#", "Name"]].assign(**best).to_csv(index=False).strip()
+
+
 if __name__ == "__main__":
-    job = {"train": train, "predict": predict, "tune": tune}[sys.argv[1]]
+    job = {job.__name__: job for job in (train, predict, tune, batch)}[sys.argv[1]]
     print(job(pd.read_csv(DATA / "classic.csv")))

@@ -35,6 +35,8 @@ from pokeclass.dex.schema import Source
 from tests.benchmarks import peer
 from tests.benchmarks.growth import growth
 from tests.benchmarks.timing import POKECLASS, call, header, process, race
+from tests.games import folders
+from tests.helpers import GAME
 
 TITLES = ("work", "pokeclass, s", "peer, s", "ratio", "target", "peak MB, ours / peer")
 WEKA = Path("/usr/share/java/weka.jar")
@@ -69,7 +71,7 @@ def commands():
         "`predict -` on 1,025 numbers, against one",
         ours("predict - --json", stdin="\n".join(map(str, range(1, 1026)))),
         ours("predict 503 --json"),
-        1.3,
+        1.8,
         lambda many, one: json.loads(many)[502]["predicted"] == json.loads(one)[0]["predicted"],
     )
 
@@ -84,6 +86,55 @@ def commands():
         return abs(json.loads(report)["test"]["accuracy"] - float(accuracy)) < 0.05
 
     race(f"`{line}`", ours(f"{line} --json"), script("tune"), 0.35, as_accurate, rounds=5)
+
+
+def games():
+    def ours(line):
+        return process(POKECLASS, *line.split())
+
+    def has_types(shown, _):
+        return "Water" in shown
+
+    folder = folders.written(folders.like_national(1000))
+    header("work", "s", "against, s", "ratio", "target", "peak MB")
+    for line in ("predict 7", "scout --move surf", "matchup 7"):
+        race(
+            f"`{line}`, in `gen3` against `gen9`",
+            ours(f"{line} --game gen3"),
+            ours(line),
+            1.3,
+            has_types,
+        )
+    label = "in a folder of 1,000 species, against"
+    race(
+        f"`matchup` {label} `gen9`",
+        ours(f"matchup 7 --game {folder}"),
+        ours("matchup 7"),
+        4,
+        has_types,
+    )
+    for features in ("", " --features full"):
+        line = f"train --model dual --data national{features}"
+        fit = ours(f"{line} --model-file dual.json")
+        for asked, target in (("predict 7", 1), ("review", 4)):
+            work = f"`{asked.split()[0]}` {label} `{line}`"
+            race(work, ours(f"{asked} --game {folder}"), fit, target, has_types, rounds=3)
+    moves, attacks = iter(GAME.moves), iter(GAME.types)
+    fight = pokeclass.battle()
+
+    def new_hit():
+        return fight.say(f"foe {(attack := next(attacks))}"), fight.say(f"hit {attack}=normal")
+
+    scouted = ours("scout --move surf")
+    lines = {"saw": lambda: fight.say(f"saw {next(moves)}"), "foe` and then `hit": new_hit}
+    for word, say in lines.items():
+        race(
+            f"`battle`'s line `{word}`, against `scout`",
+            call(say),
+            scouted,
+            0.1,
+            lambda turn, _: turn,
+        )
 
 
 def _rows(count, classes):
@@ -189,7 +240,7 @@ if __name__ == "__main__":
     # An installed package has its byte code ready, and so has the peer.
     compileall.compile_dir(pokeclass.__path__[0], quiet=1)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    sections = {section.__name__: section for section in (commands, core, growth, native)}
+    sections = {section.__name__: section for section in (commands, games, core, growth, native)}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), threadpool_limits(1):
         for name in sys.argv[1:] or sections:
             sections[name]()

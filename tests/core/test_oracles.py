@@ -76,8 +76,8 @@ def test_logistic(seed, l2, columns):
     assert_allclose(posterior("logistic", x, y, l2=l2), oracle.predict_proba(scale(x)), atol=1e-5)
 
 
-def test_logistic_on_many_rare_flags():
-    generator = np.random.default_rng(0)
+def test_logistic_on_many_rare_flags(seed):
+    generator = np.random.default_rng(seed)
     flags, numbers = generator.random((1200, 120)) < 0.012, generator.normal(50, 9, (1200, 3))
     scaled = np.hstack([flags[:, :60] * 2, scale(numbers), flags[:, 60:] * 2])
     y = (scaled @ generator.normal(size=(123, 4)) + generator.gumbel(size=(1200, 4))).argmax(axis=1)

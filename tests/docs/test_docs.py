@@ -50,9 +50,9 @@ def test_the_readme_s_results_are_what_the_code_gives():
 def test_each_answer_of_the_battle_fits_one_screen():
     page = (ROOT / "docs" / "battle.md").read_text(encoding="utf-8")
     answers = re.findall(
-        r"^\$ pokeclass scout(?:.*\\\n)*.*\n((?:[^`].*\n|\n)*)", page, re.MULTILINE
+        r"^\$ .*pokeclass (?:scout|battle)(?:.*\\\n)*.*\n((?:[^`].*\n|\n)*)", page, re.MULTILINE
     )
-    assert len(answers) == 4
+    assert len(answers) == 3
     assert all(
         0 < len(lines := a.splitlines()) <= 24 and max(map(len, lines)) <= 80 for a in answers
     )

@@ -3,6 +3,9 @@
 import random
 from pathlib import Path
 
+from pokeclass.names import key
+from tests.helpers import GAME, bundled
+
 # ID, name, weaknesses, resistances, immunities
 TYPES = [
     ("NORMAL", "Plain", "FIGHTING", "", "GHOST"),
@@ -111,6 +114,36 @@ def made_up(type_count, size, seed=0):
         known = ",".join(own + [move[0] for move in generator.sample(moves, 2)])
         species.append((f"S{number}X", f"Beast {number}", ",".join(typing), "CALM", known, "", ""))
     return files(False, types, moves, species) | {"pokemon_forms": None}
+
+
+def like_national(size):
+    """The first official species, with their own moves."""
+
+    def ids(cell):
+        return ",".join(key(name).upper() for name in cell.split("|") if name)
+
+    moves = [
+        (ids(m.name), m.name, m.power, m.type.upper(), m.category) for m in GAME.moves.values()
+    ]
+    types = [
+        (
+            t.upper(),
+            t,
+            *(ids("|".join(a for a in GAME.types if GAME.chart[a][t] == x)) for x in (2, 0.5, 0)),
+        )
+        for t in GAME.types
+    ]
+    species = [
+        (
+            f"S{row['#']}X",
+            row["Name"],
+            ids(f"{row['Type 1']}|{row['Type 2']}"),
+            *(ids(row[column]) for column in ("Abilities", "Moves", "Taught Moves")),
+            f"S{row['Family']}X" * (row["Family"] != row["#"] and row["Family"] <= size),
+        )
+        for row in bundled("national").drop_duplicates("#").head(size).to_dict("records")
+    ]
+    return files(False, types, moves, species) | {"pokemon_forms": None, "abilities": None}
 
 
 def written(texts, folder="Tiny", encoding="utf-8-sig"):
