@@ -24,7 +24,7 @@ from pokeclass.combat.attacks import (
     split_moves,
 )
 from pokeclass.combat.damage import RESULTS, Situation
-from pokeclass.combat.matchups import note_limits
+from pokeclass.combat.matchups import note_limits, with_proven_abilities
 from pokeclass.combat.notebook import Notebook
 from pokeclass.combat.scout import Scout
 from pokeclass.core.arrays import Mask
@@ -35,7 +35,7 @@ from pokeclass.dex.lookup import Index, battle_form, matched_rows
 from pokeclass.dex.schema import Source
 from pokeclass.dex.table import Dex, as_column, respelled
 from pokeclass.game.official import official
-from pokeclass.messages import PokeclassError, count, quote
+from pokeclass.messages import PokeclassError, count, option, quote
 from pokeclass.names import choose, key, nearest
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.results import Block, Result, Row
@@ -162,7 +162,9 @@ class Battle:
                     history = self._after(line)
             except PokeclassError as error:
                 if not (is_torn := number == len(lines) and notebook.is_cut_short and accepted > 0):
-                    raise notebook.refusal(f"line {number}: {error}") from error
+                    options = f"{option('game')} and {option('random_types', True)}"
+                    hint = f" Or were {options} otherwise then?" * bool(accepted)
+                    raise notebook.refusal(f"line {number}: {error}{hint}") from error
                 note(f"The last line of {notebook.path} was cut short. It is now a comment.")
                 break
             accepted, self._history = accepted + (history is not self._history), history
@@ -210,7 +212,10 @@ class Battle:
         elif word == "tera":
             foe = replace(foe, tera=() if is_none else parse_tera(text, game))
         else:
-            foe = _holding(foe, None if is_none else parse_name("item", text, game))
+            item = None if is_none else parse_name("item", text, game)
+            # A Mega form has its own types and ability, of which the earlier hits say nothing.
+            is_formed = foe.species in game.items.get(item or "", ())
+            foe = _holding(replace(foe, hits=()) if is_formed else foe, item)
         return replace(state, foe=foe)
 
     def _turned(self, state: _State, name: str) -> _State:
@@ -263,6 +268,9 @@ class Battle:
         typings = (
             self._scout.typings(row) if allowed.all() else _certain(row, self._scout.model.types)
         )
+        row = with_proven_abilities(row, [opponent.hits])
+        if tera := "".join(state.foe.tera):
+            note(f"{state.foe.name or 'It'} takes damage as {tera}, until you say: tera none")
         note_limits(row, row.game.type_attacks, opponent.situation)
         return advised(
             self._scout, row, typings, [opponent], state.mine, opponent.situation

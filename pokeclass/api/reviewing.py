@@ -1,7 +1,7 @@
 """Which typings do not fit, and why. Each row is judged by a model that never saw its family."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import starmap
 from typing import Unpack
@@ -14,14 +14,15 @@ from pokeclass.classifier.adapting import adapting_settings
 from pokeclass.classifier.fitted import Classifier
 from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.reasons import Reasoner
-from pokeclass.classifier.selection import complete, families
+from pokeclass.classifier.selection import complete, families, trainable
 from pokeclass.classifier.settings import Settings, feature_names
 from pokeclass.classifier.tuning import FOLDS, class_numbers
 from pokeclass.core import metrics
 from pokeclass.core.folds import assign_folds
-from pokeclass.core.typings import members, typing_numbers
+from pokeclass.core.posterior import softmax
+from pokeclass.core.typings import TypingChances, typing_numbers
 from pokeclass.dex.loading import load
-from pokeclass.dex.schema import FEATURE_SETS, REST, STATS, Source, user_header
+from pokeclass.dex.schema import FEATURE_SETS, REST, STATS, Source, Words, user_header
 from pokeclass.dex.table import Dex, place
 from pokeclass.experiments.audit import Balance, balance, problems
 from pokeclass.experiments.report import Score
@@ -35,7 +36,7 @@ from pokeclass.results import Result, Row
 _TYPINGS_KEPT = 3
 _FEW_ROWS = 40
 _LOW_ACCURACY = 1 / 3
-_NO_REASON = "Nothing in it stands out, and {} is the likelier typing in this table."
+_NO_REASON = "Nothing in it stands out, and {} is the likelier in this table."
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,16 @@ class Review(Result):
     problems: list[Problem]
     top: int = 10  # how many a table shows
     notes: list[str] = field(default_factory=list)
+    words: Words = field(default_factory=Words)
 
     def as_json(self) -> Row:
         lists = {name: list(map(vars, getattr(self, name))) for name in ("balance", "problems")}
         pokemon = [vars(v) | {"typings": list(map(vars, v.typings))} for v in self.pokemon]
-        return {k: v for k, v in vars(self).items() if k != "top"} | {"pokemon": pokemon} | lists
+        return (
+            {k: v for k, v in vars(self).items() if k not in ("top", "words")}
+            | {"pokemon": pokemon}
+            | lists
+        )
 
     def as_rows(self) -> list[Row]:
         return [
@@ -113,8 +119,9 @@ class Review(Result):
             low, high = self.typing_interval
             rule = self.move_rule_accuracy
             lines = [
-                f"Held out, {self.typing_accuracy:.0%} of typings are right ({low:.0%} to "
-                f"{high:.0%})" + ("." if rule is None else f"; counting moves gets {rule:.0%}.")
+                f"Held out, {self.typing_accuracy:.0%} of {self.words.typing}s are right "
+                f"({low:.0%} to {high:.0%})"
+                + ("." if rule is None else f"; counting moves gets {rule:.0%}.")
             ]
         return lines + ([self.caution] if self.caution else [])
 
@@ -139,6 +146,9 @@ def review(
     dex, features = _readable(source)
     rows = complete(dex, ["type1"], "the review")
     settings = replace(adapting_settings(source), features=features, seed=seed)
+    if label:
+        # Nothing carries over to a table of other things, so its model is tuned on it.
+        settings = replace(settings, model="tied", tune=True)
     verdicts = sorted(_verdicts(rows, settings), key=lambda verdict: verdict.probability)
     right = np.array([verdict.is_right for verdict in verdicts], dtype=bool)
     score = Score(len(right), int(right.sum())) if verdicts else None
@@ -162,6 +172,7 @@ def review(
         balance=balance(dex),
         problems=faults,
         top=top,
+        words=source.words,
     )
 
 
@@ -184,18 +195,22 @@ def _verdicts(rows: Dex, settings: Settings) -> Iterator[Verdict]:
     for fold in tracked("Reviewing", sorted(set(folds.tolist()))):
         # What a fit would note of the table is among the problems.
         with collecting_notes():
-            classifier = fit(rows.take(folds != fold), types, settings)
+            known = trainable(rows.take(folds != fold), settings)
+            if not settings.adapts and len(set(known["type1"])) < 2:
+                continue
+            classifier = fit(known, types, settings)
         for block in classifier.blocks(rows.take(folds == fold)):
-            yield from _judged(classifier, block, is_paired=bool(rows.has("type2").any()))
+            yield from _judged(classifier, block, types, bool(rows.has("type2").any()))
 
 
-def _judged(classifier: Classifier, rows: Dex, is_paired: bool) -> Iterator[Verdict]:
-    types, typings = classifier.typing_types or (), classifier.believe(rows).typings
-    assert typings
+def _judged(
+    classifier: Classifier, rows: Dex, labels: Sequence[str], is_paired: bool
+) -> Iterator[Verdict]:
+    types, (scores, typings) = classifier.typing_types or labels, classifier.believe(rows)
     # A table of flowers has no second labels, so no answer may have one.
-    if not (is_paired or classifier.knows_chart):
-        low, high = members(len(types))
-        typings = typings.given(np.tile(low == high, (len(rows), 1)).astype(float))
+    if not (typings and (is_paired or classifier.knows_chart)):
+        chances = softmax(scores) @ np.equal.outer(classifier.types, types)
+        typings = TypingChances(chances[:, None] * np.eye(len(types)))
     numbers, reasoner = typing_numbers(len(types)), Reasoner(classifier, rows)
     facts = zip(rows.numbers(), rows.typings(), typings.named(types, _TYPINGS_KEPT), strict=True)
     for row, (number, actual, likeliest) in enumerate(facts):

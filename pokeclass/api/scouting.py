@@ -25,6 +25,7 @@ from pokeclass.combat.matchups import (
     known_rows,
     note_limits,
     note_unknown_items,
+    with_proven_abilities,
 )
 from pokeclass.combat.scout import OBSERVABLE, Scout
 from pokeclass.core.arrays import Floats
@@ -125,9 +126,9 @@ def scouted(
         note_no_chart()
 
     def predict(rows: Dex) -> Batch:
-        return advised(
-            scout, rows, scout.typings(rows), _opponents(rows, situation), mine, situation
-        )
+        typings, opponents = scout.typings(rows), _opponents(rows, situation)
+        rows = with_proven_abilities(rows, [opponent.hits for opponent in opponents])
+        return advised(scout, rows, typings, opponents, mine, situation)
 
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))

@@ -15,7 +15,7 @@ from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.schema import FEATURE_SETS, Source
 from pokeclass.features.encoder import Encoder
 from pokeclass.game.rules import Game
-from pokeclass.messages import PokeclassError, count, option
+from pokeclass.messages import PokeclassError, count, on_command_line, option
 from pokeclass.reporting import note
 
 
@@ -64,9 +64,10 @@ def _agreeing(classifier: Classifier, game: Game) -> Classifier:
         own.name != game.name and replace(own, name=game.name, dex=game.dex) != game
     ):
         then = " as it was then, with other types" if own.name == game.name else ""
+        given = option("game") + " or POKECLASS_GAME" * on_command_line.get()
         raise PokeclassError(
-            f"The model was trained in {own.name}{then}, but {option('game')} says {game.name}. "
-            f"Train one in {game.name}, drop {option('game')}, or use {option('builtin', True)}."
+            f"The model was trained in {own.name}{then}, but {given} says {game.name}. "
+            f"Train one in {game.name}, drop that, or use {option('builtin', True)}."
         )
     source = classifier.settings.source
     source = replace(source, game=game, data=game.dex if source.data == own.dex else source.data)

@@ -59,6 +59,8 @@ class Reasoner:
         """
         types = list(self.classifier.typing_types or self.classifier.types)
         gained, lost = [t for t in answer if t not in rival], [t for t in rival if t not in answer]
+        if not set(lost) <= set(types):
+            return
         for feature, parts in zip(
             self.classifier.encoder.features, self._evidence[row].T.tolist(), strict=True
         ):
@@ -127,6 +129,8 @@ def _of_moves(
     # Half of all its attacks are not few, whatever another type has.
     if not is_for and 2 * len(hits) >= len(attacks):
         return None
+    if not is_for and its_type == game.common_type:
+        return f"Its {label} attacks count for little, since nearly every species has some."
     shown = hits or own
     listed = " and ".join(move.name for move in shown[:2])
     if is_for and (len(shown) == 1 or not hits):

@@ -19,6 +19,10 @@ from pokeclass.features.kinds import Feature
 from pokeclass.features.moves import Moves
 from pokeclass.reporting import tracked
 
+# If all rows have one ability, its affinity varies only by each row's own family being left out. A
+# weight that was free to magnify that would learn the training labels.
+_LEAST_VARIANCE = 0.002
+
 
 def subsets(features: Sequence[Feature], may_lack_all: bool) -> list[FeatureSubset]:
     """All the features, and the same without each choice of move lists."""
@@ -105,4 +109,5 @@ class TypingTrainer:
             self.pair_l2,
             self.repeats,
             self.start.carried_to(clues) if self.start else None,
+            _LEAST_VARIANCE,
         )

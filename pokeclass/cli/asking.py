@@ -168,7 +168,7 @@ def sample(
     count: Annotated[int, Option("-n", metavar="N", help="How many to draw.")] = 5,
     seed: o.Seed = 0,
     game: o.Game = None,
-    model: o.SavedModel,
+    model: o.AnyModel,
     output: Annotated[str, o.output("csv")],
 ) -> None:
     """Draw new stat lines from a generative model.

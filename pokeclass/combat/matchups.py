@@ -1,10 +1,11 @@
 """Exact multipliers against a Pokémon whose typing is known."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import starmap
+from itertools import compress, starmap
 from typing import NamedTuple
 
-from pokeclass.combat.attacks import MyMoves, RankedMove
+from pokeclass.combat.attacks import Hit, MyMoves, RankedMove, explaining
 from pokeclass.combat.damage import Abilities, Situation, damage, with_effects
 from pokeclass.core.typings import typing_numbers
 from pokeclass.dex.table import Dex
@@ -35,6 +36,22 @@ def _known(
         types=situation.types or typing, item=situation.item or game.find_item(item)
     )
     return Known(with_effects(game, abilities), its) if typing else None
+
+
+def with_proven_abilities(rows: Dex, hits_by_row: Sequence[Sequence[Hit]]) -> Dex:
+    """Of a row with a known typing, only the abilities that explain its hits are left."""
+    if not any(hits_by_row):
+        return rows
+    game, column = rows.game, rows["abilities"].copy()
+    for row, (typing, hits) in enumerate(zip(rows.whole_typings(), hits_by_row, strict=True)):
+        if typing and hits and len(held := column[row]) > 1:
+            landed = [
+                h._replace(situation=h.situation._replace(types=h.situation.types or typing))
+                for h in hits
+            ]
+            fits = explaining(game, ("",), tuple(map(game.find_ability, held)), landed)[:, 0]
+            column[row] = tuple(compress(held, fits)) or held
+    return rows.with_columns(abilities=column)
 
 
 def exact_multipliers(game: Game, known: Known) -> list[float]:

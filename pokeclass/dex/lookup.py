@@ -139,7 +139,12 @@ def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) 
     row = matched_rows(index.dex, [formed]) if formed else row
     own, before = row["abilities"][0], index.dex["abilities"][index.by_number[row.numbers()[0]]]
     given = tuple(filter(None, map(game.find_ability, abilities)))
-    if len(own) == 1 and given and given != own and set(given) <= set(before):
+    if (
+        (len(own) == 1 or (formed and given[1:]))
+        and given
+        and given != own
+        and set(given) <= set(before)
+    ):
         if len(given) == 1:
             note(f"{row['name'][0]} has its own ability, {own[0]}, in place of {given[0]}.")
         return row
@@ -189,4 +194,6 @@ def _not_found(query: str, index: Index, noun: str) -> PokeclassError:
         hint = f" Did you mean {' or '.join(index.names[row] for row in sorted(starts))}?"
     else:
         hint = suggestion(query, filter(None, index.names))
+    if game.species:
+        hint += f" A saved model knows species that were added later only with {option('game')}."
     return PokeclassError(f"{message}{hint} A name with spaces needs quotes.")

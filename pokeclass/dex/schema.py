@@ -94,6 +94,7 @@ class Words(NamedTuple):
     types: str = "types"
     first_type: str = "first type"
     pokemon: str = "Pokémon"
+    typing: str = "typing"
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class Source:
 
     @property
     def words(self) -> Words:
-        return Words("class", "classes", "class", "row") if self.label else Words()
+        return Words("class", "classes", "class", "row", "label") if self.label else Words()
 
     @property
     def is_bundled(self) -> bool:

@@ -157,7 +157,7 @@ class List(Feature):
         if self.name == "abilities":
             unknown = [name for name in unknown if not rows.game.find_ability(name)]
             note_unknown_in(rows.game, "ability", unknown, [*known, *rows.game.abilities])
-        else:
+        elif not (rows.game.species and rows.source == rows.game.dex):
             note_unknown(unknown, known, f"No training row has this {self.title}")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import RenderableType
 
 from pokeclass.api.reviewing import Review
+from pokeclass.dex.schema import Words
 from pokeclass.experiments.audit import Balance
 from pokeclass.game.rules import Problem
 from pokeclass.messages import count
@@ -19,7 +20,8 @@ _PROBLEMS_SHOWN = 5
 
 def review_tables(review: Review) -> Iterator[RenderableType]:
     is_game = review.game in Path(review.data).parts
-    title = review.game if is_game else f"{review.data} ({review.game})"
+    has_chart = any(each.weak_to_it is not None for each in review.balance)
+    title = review.game if is_game else review.data + f" ({review.game})" * has_chart
     yield plain(f"Review of {title}: {count(review.rows, 'row')}", "bold")
     yield from (folded(line, 0) for line in review.trust)
     misfits = [verdict for verdict in review.pokemon if not verdict.is_right]
@@ -28,7 +30,7 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
         heading = (
             f"Misfits, least probable first ({shown})"
             if misfits
-            else "Every row reads as its typing."
+            else f"Every row reads as its {review.words.typing}."
         )
         yield from ("", plain(heading, "bold"))
     for verdict in misfits[: review.top]:
@@ -38,7 +40,9 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
             f"{read} ({chance(verdict.typings[0].probability, digits=0)})"
         )
         yield folded(" ".join(verdict.reasons[:_REASONS_SHOWN]), 2, "dim")
-    yield from ("", *_balance(review.balance), "", *_problems(review.problems, review.top))
+    sizes = ", ".join(f"{each.type} {each.species:,}" for each in review.balance)
+    balance = _balance(review.balance) if review.words == Words() else [folded(f"Rows: {sizes}", 0)]
+    yield from ("", *balance, "", *_problems(review.problems, review.top))
 
 
 def _balance(balance: list[Balance]) -> Iterator[RenderableType]:

@@ -52,6 +52,22 @@ def test_a_name_gives_the_typing_unless_types_are_random():
         after("foe zapdos", "hit ground=super")
 
 
+def test_a_hit_proves_a_known_species_ability(cli, write):
+    lines = "mine earthquake, surf", "foe bronzong"
+    assert [after(*lines, f"hit earthquake={r}").best_move for r in ("super", "none")] == [
+        "Earthquake",
+        "Surf",
+    ]
+    assert after("foe bronzong", "hit ground=none").matchups["Fire"] == 2
+    rows = write("Type,Abilities,Hits\nSteel,Levitate|Heatproof,ground=none\n")
+    assert cli("scout --json --file", rows).json[0]["matchups"]["Ground"] == 0
+
+
+def test_a_mega_evolution_in_the_middle_of_a_fight():
+    lines = "foe charizard", "hit earthquake=none", "item charizardite x", "hit earthquake=super"
+    assert after(*lines).typing == ["Fire", "Dragon"]
+
+
 def test_after_tera_hits_say_nothing_of_the_typing():
     before = "saw surf", "hit grass=super"
     changed = after(*before, "tera steel", "hit fire=super")

@@ -148,6 +148,17 @@ def test_other_forms_of_a_team(cli, write, text):
     ]
 
 
+def test_a_misspelt_member_gives_nothing_to_the_one_above(cli, write):
+    text = (
+        "Garchomp\nAbility: Rough Skin\n- Earthquake\nHeatrn @ Air Balloon\nAbility: Flash Fire\n"
+    )
+    assert cli("matchup --file", write(text, "team.txt")).refused("Heatrn")
+
+
+def test_a_team_of_another_generation_points_to_it(cli, write):
+    assert "--game gen3" in team(cli, write, "=== [gen3ou] Old ===\n\nClefable\n- Wish\n")[1]
+
+
 def test_a_backup_gives_a_grid_for_each_team(cli, write):
     text = (
         "=== [gen9ou] Rain ===\n\nPelipper\n- Surf\n\nZapdos\n- Roost\n\nneeds work, this one\n\n"

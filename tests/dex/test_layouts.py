@@ -64,6 +64,11 @@ SAME = {
     "hidden sheet": workbook([HEADER, *ROWS], hidden=[HEADER, ["Old", "Ice", None, *range(6)]]),
     "several lists": as_json({"gen1": ENTRIES[:1], "gen2": ENTRIES[1:]}),
     "named slots": as_json(list(map(slotted, ENTRIES))),
+    "columns of lists": as_json({header: [e[header] for e in ENTRIES] for header in HEADER}),
+    "words under Type": workbook(
+        [["Name", "Type", None, *STAT_TITLES], [None, "Primary", "Secondary"], *ROWS],
+        ["A1:A2", "B1:C1"],
+    ),
     "JSON Lines": as_json("\n".join(map(json.dumps, ENTRIES))),
     "split": as_json(pd.DataFrame(ENTRIES).to_json(orient="split")),
     "unused key twice": as_json(json.dumps(ENTRIES).replace('"HP"', '"x": 1, "x": 2, "HP"')),

@@ -72,6 +72,7 @@ def test_one_command_is_enough_and_none_speaks_of_pokemon(cli):
         "evaluate --label species --data rows.csv",
         "predict --stats 5,3,1.5,0.2",
         "predict --file rows.csv",
+        "review --label species --data rows.csv",
         "explain",
         "explain --stats 5,3,1.5,0.2",
         "explain --type setosa",
@@ -83,6 +84,24 @@ def test_one_command_is_enough_and_none_speaks_of_pokemon(cli):
         assert done.code == 0, (line, done.err)
         said = re.sub("--[a-z-]+", "", done.out + done.err)
         assert not re.findall(r"(?i)pok[eé](?:mon|dex)|\btyp(?:e|es|ing)\b|\bstats?\b", said), line
+
+
+def test_review_finds_a_mislabelled_flower():
+    rows = table().assign(species=lambda rows: rows["species"].mask(rows.index == 7, "virginica"))
+    review = pokeclass.review(data=rows, label="species")
+    assert (review.pokemon[0].place, review.pokemon[0].typing) == ("row 7", ["setosa"])
+    assert review.typing_accuracy > 0.9
+    rare = pokeclass.review(data=table().iloc[:101], label="species").pokemon[0]
+    assert (rare.actual, rare.probability) == (["virginica"], 0)
+
+
+def test_a_whole_number_is_one_label_however_it_is_written(cli, write):
+    path = write("x,y\n1,1\n2,1.0\n8,1.5\n9,1.5\n20,15\n21,15\n")
+    assert cli("train --label y --split none --json --data", path).json["types"] == [
+        "1",
+        "1.5",
+        "15",
+    ]
 
 
 def test_draws_keep_the_table_s_scale():

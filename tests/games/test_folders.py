@@ -152,6 +152,26 @@ def test_comments_repeated_evolutions_and_odd_numbers_of_types(write):
     assert (three.matchups["Steel"], three.matchups["Fire"], foo.name) == (4, 2, "FOO")
 
 
+def test_a_mega_form_has_its_own_ability():
+    texts = files()
+    texts["pokemon"] = texts["pokemon"].replace(
+        "Name = Bellet", "Name = Bellet\nHiddenAbilities = SOUNDPROOF"
+    )
+    mega = section("BELL,1", FormName="Mega Bellet", MegaStone="BELLITE", Abilities="LEVITATE")
+    folder = written(texts | {"pokemon_forms": mega})
+    found = [
+        *pokeclass.matchup("bellet", item="bellite", game=folder),
+        *pokeclass.matchup("mega bellet", game=folder),
+    ]
+    assert [(m.ability, m.matchups["Earth"]) for m in found] == [("Hover", 0)] * 2
+
+
+def test_an_effect_that_needs_a_missing_type_is_noted(cli):
+    folder = written({name: text.replace("GROUND", "SOIL") for name, text in files().items()})
+    done = cli("matchup gongor --json --game", folder)
+    assert (done.json[0]["matchups"]["Earth"], "Hover goes by Ground" in done.err) == (2, True)
+
+
 def test_a_third_type_counts_in_a_folder_s_matchups():
     folder = changed("pokemon", "SOUND,GHOST", "SOUND,GHOST,GROUND")
     (gongor,) = pokeclass.matchup("gongor", game=folder)

@@ -27,9 +27,6 @@ ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
 _SINGLE_L2 = 0.01
 # A game of a dozen rows may have no single type, and no row at all of most types.
 CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 0.2, 1.0
-# Of a shared clue. If all rows have one ability, its affinity varies only by each row's own family
-# being left out, and a weight that was free to magnify that would learn the training labels.
-_LEAST_VARIANCE = 0.002
 # A typical p (1 − p), for guessing the Hessian.
 _CURVATURE = 0.015
 _LOWEST_EXPONENT = 300
@@ -77,6 +74,7 @@ class Penalties(NamedTuple):
     pair_l2: float | None = None  # in place of PAIR_L2
     repeats: float = 1.0  # how many rows are worth one, which scales every penalty
     carried: Carried | None = None
+    least_variance: float = 0.0  # at which a shared clue is standardised
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +113,7 @@ class Dual(HoldsArrays):
         variances = np.einsum("nd,nd->d", x.columns, x.columns) / len(first)
         column_units = penalties.repeats * np.where(penalties.is_number, variances, 1.0)
         shared_units = penalties.repeats * np.maximum(
-            (x.shared**2).mean(axis=(0, 1)), _LEAST_VARIANCE
+            (x.shared**2).mean(axis=(0, 1)), penalties.least_variance
         )
         if tolerance >= ROUGH:
             x = Clues(*(part.astype(np.float32) for part in x))

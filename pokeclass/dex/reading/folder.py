@@ -126,7 +126,7 @@ def _with_abilities(folder: Folder, game: Game) -> Game:
 
 
 def _effects(game: Game) -> Iterator[Effect]:
-    """The official ones of its official IDs, in its own names, unless they need a type it lacks."""
+    """The official ones of its official IDs, in its own names."""
     twins: dict[tuple[str, str], list[str]] = {}
     for its_id, name in game.ids["move"].items():
         twins.setdefault(("move", (official().find_move(its_id) or Move("", "")).name), []).append(
@@ -137,12 +137,16 @@ def _effects(game: Game) -> Iterator[Effect]:
     types = {name: game.ids["type"].get(name.upper()) for name in official().types}
     for effect in official().effects:
         words = [*effect.attack.split(" & "), effect.defender, effect.value]
-        if None in (own := [types.get(word, word) for word in words]):
-            continue
-        *attack, defender, value = map(str, own)
+        *attack, defender, value = (types.get(word) or word for word in words)
+        does = effect.does
+        if lacked := next((word for word in words if not types.get(word, word) and word), None):
+            if effect.role == "game":
+                continue
+            attack, defender, does = [], "", "unmodelled"
+            value = f"goes by {lacked} in the official games, a type that this one lacks"
         kind = "ability" if effect.role in ("defender", "attacker") else effect.role
         for name in twins.get((kind, effect.name), []) if kind in game.ids else [effect.name]:
-            yield Effect(effect.role, name, " & ".join(attack), defender, effect.does, value)
+            yield Effect(effect.role, name, " & ".join(attack), defender, does, value)
 
 
 def _common_type(game: Game) -> str:

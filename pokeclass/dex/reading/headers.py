@@ -200,6 +200,12 @@ class Headers:
             message += f" With no Pokédex number to split on, use {splits}."
         return message
 
+    def without(self, header: str) -> str:
+        hint = suggestion(header, self.found)
+        return (
+            f"{self.source} has no column {quote(header)}.{hint} Headers found: {self._listed()}."
+        )
+
     def stat_list(self) -> str | None:
         return next(
             (header for header in self.found if key(header) in ("stats", "basestats")), None

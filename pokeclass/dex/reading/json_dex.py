@@ -109,6 +109,10 @@ def _entries(top: Any, likeness: Likeness, path: str) -> list[dict[str, Any]]:
     ):
         return _split(top)
     if likeness(list(top))[0]:
+        if all(isinstance(column, list) for column in top.values()):
+            if len(set(map(len, top.values()))) > 1:
+                raise TypeError
+            return [dict(zip(top, row, strict=True)) for row in zip(*top.values(), strict=True)]
         if not _are_objects(top.values()):
             return [top]
         # pandas writes an object for each column.

@@ -63,7 +63,8 @@ def _one_spelling(labels: Collection[str], has_types: bool, game: Game) -> dict[
     """As the game writes it, or else the first in alphabetical order."""
     groups: dict[str, list[str]] = {}
     for label in sorted(labels):
-        groups.setdefault(game.type_key(label) if has_types else label_key(label), []).append(label)
+        whole = re.sub(r"^(-?\d+)\.0+$", r"\1", label)
+        groups.setdefault(game.type_key(label) if has_types else label_key(whole), []).append(label)
     spelling: dict[str, str] = {}
     for group in groups.values():
         words, official = {key(label): label for label in group}, game.find_type(group[0]) or ""

@@ -63,16 +63,21 @@ def with_species(folder: Folder, game: Game) -> Game:
             form_name = f"{name}-{form.fields.get('formname') or n}"
             is_taken = any(key(other["name"]) == key(form_name) for other in rows[-30:])
             row["name"] = f"{name}-{n}" if is_taken else form_name
+            spoken = [form.fields["formname"]] if name in form.fields.get("formname", "") else []
             if any(row.get(column) != base.get(column) for column in _TELL_FORMS_APART):
                 rows.append(row)
             else:
                 row = base
-            folder.names["pokemon"] |= dict.fromkeys((f"{species.id}_{n}", form_name), row["name"])
+            folder.names["pokemon"] |= dict.fromkeys(
+                (f"{species.id}_{n}", form_name, *spoken), row["name"]
+            )
             if stone := form.fields.get("megastone"):
                 items.setdefault(official().find_item(stone) or stone, {})[name] = row["name"]
     for form in (form for its_forms in forms.values() for form in its_forms.values()):
         folder.add_problem(form, "", "It is a form of a species that is not in pokemon.txt.")
         folder.undefined[form.title] = None
+    if untyped := [name for s, name in zip(found, names, strict=True) if not pbs.types_of(s)]:
+        note(f"With no Types, these are Normal, as in the game: {some(untyped)}.")
     if crowded := [row["name"] for row in rows if row["type2"] and row["type3"]]:
         note(f"A third type counts in matchups, but no model reads it: {some(crowded)}.")
     return reader.completed(replace(game, species=tuple(rows), items=items))
@@ -139,6 +144,7 @@ class _Reader:
         if (types := pbs.types_of(species)) or not is_form:
             row |= self._types(species, types or ["NORMAL"])
         taught = self._moves(species, "tutormoves", species.items("tutormoves"))
+        is_mega = {"megastone", "abilities"} <= set(fields)
         lists = {
             "moves": self._moves(species, "moves", pbs.level_up_moves(species)),
             "taught_moves": taught + self.machines.get(its_id.upper(), []),
@@ -146,7 +152,7 @@ class _Reader:
             "regular": self._abilities(species, _ABILITIES[:1])
             or inherited.get("regular", "").split("|"),
             "hidden": self._abilities(species, _ABILITIES[1:])
-            or inherited.get("hidden", "").split("|"),
+            or ([] if is_mega else inherited.get("hidden", "").split("|")),
         }
         lists["abilities"] = lists["regular"] + lists["hidden"]
         for column, names in lists.items():

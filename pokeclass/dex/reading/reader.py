@@ -56,6 +56,8 @@ def read(
         wanted = [column for column in wanted if column != REST]
         rest = _rest(sheet.headers, positions, used, source)
         positions, used = positions | rest, [*used, *rest]
+    if source.label and (lost := [c for c in required if user_header(c) and c not in positions]):
+        raise PokeclassError(headers.without(str(user_header(lost[0]))))
     _check_columns(headers, positions, required, wanted)
     if sheet.cells.empty:
         raise PokeclassError(f"{source.data} has a header and no rows. Add some.")

@@ -61,7 +61,10 @@ def from_grid(
     for lower in (position, position + 1):
         if 0 < lower < len(top) and sum(map(bool, rows[lower - 1])) > 1:
             stacked = _stacked(top[lower - 1], rows[lower - 1], rows[lower], likeness)
-            if likeness(stacked)[0] > max(likeness(row)[0] for row in choices.values()):
+            # A header that is merged down comes again in the lower row.
+            is_merged = any(a and a == b for a, b in zip(*rows[lower - 1 : lower + 1], strict=True))
+            best = max(likeness(row)[0] for row in choices.values())
+            if likeness(stacked)[0] + (is_merged and best > 0 and spans is not None) > best:
                 choices = {lower: stacked}
     ((position, headers),) = choices.items()
     for line, merged in (spans or {}).items():

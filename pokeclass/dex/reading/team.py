@@ -12,7 +12,7 @@ from pokeclass.dex.reading.sheet import Sheet, from_entries
 from pokeclass.dex.reading.text import Text
 from pokeclass.dex.schema import FIELDS
 from pokeclass.game.rules import Game
-from pokeclass.messages import PokeclassError, quote, some
+from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import note
 
@@ -101,16 +101,23 @@ def _members(text: Text, path: str, index: Index) -> Iterator[Member]:
         doubtful = None
         if title := _TITLE.fullmatch(line):
             team, member, after_blank = (title[1], number), None, True
+            _note_format(line, index.dex.game)
         elif line.count("|") >= _PACKED_FIELDS - 2:
             yield from _unpacked(line, number, index)
         elif is_known:
             yield (member := named)
-        elif is_first:
+        elif is_first or ":" not in line:
             doubtful = named
         else:
             stray.append(number)
     if stray := stray + ([doubtful.line] if doubtful else []):
         note(f"Passed over in {path}, as no part of a team: line {some(list(map(str, stray)))}.")
+
+
+def _note_format(title: str, game: Game) -> None:
+    if (made := re.search(r"\[(gen\d)", title)) and made[1] != game.name:
+        fix = option("game", made[1])
+        note(f"A team for {made[1]} is read by the rules of {game.name}. Add {fix}.")
 
 
 def _add_detail(member: Member | None, line: str, place: str) -> None:
