@@ -14,6 +14,7 @@ from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.reporting import note
 
 _NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?(e[-+]?\d+)?", re.IGNORECASE)
+_MEASURED = re.compile(r"-?[\d.,]+\s*[^\W\d]+")
 # A column gives the label away if it mends this share of the errors of always guessing one label.
 _GIVEAWAY_SHARE_OF_ERRORS = 0.99
 # A rule that needs a case for every few rows has only learned them by heart.
@@ -45,7 +46,10 @@ def note_doubts(training: Dex, kinds: Mapping[str, str]) -> None:
         runs = 1 + np.count_nonzero(np.diff(table.argmax(axis=1)))
         has_few_values = len(table) <= max(len(names), len(labels) / _ROWS_PER_VALUE)
         is_simple = has_few_values or (kind == "number" and runs <= len(names))
-        if kind == "category" and 2 * len(table) > len(labels) > _MANY_ROWS:
+        has_units = kind == "category" and all(
+            _MEASURED.fullmatch(text) for cell in training[name] for text in cell
+        )
+        if has_units or (kind == "category" and 2 * len(table) > len(labels) > _MANY_ROWS):
             note(
                 f"The column {quote(user_header(name) or '')} holds no plain numbers, so it is a "
                 f"category, with {len(table):,} values in {len(labels):,} rows."

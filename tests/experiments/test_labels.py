@@ -104,6 +104,22 @@ def test_a_whole_number_is_one_label_however_it_is_written(cli, write):
     ]
 
 
+def test_a_table_as_a_european_spreadsheet_saves_it(cli):
+    table().to_csv("comma.csv", index=False, sep=";", decimal=",")
+    ours, clean = (
+        cli("train --label species --json --data", p).json for p in ("comma.csv", saved(table()))
+    )
+    assert ours["test"] == clean["test"]
+
+
+def test_units_in_cells_and_a_slip_in_a_label_are_noted(cli):
+    rows = table().assign(size=lambda rows: rows["sepal width (cm)"].astype(str) + " cm")
+    rows.loc[3, "species"] = "setosa."
+    notes = cli("train --label species --no-tune --data", saved(rows)).err
+    assert '"size" holds no plain numbers' in notes
+    assert 'much like another label, but kept: "setosa."' in notes
+
+
 def test_draws_keep_the_table_s_scale():
     classifier = pokeclass.train(data=table(), label="species", tune=False, split=None).classifier
     draws = pokeclass.sample(classifier, "setosa", 2000).to_frame()

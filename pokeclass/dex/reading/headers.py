@@ -100,7 +100,9 @@ def _spellings(headers: Sequence[str]) -> list[str]:
 def likeness(row: Sequence[str], given: Collection[str] = ()) -> tuple[int, int]:
     """How many known or `given` headers a row holds, then how many cells it fills."""
     filled = [cell for cell in row if cell.strip()]
-    known = len(set(_spellings(filled)) & (_known() | set(map(_spelling, given))))
+    spellings, named = set(_spellings(filled)), set(map(_spelling, given))
+    # A header that the user named needs no second one beside it to be believed.
+    known = len(spellings & (_known() | named)) + bool(filled[1:] and spellings & named)
     # An index has no header, yet the rows below fill its column.
     index = next(p for p, cell in enumerate(row) if cell.strip()) if len(filled) > 1 else 0
     # One known word may be a title, such as "Pokemon".

@@ -54,8 +54,7 @@ def tidy_types(dex: Dex, has_types: bool) -> Dex:
         thirds = {cell: "" if _is_no_type(cell, has_types) else cell for cell in set(dex["type3"])}
         thirds = {cell: dex.game.find_type(name) or name for cell, name in thirds.items()}
         dex = dex.with_columns(type3=_mapped(dex["type3"], thirds))
-    if has_types:
-        note(*_doubtful_types(dex))
+    note(*(_doubtful_types(dex) if has_types else _doubtful_labels(dex)))
     return dex
 
 
@@ -134,6 +133,14 @@ def _merge_rows(dex: Dex) -> Dex:
         f"They were merged, first type first, which leaves {len(dex) - len(first):,}."
     )
     return dex.with_columns(type2=types).take(np.delete(np.arange(len(dex)), second))
+
+
+def _doubtful_labels(dex: Dex) -> list[str]:
+    """Punctuation tells labels apart, but in a single row it is more likely a slip."""
+    uses = Counter(filter(None, dex["type1"]))
+    usual = {key(label): label for label in uses if uses[label] > 1}
+    slips = [quote(label) for label in uses if uses[label] == 1 and key(label) in usual]
+    return [f"Used once, and much like another label, but kept: {some(slips)}."] if slips else []
 
 
 def _doubtful_types(dex: Dex) -> list[str]:
