@@ -78,6 +78,9 @@ def test_after_tera_hits_say_nothing_of_the_typing():
 def test_a_hit_is_read_as_things_stood():
     popped = after("saw ember", "item air balloon", "hit ground=none", "item none", "hit ground=2")
     assert popped.typing == ["Fire"]
+    unexplained = "saw ember", "ability blaze", "hit ground=none"
+    assert after(*unexplained).typing == ["Fire", "Flying"]
+    assert after(*unexplained, "item air balloon").typing == ["Fire"]
     lines = "ability pressure", "my-ability scrappy", "hit normal=1", "my-ability none"
     assert "Ghost" in after(*lines, "hit normal=0").typing
 

@@ -24,6 +24,8 @@ from tests.helpers import GAME
         ("close combat", "gengar", {"my_ability": "scrappy"}, 0.5),
         ("earthquake", "rotom-wash", {"my_ability": "mold breaker"}, 2),
         ("earthquake", "rotom-wash", {"my_ability": "mold breaker", "item": "ability shield"}, 0),
+        ("earthquake", "rotom-wash", {"my_ability": "neutralizing gas"}, 2),
+        ("earthquake", "rotom", {"my_ability": "neutralizing gas", "item": "ability shield"}, 0),
         ("hyper voice", "garchomp", {"my_ability": "pixilate"}, 2),
         ("bug buzz", "skarmory", {"my_ability": "tinted lens"}, 0.5),
         ("ice beam", "garchomp", {"tera": "steel"}, 0.5),

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pokeclass
+from pokeclass.api import reviewing
 from tests.games.folders import SPECIES, files, made_up, written
 from tests.games.test_folders import changed, line_of
 from tests.helpers import GAME, bundled, saved, water_normal
@@ -46,14 +47,15 @@ def test_balance_by_hand(mislabelled):
     assert fire.mean_total == pytest.approx(has["Total"].mean())
 
 
-def test_a_row_is_judged_by_a_model_that_never_saw_its_family():
-    """Only its family could teach that Odd is a type, or that this height goes with it."""
-    frame = water_normal(200).drop(columns=["Moves", "Taught Moves"]).assign(**{"Type 2": ""})
-    family = frame["Family"] == frame["Family"][0]
-    frame.loc[family, ["Type 1", "Height"]] = "Odd", 500
-    verdicts = [v for v in pokeclass.review(data=frame).pokemon if v.actual == ["Odd"]]
-    assert len(verdicts) == family.sum() > 2
-    assert all("Odd" not in verdict.typing for verdict in verdicts)
+def test_a_row_is_judged_by_a_model_that_never_saw_its_family(monkeypatch):
+    frame, fit, trained = water_normal(200), reviewing.fit, []
+    monkeypatch.setattr(
+        reviewing, "fit", lambda rows, *more: trained.append(rows) or fit(rows, *more)
+    )
+    assert pokeclass.review(data=frame).rows == len(frame)
+    held = [frame[~frame["Name"].isin(rows["name"])] for rows in trained]
+    assert sum(map(len, held)) == len(frame)
+    assert sum(part["Family"].nunique() for part in held) == frame["Family"].nunique()
 
 
 def test_json_csv_and_the_table(cli):
