@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Packages are installed uncompiled, which pays only if what is then used stays compiled.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lowest lint package oracle docs data accuracy search bench
 
