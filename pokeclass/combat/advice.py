@@ -174,7 +174,7 @@ class Adviser:
         )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4)
 def _outcomes(
     game: Game,
     attacks: tuple[Move, ...],

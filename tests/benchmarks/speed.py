@@ -95,6 +95,7 @@ def games():
     def has_types(shown, _):
         return "Water" in shown
 
+    Path("pokeclass-model.json").unlink(missing_ok=True)
     folder = folders.written(folders.like_national(1000))
     header("work", "s", "against, s", "ratio", "target", "peak MB")
     for line in ("predict 7", "scout --move surf", "matchup 7"):
