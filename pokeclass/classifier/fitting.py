@@ -167,7 +167,10 @@ def _with_typings(inner: Classifier, rows: Dex, groups: Ints, folds: Sequence[Ma
     knobs = replace(inner.knobs, **{name: usual[name] for name in choices} | tuned)
     with portion(0.8, 1):
         model = trainer.fit(
-            knobs, subsets(trainer.features, bool(start)), dual.ROUGH if start else dual.EXACT
+            knobs,
+            subsets(trainer.features, bool(start)),
+            dual.ROUGH if start else dual.EXACT,
+            on_demand=inner.settings.always_adapts,
         )
     inner = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned))
     fitted = TypingClassifier(**vars(inner), dual=model)

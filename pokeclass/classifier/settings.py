@@ -59,7 +59,7 @@ class Settings:
     has_default_types: bool = field(default=False, compare=False)
     # The default features of `dual` in a game give way to those that its dex has.
     has_default_features: bool = field(default=False, compare=False)
-    # `dual` starts from the official game's shared weights even in that game.
+    # `dual` is fitted to answer one call, from the official shared weights even in that game.
     always_adapts: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:

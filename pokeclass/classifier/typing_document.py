@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pokeclass.classifier.shapes import conformed, packed, require, unpacked
-from pokeclass.classifier.typing_model import TypingModel
+from pokeclass.classifier.typing_model import FeatureSubset, TypingModel
 from pokeclass.core.models.dual import Dual
 from pokeclass.features.affinities import COUNTED_CLUES
 from pokeclass.features.clues import NAMES, PLAIN, SAMPLED_NAMES, ClueSource
@@ -72,7 +72,8 @@ def from_typing_document(
         )
         votes = unpacked(arrays, "votes", (len(vocabulary) + 1 if is_polled else 0, len(types) + 1))
         clues.append(ClueSource(feature, own, shared, votes))
-    model = TypingModel(types, tuple(clues), {}, temperature)
+    fits: dict[FeatureSubset, Dual] = {}
+    model = TypingModel(types, tuple(clues), fits, temperature)
     for part, arrays in zip(plain["fits"], document["fits"], strict=True):
         read = model.sources_for(part["features"])
         require(len(read) == len(part["features"]), "a fit has an unknown feature")
@@ -83,7 +84,7 @@ def from_typing_document(
             "c": sum(len(clue.shared) for clue in read),
         }
         shapes = {key: tuple(sizes[axis] for axis in axes) for key, axes in _ARRAYS.items()}
-        model.fits[part["features"]] = Dual(
+        fits[part["features"]] = Dual(
             **{_FIELDS.get(k, k): unpacked(arrays, k, shape) for k, shape in shapes.items()}
         )
     require(model.features in model.fits, "no fit reads every feature")

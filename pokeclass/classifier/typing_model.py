@@ -1,6 +1,6 @@
 """From rows to typings, by `dual`: for a classifier, and for the scout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +24,7 @@ UNFINISHED_LIST_SHARE = 0.4
 class TypingModel:
     types: tuple[str, ...]
     clues: tuple[ClueSource, ...]
-    fits: dict[FeatureSubset, Dual]
+    fits: Mapping[FeatureSubset, Dual]
     temperature: float
 
     @property

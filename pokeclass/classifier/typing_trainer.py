@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +11,7 @@ from pokeclass.classifier.tuning import NO_TYPE, Choice, both_types, search
 from pokeclass.classifier.typing_model import FeatureSubset, TypingModel
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
+from pokeclass.core.lazy import Lazy
 from pokeclass.core.models.dual import EXACT, ROUGH, Clues, Dual, Penalties
 from pokeclass.core.typings import typing_numbers
 from pokeclass.dex.table import Dex
@@ -50,15 +52,17 @@ class TypingTrainer:
     start: TypingModel | None = None
 
     def fit(
-        self, knobs: Knobs, wanted: Sequence[FeatureSubset], tolerance: float = EXACT
+        self,
+        knobs: Knobs,
+        wanted: Sequence[FeatureSubset],
+        tolerance: float = EXACT,
+        on_demand: bool = False,
     ) -> TypingModel:
+        """`on_demand` suits a model that is asked once: few rows lack a list of moves."""
         clues, parts = self._encoded()
-        fits = {}
-        for subset in tracked("Fitting", wanted):
-            kept = [j for j, clue in enumerate(clues) if clue.feature.name in subset]
-            x = side_by_side([parts[j] for j in kept])
-            penalties = self._penalties([clues[j] for j in kept])
-            fits[subset] = Dual.fit(x, penalties, *self._labels(), knobs, tolerance)
+        encoded = list(zip(clues, parts, strict=True))
+        lazy = Lazy(dict.fromkeys(wanted, encoded), partial(self._fit_on, knobs, tolerance))
+        fits = lazy if on_demand else {s: lazy[s] for s in tracked("Fitting", wanted)}
         return TypingModel(self.types, clues, fits, knobs.typing_temperature)
 
     def tune(
@@ -80,6 +84,17 @@ class TypingTrainer:
             fit = Dual.fit(x, penalties, *labels, knobs, ROUGH, fit, ordered=False)
             scores.append(fit.log_scores(unseen))
         return scores
+
+    def _fit_on(
+        self,
+        knobs: Knobs,
+        tolerance: float,
+        subset: FeatureSubset,
+        encoded: Sequence[tuple[ClueSource, Clues]],
+    ) -> Dual:
+        clues, parts = zip(*(e for e in encoded if e[0].feature.name in subset), strict=True)
+        x, penalties = side_by_side(parts), self._penalties(clues)
+        return Dual.fit(x, penalties, *self._labels(), knobs, tolerance)
 
     def _labels(self) -> tuple[Ints, Ints]:
         first, second = both_types(self.rows, self.types)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from math import nan
 from pathlib import Path
+from sys import intern
 
 import numpy as np
 
+from pokeclass.core.lazy import Lazy
 from pokeclass.dex.schema import BUNDLED, FIELDS
-from pokeclass.dex.table import Column, Dex, LazyColumns, as_column
+from pokeclass.dex.table import Column, Dex, as_column
 from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
 from pokeclass.names import key
@@ -22,7 +24,7 @@ def read_bundled(name: str, game: Game) -> Dex:
     headers = ["id", *map(key, header.decode().split(",")[1:])]
     places = {column: headers.index(key(column)) for column in FIELDS if key(column) in headers}
     texts = dict.fromkeys(places, np.array(lines, dtype=object))
-    return Dex(name, np.arange(len(lines)) + 2, LazyColumns(texts, partial(_parse, places)), game)
+    return Dex(name, np.arange(len(lines)) + 2, Lazy(texts, partial(_parse, places)), game)
 
 
 def bundled_file(name: str) -> Path:
@@ -41,7 +43,7 @@ def _of_species(game: Game) -> Dex:
     }
     # Counted as entries, since they come from several files.
     lines = -1 - np.arange(len(game.species))
-    return Dex(game.dex, lines, LazyColumns(texts, _parse_cells), game)
+    return Dex(game.dex, lines, Lazy(texts, _parse_cells), game)
 
 
 def _parse_cells(column: str, texts: Column) -> Column:
@@ -64,4 +66,5 @@ def _value(kind: str, text: str) -> object:
         return float(text == "True")
     if kind in ("id", "number"):
         return float(text) if text else nan
-    return tuple(text.split("|")) if text else ()
+    # Rows share one string for each move, which spares memory and hashing.
+    return tuple(map(intern, text.split("|"))) if text else ()

@@ -1,13 +1,14 @@
 """Rows in the clean schema. Free of pandas, so that typed-in stats need not load it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import isnan
 from typing import Any
 
 import numpy as np
 
 from pokeclass.core.arrays import Ints, Mask
+from pokeclass.core.lazy import Lazy
 from pokeclass.dex.schema import FIELDS, FRAME, LISTS, STATS, is_text
 from pokeclass.game.rules import Game
 from pokeclass.messages import some_of
@@ -32,33 +33,11 @@ def place(source: str, line: int) -> str:
 
 
 @dataclass(frozen=True)
-class LazyColumns(Mapping[str, Column]):
-    """Each column is parsed when first used, and then only for the rows that are still there."""
-
-    texts: Mapping[str, Column]
-    parse: Callable[[str, Column], Column]
-    parsed: dict[str, Column] = field(default_factory=dict)
-
-    def __getitem__(self, key: str) -> Column:
-        if key not in self.parsed:
-            self.parsed[key] = self.parse(key, self.texts[key])
-        return self.parsed[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self.texts
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.texts)
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-
-@dataclass(frozen=True)
 class Dex:
     source: str
     # Each row's line in its file; -n for the nth entry of JSON; 0 for a row that was typed in.
     lines: Ints
+    # If lazy, a column is parsed only for the rows that are still there when it is first used.
     columns: Mapping[str, Column]
     game: Game
 
@@ -87,17 +66,17 @@ class Dex:
         def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
             return {key: column[rows] for key, column in columns.items()}
 
-        if isinstance(lazy := self.columns, LazyColumns):
-            lazy = LazyColumns(taken(lazy.texts), lazy.parse, taken(lazy.parsed))
+        if isinstance(lazy := self.columns, Lazy):
+            lazy = Lazy(taken(lazy.sources), lazy.make, taken(lazy.made))
             return replace(self, lines=self.lines[rows], columns=lazy)
         return replace(self, lines=self.lines[rows], columns=taken(self.columns))
 
     def only(self, keys: Collection[str]) -> "Dex":
         """Of a lazy table: without its other columns, which are then never parsed."""
         lazy = self.columns
-        assert isinstance(lazy, LazyColumns)
-        texts = {key: text for key, text in lazy.texts.items() if key in keys}
-        return replace(self, columns=LazyColumns(texts, lazy.parse))
+        assert isinstance(lazy, Lazy)
+        texts = {key: text for key, text in lazy.sources.items() if key in keys}
+        return replace(self, columns=Lazy(texts, lazy.make))
 
     def with_columns(self, **columns: Column) -> "Dex":
         return replace(self, columns={**self.columns, **columns})

@@ -45,7 +45,7 @@ from pokeclass.dex.loading import Source, load
 from pokeclass.dex.lookup import look_up
 dex = load(Source("national"), ["moves"])
 assert "Thunderbolt" in look_up(dex, ["503", "pikachu"])["moves"][1]
-assert "moves" not in dex.columns.parsed and "pandas" not in sys.modules
+assert "moves" not in dex.columns.made and "pandas" not in sys.modules
 assert not any(name.endswith(("aliases.csv", "names.csv", "classic.csv")) for name in opened)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -1,6 +1,7 @@
 """A fan game's folder, in the layouts of Essentials v17 to v21."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 import pokeclass
+from pokeclass.classifier.adapting import in_game
 from pokeclass.classifier.storage import builtin
 from pokeclass.dex.bundled import dex_of
 from pokeclass.dex.loading import game_named
@@ -223,6 +225,16 @@ def test_a_folder_is_split_by_a_share_and_tested_on_unseen_families(cli):
     assert test["typing_accuracy"] >= test["move_rule"]["typing_accuracy"] > 0.9
     (answer,) = cli("predict 1 --json --game", folder).json
     assert len(answer["probabilities"]) == 40
+
+
+def test_an_answer_fits_only_what_its_rows_need_and_equals_a_saved_models():
+    folder = written(files())
+    once = in_game(None, game_named(folder))
+    trained = pokeclass.train(model="dual", game=folder, split="none", tune=False).classifier
+    assert set(once.dual.fits.made) < set(once.dual.fits) == set(trained.dual.fits)
+    for model in (once, pickle.loads(pickle.dumps(once))):
+        asked, expected = (m.predict(1, stats=[50] * 6).predictions for m in (model, trained))
+        assert asked == expected
 
 
 def test_only_shared_weights_carry_over(monkeypatch):
