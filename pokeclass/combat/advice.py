@@ -1,9 +1,10 @@
 """From a distribution over typings to what each attack will do, and what it would tell."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -63,13 +64,16 @@ class Advice:
     def bits(self) -> Floats:
         """I(result; typing) = H(result) − H(result | typing). The last is the ability's part."""
         results = [self._expected(1 + place) for place in range(len(RESULTS))]
-        return _entropy(np.minimum(results, 1)) - self._expected(-1)
+        return _entropy(np.minimum(results, 1)) - self._mean(lambda each: _entropy(each[1:]))
 
     def _expected(self, measure: int) -> Floats:
+        return self._mean(itemgetter(measure))
+
+    def _mean(self, of_measures: Callable[[Floats], Floats]) -> Floats:
         chances = self.typings.chances
         expected = np.empty((len(chances), self.groups[0][1].shape[2] if self.groups else 0))
         for rows, measures in self.groups:
-            expected[rows] = chances[rows] @ measures[measure]
+            expected[rows] = chances[rows] @ of_measures(measures)
         return expected
 
 
@@ -77,8 +81,7 @@ class _Outlook(NamedTuple):
     """What follows for each typing from an opponent's abilities, hits and situation."""
 
     likelihood: Floats  # (t,), of the hits
-    # (6, t, attacks): the multiplier, the chance of each result, and their entropy given the typing
-    measures: Floats
+    measures: Floats  # (5, t, attacks): the multiplier, and the chance of each result
     needed: list[str]  # the abilities of which the hits need one, if any
 
 
@@ -99,18 +102,20 @@ class Adviser:
             held = with_effects(self.game, abilities)
             held = held if hits else self._acting(held, situation)
             alike.setdefault((held, hits, situation), []).append(row)
+        has_hits = any(hits for _, hits, _ in alike)
         likelihoods, groups = np.empty(typings.chances.shape), []
         for evidence, rows in alike.items():
             if evidence not in self._outlooks:
                 self._outlooks[evidence] = self._outlook(*evidence)
             likelihood, measures, needed = self._outlooks[evidence]
-            likelihoods[rows], opponent = likelihood, opponents[rows[0]]
+            opponent = opponents[rows[0]]
+            if has_hits:
+                likelihoods[rows] = likelihood
             if opponent.hits and not (typings.chances[rows] @ likelihood).all():
                 raise self._contradiction(opponent, typings.chances[rows[0]] > 0)
             if needed:
                 note(f"{opponent.place}Only an ability explains these hits: {' or '.join(needed)}.")
             groups.append((rows, measures))
-        has_hits = any(hits for _, hits, _ in alike)
         return Advice(typings.given(likelihoods) if has_hits else typings, groups)
 
     def _acting(self, held: Abilities, situation: Situation) -> Abilities:
@@ -152,10 +157,9 @@ class Adviser:
         alike, outcomes = _outcomes(self.game, self.attacks, self.types, abilities, situation)
         shares = alike @ weights / np.where(likelihood, likelihood, 1)
         mean = (shares.T[:, None] @ outcomes).reshape(len(likelihood), 1 + len(RESULTS), -1)
-        mean = mean.transpose(1, 0, 2)
         possible = list(compress(abilities, weights.sum(axis=1).tolist()))
         needed = [] if held or None in possible else list(map(str, possible))
-        return _Outlook(likelihood, np.concatenate([mean, [_entropy(mean[1:])]]), needed)
+        return _Outlook(likelihood, mean.transpose(1, 0, 2), needed)
 
     def _contradiction(self, opponent: Opponent, allowed: Mask) -> PokeclassError:
         abilities, needed = with_effects(self.game, opponent.abilities), list(opponent.hits)

@@ -57,8 +57,10 @@ class TypingChances:
     @cached_property
     def chances(self) -> Floats:
         """(n, t), whichever type comes first."""
-        low, high = members(self.ordered.shape[1])
-        return np.asarray(self.ordered[:, low, high] + self.ordered[:, high, low] * (low != high))
+        low, high = members(size := self.ordered.shape[1])
+        flat = self.ordered.reshape(-1, size * size)
+        swapped = flat.take(high * size + low, axis=1) * (low != high)
+        return np.asarray(flat.take(low * size + high, axis=1) + swapped)
 
     def given(self, likelihoods: Floats) -> "TypingChances":
         """Bayes' rule, for evidence of likelihood (n, t) under each typing."""

@@ -170,11 +170,15 @@ class Dual(HoldsArrays):
     def typings(self, clues: Clues, temperature: Floats | float = 1.0) -> TypingChances:
         """Each typing's chance, divided between its two orders. Rows may differ in temperature."""
         x, classes = clues.centred(self.column_centre, self.shared_centre), len(self.pairs)
-        order = x.scores(self.per_class[1], self.shared[1], self.bias[1])
+        scores, order = (
+            self._log_scores(x),
+            x.scores(self.per_class[1], self.shared[1], self.bias[1]),
+        )
+        del clues, x  # the largest arrays, before as many again are made
         # σ(o_i − o_j) = e^o_i / (e^o_i + e^o_j), which spares k² exponentials. Alone it leads
         # always.
         odds = np.exp(np.maximum(order - order.max(axis=1, keepdims=True), -_LOWEST_EXPONENT))
-        ordered = softmax(self._log_scores(x) / temperature).take(typing_numbers(classes), axis=1)
+        ordered = softmax(scores / temperature).take(typing_numbers(classes), axis=1)
         ordered *= odds[:, :, None]
         ordered /= odds[:, :, None] + odds[:, None] * ~np.eye(classes, dtype=bool)
         return TypingChances(ordered)
