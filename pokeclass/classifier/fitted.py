@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 import numpy as np
 
@@ -85,6 +85,8 @@ class Classifier:
     # What it does about a missing feature: in an answer, and in a test.
     WITH_GAPS: ClassVar = ("marginalises out what is missing", "marginalised out")
     NEEDS_EVERY_COLUMN: ClassVar = True
+    # Programs may ask any classifier for this. Only a `TypingClassifier` has one.
+    dual = cast(Any, None)
 
     def predict(self, *pokemon: Any, **options: Any) -> "pokeclass.Answers":
         return pokeclass.predict(self, *pokemon, **options)
