@@ -144,7 +144,7 @@ def review(
     """
     source = make_source({**table, "label": label}, Source("national", label=label))
     dex, features = _readable(source)
-    rows = complete(dex, ["type1"], "the review")
+    rows = complete(dex, ["type1"], "the review", label)
     settings = replace(adapting_settings(source), features=features, seed=seed)
     if label:
         # Nothing carries over to a table of other things, so its model is tuned on it.

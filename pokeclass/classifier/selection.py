@@ -21,6 +21,7 @@ from pokeclass.dex.schema import (
     Source,
     Split,
     stored_columns,
+    user_column,
     user_header,
 )
 from pokeclass.dex.table import Dex
@@ -57,7 +58,7 @@ def read_selection(settings: Settings) -> Selection:
     if REST in features:
         named = [name for name in features if name != REST]
         dex = load(source, [*placing_columns(source.split), *stored_columns(named)], [REST])
-        dex = complete(dex, placing_columns(source.split), "everything")
+        dex = placeable(dex, source)
         others = [
             c
             for c in dex.columns
@@ -81,9 +82,15 @@ def trainable(rows: Dex, settings: Settings) -> Dex:
     return rows if settings.adapts else complete(rows, settings.features, "training")
 
 
-def complete(rows: Dex, features: Iterable[str], role: str) -> Dex:
+def placeable(rows: Dex, source: Source) -> Dex:
+    return complete(rows, placing_columns(source.split), "everything", source.label)
+
+
+def complete(rows: Dex, features: Iterable[str], role: str, label: str | None = None) -> Dex:
     if not (gaps := Gaps.of(rows, stored_columns(features))):
         return rows
+    if label and "type1" in gaps.lacking:
+        gaps.lacking[user_column(label)] = gaps.lacking.pop("type1")
     note(f"Rows with {gaps.cause} are left out of {role}. {gaps}")
     return rows.take(~gaps.incomplete)
 
@@ -96,7 +103,7 @@ def with_types(rows: Dex, types: Iterable[str]) -> Dex:
 def select(dex: Dex, settings: Settings) -> Selection:
     """Refuses a selection that nothing can be learned from."""
     split, game, words = settings.split, dex.game, settings.source.words
-    dex = complete(dex, placing_columns(split), "everything")
+    dex = placeable(dex, settings.source)
     gives_way = settings.has_default_types and not _are_of_game(set(dex["type1"]), game)
     named = [] if gives_way else _named_types(dex, settings.types or (), words.type)
     if named:

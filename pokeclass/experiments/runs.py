@@ -10,10 +10,10 @@ from pokeclass.classifier.fitting import fit
 from pokeclass.classifier.hashes import fingerprint, value_hashes
 from pokeclass.classifier.selection import (
     Selection,
-    complete,
     families,
     held_out,
     is_for_testing,
+    placeable,
     placing_columns,
     read_selection,
     trainable,
@@ -88,7 +88,7 @@ def score_saved(classifier: Classifier, source: Source, mistakes: int | None = N
     required, wanted = (features, []) if classifier.NEEDS_EVERY_COLUMN else ([], features)
     dex = load(source, [*placing, *required], wanted, settings.source.columns)
     dex = respelled(dex, classifier.typing_types or classifier.types)
-    dex = complete(dex, placing, "everything")
+    dex = placeable(dex, source)
     if settings.types:
         dex = with_types(dex, classifier.types)
     if not len(dex):
@@ -118,7 +118,7 @@ def score_saved(classifier: Classifier, source: Source, mistakes: int | None = N
 def _training_rows_changed(classifier: Classifier, dex: Dex) -> bool:
     settings = classifier.settings
     with collecting_notes():
-        dex = complete(dex, placing_columns(settings.split), "everything")
+        dex = placeable(dex, settings.source)
         rows = dex.take(~is_for_testing(dex, settings.split, settings.seed))
         rows = trainable(rows, settings)
     return fingerprint(value_hashes(rows, settings.features)) != classifier.training.fingerprint

@@ -57,6 +57,15 @@ def test_untuned_models_agree_with_scikit_learn(name, model):
     np.testing.assert_allclose(ours, PEERS[model](x, train["species"].to_numpy(str), at), atol=1e-4)
 
 
+def test_an_empty_label_is_noted_under_its_own_header(cli):
+    rows = table()
+    rows.loc[3, "species"] = None
+    rows.to_csv("iris.csv", index=False)
+    named = "--data iris.csv --label species"
+    for line in (f"train {named}", "evaluate", f"compare {named} --model tied", f"review {named}"):
+        assert "Missing: species in 1 row: line 5." in cli(line).err
+
+
 def test_one_command_is_enough_and_none_speaks_of_pokemon(cli):
     path = saved(table().assign(flower=[f"F{n}" for n in range(150)]))
     assert cli("train --data", path).refused("--label")
