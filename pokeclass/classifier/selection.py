@@ -21,7 +21,6 @@ from pokeclass.dex.schema import (
     Source,
     Split,
     stored_columns,
-    user_column,
     user_header,
 )
 from pokeclass.dex.table import Dex
@@ -87,10 +86,8 @@ def placeable(rows: Dex, source: Source) -> Dex:
 
 
 def complete(rows: Dex, features: Iterable[str], role: str, label: str | None = None) -> Dex:
-    if not (gaps := Gaps.of(rows, stored_columns(features))):
+    if not (gaps := Gaps.of(rows, stored_columns(features), label)):
         return rows
-    if label and "type1" in gaps.lacking:
-        gaps.lacking[user_column(label)] = gaps.lacking.pop("type1")
     note(f"Rows with {gaps.cause} are left out of {role}. {gaps}")
     return rows.take(~gaps.incomplete)
 

@@ -102,11 +102,12 @@ class Gaps:
 
     rows: Dex
     lacking: dict[str, Mask]
+    label: str | None = None  # the header that stands for the first type
 
     @classmethod
-    def of(cls, rows: Dex, features: Iterable[str]) -> "Gaps":
+    def of(cls, rows: Dex, features: Iterable[str], label: str | None = None) -> "Gaps":
         lacking = {name: ~feature_named(name).is_known(rows) for name in features}
-        return cls(rows, {name: mask for name, mask in lacking.items() if mask.any()})
+        return cls(rows, {name: mask for name, mask in lacking.items() if mask.any()}, label)
 
     @property
     def incomplete(self) -> Mask:
@@ -132,12 +133,11 @@ class Gaps:
         together: dict[bytes, list[str]] = {}
         for feature, lacking in self.lacking.items():
             together.setdefault(lacking.tobytes(), []).append(feature)
-        parts = []
+        parts, titles = [], {"type1": self.label, "total": "total (computed from the six stats)"}
         for features in together.values():
             lacking = self.lacking[features[0]]
             where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
-            shown = (user_header(name) or name for name in features)
-            names = (f"{n} (computed from the six stats)" if n == "total" else n for n in shown)
+            names = (titles.get(name) or user_header(name) or name for name in features)
             parts.append(", ".join(names) + ("" if lacking.all() else where))
         text = f"Missing: {'; '.join(parts)}."
         if unknown := self._unknown_moves():

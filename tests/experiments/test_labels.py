@@ -66,6 +66,15 @@ def test_an_empty_label_is_noted_under_its_own_header(cli):
         assert "Missing: species in 1 row: line 5." in cli(line).err
 
 
+@pytest.mark.parametrize("column", ["species", "sepal length (cm)"])
+def test_a_gap_in_ones_own_total_says_nothing_of_stats(cli, column):
+    rows = table()
+    rows.loc[3, column] = None
+    rows.rename(columns={column: "total"}).to_csv("iris.csv", index=False)
+    label = "total" if column == "species" else "species"
+    assert "Missing: total in 1 row: line 5." in cli("train --data iris.csv --label", label).err
+
+
 def test_one_command_is_enough_and_none_speaks_of_pokemon(cli):
     path = saved(table().assign(flower=[f"F{n}" for n in range(150)]))
     assert cli("train --data", path).refused("--label")
