@@ -14,8 +14,9 @@ test: $(VENV)/.with-test
 	$(BIN)/python -m pytest -q -n auto
 
 # The tests that lean on the libraries, with each at the oldest version that pyproject.toml allows.
-LEANING := tests/core tests/dex tests/api/test_frames.py tests/cli/test_process.py tests/views/test_tables.py \
-	tests/views/test_plot.py::test_pictures tests/cli/test_commands.py::test_names_stay_text
+LEANING := tests/core tests/table tests/game/test_reading.py tests/game/test_formats.py tests/game/test_layouts.py \
+	tests/api/test_frames.py tests/cli/test_process.py tests/display/test_tables.py \
+	tests/learn/test_plot.py::test_pictures tests/cli/test_commands.py::test_names_stay_text
 
 lowest: $(VENV)/lowest/.installed
 	$(VENV)/lowest/bin/python -m pytest -q -n auto $(LEANING)

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from pokeclass.classifier import storage
-from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.selection import read_selection
-from pokeclass.combat import scout
-from pokeclass.dex.schema import Source
+from pokeclass.battles import scout
+from pokeclass.game.schema import DexSource
+from pokeclass.learn.fitting import fit
+from pokeclass.learn.model_file import storage
+from pokeclass.learn.selection import read_selection
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
         fit(selection.train, selection.types, storage.BUILTIN_SETTINGS),
         str(folder / storage.BUILTIN_FILE),
     )
-    document = scout.Scout.train(Source("national")).to_document()
+    document = scout.Scout.train(DexSource("national")).to_document()
     (folder / scout.SHIPPED_FILE).write_text(json.dumps(document) + "\n", encoding="ascii")
 
 

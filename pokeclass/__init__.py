@@ -4,63 +4,63 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pokeclass.api.answers import Answers as Answers
-    from pokeclass.api.battling import Battle as Battle
-    from pokeclass.api.battling import Turn as Turn
-    from pokeclass.api.battling import battle as battle
+    from pokeclass.answers.answers import Answers as Answers
+    from pokeclass.answers.prediction import Attack as Attack
+    from pokeclass.answers.prediction import Prediction as Prediction
+    from pokeclass.answers.prediction import Typing as Typing
     from pokeclass.api.explaining import Reasons as Reasons
     from pokeclass.api.explaining import explain as explain
     from pokeclass.api.gaussians import Likelihood as Likelihood
     from pokeclass.api.gaussians import likelihood as likelihood
     from pokeclass.api.inspecting import Parameters as Parameters
     from pokeclass.api.inspecting import parameters as parameters
-    from pokeclass.api.matchups import Matchup as Matchup
-    from pokeclass.api.matchups import Matchups as Matchups
-    from pokeclass.api.matchups import matchup as matchup
     from pokeclass.api.pictures import plot as plot
     from pokeclass.api.predicting import predict as predict
-    from pokeclass.api.prediction import Attack as Attack
-    from pokeclass.api.prediction import Prediction as Prediction
-    from pokeclass.api.prediction import Typing as Typing
-    from pokeclass.api.reviewing import Review as Review
-    from pokeclass.api.reviewing import review as review
     from pokeclass.api.sampling import Draws as Draws
     from pokeclass.api.sampling import sample as sample
-    from pokeclass.api.scouting import scout as scout
     from pokeclass.api.training import compare as compare
     from pokeclass.api.training import dataset as dataset
     from pokeclass.api.training import evaluate as evaluate
     from pokeclass.api.training import load as load
     from pokeclass.api.training import save as save
     from pokeclass.api.training import train as train
-    from pokeclass.classifier.fitted import Classifier as Classifier
+    from pokeclass.battles.fight import Battle as Battle
+    from pokeclass.battles.fight import Turn as Turn
+    from pokeclass.battles.fight import battle as battle
+    from pokeclass.battles.matchup import Matchup as Matchup
+    from pokeclass.battles.matchup import Matchups as Matchups
+    from pokeclass.battles.matchup import matchup as matchup
+    from pokeclass.battles.scouting import scout as scout
     from pokeclass.core.knobs import Descent as Descent
-    from pokeclass.experiments.report import Comparison as Comparison
-    from pokeclass.experiments.report import Evaluation as Evaluation
-    from pokeclass.experiments.report import Report as Report
-    from pokeclass.experiments.report import Score as Score
+    from pokeclass.learn.classifier import Classifier as Classifier
+    from pokeclass.learn.report import Comparison as Comparison
+    from pokeclass.learn.report import Evaluation as Evaluation
+    from pokeclass.learn.report import Report as Report
+    from pokeclass.learn.report import Score as Score
     from pokeclass.messages import PokeclassError as PokeclassError
+    from pokeclass.reviews.review import Review as Review
+    from pokeclass.reviews.review import review as review
 
 __version__ = "1.2.0"
 
 # Each module is loaded on first use: help needs no NumPy, and an answer nothing of training.
 _MODULES = {
-    "api.answers": "Answers",
-    "api.battling": "Battle Turn battle",
+    "answers.answers": "Answers",
+    "battles.fight": "Battle Turn battle",
     "api.explaining": "Reasons explain",
     "api.gaussians": "Likelihood likelihood",
     "api.inspecting": "Parameters parameters",
-    "api.matchups": "Matchup Matchups matchup",
+    "battles.matchup": "Matchup Matchups matchup",
     "api.pictures": "plot",
     "api.predicting": "predict",
-    "api.prediction": "Attack Prediction Typing",
-    "api.reviewing": "Review review",
+    "answers.prediction": "Attack Prediction Typing",
+    "reviews.review": "Review review",
     "api.sampling": "Draws sample",
-    "api.scouting": "scout",
+    "battles.scouting": "scout",
     "api.training": "compare dataset evaluate load save train",
-    "classifier.fitted": "Classifier",
+    "learn.classifier": "Classifier",
     "core.knobs": "Descent",
-    "experiments.report": "Comparison Evaluation Report Score",
+    "learn.report": "Comparison Evaluation Report Score",
     "messages": "PokeclassError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -11,9 +11,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 
 import pokeclass
+from pokeclass.battles.scout import Scout
 from pokeclass.cli import run
-from pokeclass.combat.scout import Scout
-from pokeclass.dex.schema import Source
+from pokeclass.game.schema import DexSource
 
 
 class Result(NamedTuple):
@@ -67,4 +67,4 @@ def profile():
 
 @pytest.fixture(scope="session")
 def early_scout():
-    return Scout.train(Source("national", split=400))
+    return Scout.train(DexSource("national", split=400))

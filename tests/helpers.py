@@ -11,7 +11,7 @@ from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
-from pokeclass.game.official import official
+from pokeclass.game.sources.official import official
 
 ROOT = Path(__file__).parents[1]
 GAME = official()

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast, get_
 import numpy as np
 
 from pokeclass.core.knobs import Descent
-from pokeclass.dex.loading import game_around, game_named, is_folder
-from pokeclass.dex.schema import BUNDLED, FIELDS, FRAME, Source, Split, parse_split
 from pokeclass.game.rules import Game
+from pokeclass.game.schema import BUNDLED, FIELDS, FRAME, DexSource, Split, parse_split
+from pokeclass.game.sources import game_around, game_named, is_folder
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import collecting_notes, note
@@ -31,7 +31,7 @@ Stats = str | Sequence[float]
 
 
 class Table(TypedDict, total=False):
-    """The keywords that say where rows come from. They become one `Source`."""
+    """The keywords that say where rows come from. They become one `DexSource`."""
 
     data: "Data | None"
     game: "GameName | None"
@@ -56,7 +56,7 @@ def is_frame(value: object) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
-def make_source(table: Mapping[str, Any], usual: Source) -> Source:
+def make_source(table: Mapping[str, Any], usual: DexSource) -> DexSource:
     """`usual` gives what the keywords leave out."""
     keys = {column: column for column in FIELDS}
     mapping = tuple(
@@ -74,13 +74,13 @@ def make_source(table: Mapping[str, Any], usual: Source) -> Source:
     if encoding and (is_frame(data) or replace(source, data=data or usual.data).is_bundled):
         note(f"{option('encoding')} is for a file of text, and none is read, so it is not used.")
     if is_frame(data):
-        from pokeclass.dex.reading.sheet import snapshot
+        from pokeclass.table.reading.sheet import snapshot
 
         return replace(source, data=FRAME, encoding=None, frame=snapshot(cast("DataFrame", data)))
     is_file = not (usual.is_bundled or usual.data == FRAME)
     if data is None or (is_file and os.path.realpath(data) == os.path.realpath(usual.data)):
         return replace(source, encoding=encoding or usual.encoding)
-    if usual.game.generation and (folder := game_around(data)):
+    if usual.game.is_shipped and (folder := game_around(data)):
         note(
             f"{data} is read by the rules of {usual.game.name}. For the types and moves that lie "
             f"beside it, use {option('game', folder)}."
@@ -90,8 +90,8 @@ def make_source(table: Mapping[str, Any], usual: Source) -> Source:
 
 
 def with_files(
-    table: Mapping[str, Any], usual: Source, *files: object
-) -> tuple[Source, list[Source]]:
+    table: Mapping[str, Any], usual: DexSource, *files: object
+) -> tuple[DexSource, list[DexSource]]:
     """The data and the files. The layout keywords describe the files if there are any."""
     if not (given := [file for file in files if file is not None]):
         return make_source(table, usual), []
@@ -111,19 +111,23 @@ def _a(*kinds: type) -> Callable[[Any], Any]:
 
 def _classifier(value: Any) -> Any:
     # Imported here, since `matchup` has no use for a classifier or its settings.
-    from pokeclass.classifier.fitted import Classifier
+    from pokeclass.learn.classifier import Classifier
 
     return _a(Classifier)(value)
 
 
 def _priors(value: Any) -> Any:
-    from pokeclass.classifier.settings import parse_priors
+    from pokeclass.learn.settings import parse_priors
 
     return parse_priors(value)
 
 
 def _number(value: Any) -> float:
     return float(_a(Real)(value))
+
+
+def _truth(value: Any) -> bool:
+    return bool(_number(value + 0))
 
 
 def _numbers(value: Any) -> list[float]:
@@ -194,7 +198,8 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("pokemon", _queries, "names or Pokédex numbers"),
     ("data file", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
     ("game", lambda v: v if isinstance(v, Game) else _path(v), "gen1 to gen9, or a folder"),
-    ("random_types builtin strict", lambda v: bool(_number(v + 0)), "True or False"),
+    ("random_types themed_moves follow_evolutions random_abilities", _truth, "True or False"),
+    ("builtin strict all products", _truth, "True or False"),
     ("path notes", _path, "a path"),
     ("model type name encoding color against item my_ability tera label", _a(str), "a name"),
     ("features types moves ability egg_groups my_moves", _names, "a name or a list of names"),
@@ -210,7 +215,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("cv n steps", _whole, "a whole number"),
     ("seed", _seed, "a whole number below 2**63"),
     ("split", lambda v: parse_split(_a(str, Real)(v)), "a Pokédex number, a share or None"),
-    ("tune", lambda v: bool(_number(v + 0)), "True, False or None"),
+    ("tune", _truth, "True, False or None"),
     ("descent", _descent, "a Descent of a rate, a number of steps and a loss"),
     (
         "columns",
@@ -278,9 +283,9 @@ def _open_game(arguments: dict[str, Any]) -> None:
     """Put the game itself in place of its name. A folder that is given as data is a game too."""
     named, data = arguments.get("game"), arguments.get("data")
     if isinstance(named, str):
-        arguments["game"] = game_named(named)
+        arguments["game"] = game_named(named, arguments.get("encoding"))
     if isinstance(data, str) and data.lower() not in BUNDLED and is_folder(data):
-        game = arguments.get("game") or game_named(f"{data}/")
+        game = arguments.get("game") or game_named(f"{data}/", arguments.get("encoding"))
         if os.path.realpath(game.dex) != os.path.realpath(data) and data != game.dex:
             raise PokeclassError(
                 f"{option('data', data)} is a game of its own, and {option('game')} says "

@@ -5,18 +5,18 @@ from typing import Unpack
 
 import numpy as np
 
+from pokeclass.answers.batch import prediction_json
+from pokeclass.answers.prediction import Prediction
 from pokeclass.api.arguments import Stats, Table, public
-from pokeclass.api.batch import prediction_json
 from pokeclass.api.predicting import answer, gather
-from pokeclass.api.prediction import Prediction
-from pokeclass.classifier.adapting import in_game
-from pokeclass.classifier.fitted import Classifier, Contribution
-from pokeclass.classifier.reasons import Reasoner
 from pokeclass.core.model import Generative
 from pokeclass.core.posterior import log_sum_exp
-from pokeclass.dex.table import Dex
+from pokeclass.game.dex import Dex
+from pokeclass.learn.classifier import Classifier, Contribution
+from pokeclass.learn.reasons import Reasoner
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
+from pokeclass.typings.adapting import in_game
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from typing import Any, Unpack
 import numpy as np
 
 from pokeclass.api.arguments import Table, make_source, public
-from pokeclass.classifier.adapting import in_game
-from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.hashes import fingerprint, value_hashes
-from pokeclass.classifier.selection import read_labelled, select
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.subspace import is_definite
-from pokeclass.features.kinds import Number
+from pokeclass.game.marks import fingerprint, value_hashes
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.selection import read_labelled, select
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
 from pokeclass.results import Result, Row
+from pokeclass.table.features import Number
+from pokeclass.typings.adapting import in_game
 
 
 @dataclass(frozen=True, eq=False)

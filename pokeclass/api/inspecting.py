@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from pokeclass.api.arguments import GameName, public
-from pokeclass.classifier.adapting import in_game
-from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.settings import feature_names
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.model import Generative
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.settings import feature_names
 from pokeclass.results import Result, Row
+from pokeclass.typings.adapting import in_game
 
 _STRONGEST = 3
 _TITLES = "parameter", "type", "feature", "other_feature", "value"

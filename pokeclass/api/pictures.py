@@ -15,29 +15,29 @@ from pokeclass.api.arguments import (
     public,
 )
 from pokeclass.api.training import evaluate, lecture_source
-from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.selection import read_selection
-from pokeclass.classifier.settings import (
+from pokeclass.core.knobs import Descent
+from pokeclass.game.dex import Dex
+from pokeclass.game.loading import load
+from pokeclass.game.schema import DexSource
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.pictures.boundaries import Boundaries, boundaries, log_odds
+from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
+from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
+from pokeclass.learn.report import Report
+from pokeclass.learn.selection import read_selection
+from pokeclass.learn.settings import (
     Settings,
     check_descent,
     feature_names,
     make_settings,
     parse_models,
 )
-from pokeclass.core.knobs import Descent
-from pokeclass.dex.loading import load
-from pokeclass.dex.schema import Source
-from pokeclass.dex.table import Dex
-from pokeclass.experiments.boundaries import Boundaries, boundaries, log_odds
-from pokeclass.experiments.learning import LearningCurve, learning_curves
-from pokeclass.experiments.losses import Race, Surfaces, race, surfaces
-from pokeclass.experiments.report import Report
 from pokeclass.messages import PokeclassError, needs_extra, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import note
 
 if TYPE_CHECKING:
-    from pokeclass.views.figures.picture import Picture
+    from pokeclass.display.picture import Picture
 
 
 @public("size", "options")
@@ -63,8 +63,8 @@ def plot(
         raise PokeclassError(f"The {kind} picture takes no {unknown[0]}. Give {', '.join(known)}.")
     if not find_spec("matplotlib"):
         raise needs_extra("Writing a picture", "plot", "matplotlib")
-    from pokeclass.views.figures import DRAWINGS
-    from pokeclass.views.figures.picture import Picture, Size
+    from pokeclass.api.drawings import DRAWINGS
+    from pokeclass.display.picture import Picture, Size
 
     wanted = None if size is None else Size.of(plain_argument("size", size))
     subject = _KINDS[kind](**options)
@@ -159,7 +159,7 @@ def _tested(classifier: Classifier | None, **table: Unpack[LabelledTable]) -> Re
 
 @public()
 def _typings(**table: Unpack[Table]) -> Dex:
-    return load(make_source(table, Source("national")), ["type1"])
+    return load(make_source(table, DexSource("national")), ["type1"])
 
 
 _ROW_KEYWORDS = [p.name for p in signature(_runs).parameters.values() if p.kind is p.KEYWORD_ONLY]

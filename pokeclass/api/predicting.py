@@ -4,23 +4,23 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Unpack
 
-from pokeclass.api.answers import Answers, note_extrapolation, note_no_chart
+from pokeclass.answers.answers import Answers, note_extrapolation, note_no_chart
+from pokeclass.answers.batch import Batch, attack_fields, first_type_fields, typing_fields
 from pokeclass.api.arguments import Data, Stats, Table, is_frame, public, with_files
-from pokeclass.api.batch import Batch, attack_fields, first_type_fields, typing_fields
-from pokeclass.classifier.adapting import in_game
-from pokeclass.classifier.fitted import Classifier
-from pokeclass.combat.advice import advise_on
-from pokeclass.combat.damage import PLAIN_SITUATION
-from pokeclass.combat.matchups import known_rows, note_limits
+from pokeclass.battles.advice import advise_on
+from pokeclass.battles.damage import PLAIN_SITUATION
+from pokeclass.battles.known import known_rows, note_limits
 from pokeclass.core.posterior import softmax
-from pokeclass.dex.loading import load, typed_stats
-from pokeclass.dex.lookup import look_up
-from pokeclass.dex.schema import stored_columns
-from pokeclass.dex.table import Dex, respelled
-from pokeclass.features.kinds import Number
-from pokeclass.features.user_columns import with_kinds
+from pokeclass.game.dex import Dex, respelled
+from pokeclass.game.loading import load, typed_stats
+from pokeclass.game.lookup import look_up
+from pokeclass.game.schema import stored_columns
+from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option, some, some_of
 from pokeclass.reporting import collecting_notes, note
+from pokeclass.table.features import Number
+from pokeclass.table.kinds import with_kinds
+from pokeclass.typings.adapting import in_game
 
 
 @public()

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from pokeclass.api.arguments import GameName, public
-from pokeclass.classifier.adapting import in_game
-from pokeclass.classifier.fitted import Classifier
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
-from pokeclass.dex.schema import FIELDS, HIGHEST_STAT, STATS
-from pokeclass.features.kinds import Category, Flag, Number
+from pokeclass.game.schema import FIELDS, HIGHEST_STAT, STATS
+from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note
 from pokeclass.results import Result, Row
+from pokeclass.table.features import Category, Flag, Number
+from pokeclass.typings.adapting import in_game
 
 MOST_DRAWS = 1_000_000
 # Decimals, for a column whose deviation is near 1.

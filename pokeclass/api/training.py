@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
 from pokeclass.api.arguments import LabelledTable, make_source, plain_argument, public
-from pokeclass.classifier import storage
-from pokeclass.classifier.adapting import in_game, refitted
-from pokeclass.classifier.fitted import Classifier
-from pokeclass.classifier.settings import make_settings, parse_models, varied
 from pokeclass.core.knobs import Descent
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.bundled import dex_of
-from pokeclass.dex.schema import BUNDLED, Source
-from pokeclass.experiments.report import Comparison, Report
-from pokeclass.experiments.runs import against_best, run_all, score_saved
+from pokeclass.game.bundled import dex_of
 from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
+from pokeclass.game.schema import BUNDLED, DexSource
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.model_file import storage
+from pokeclass.learn.report import Comparison, Report
+from pokeclass.learn.runs import against_best, run_all, score_saved
+from pokeclass.learn.settings import make_settings, parse_models, varied
 from pokeclass.names import Names, choose
+from pokeclass.typings.adapting import in_game, refitted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -111,8 +111,8 @@ def evaluate(
     classifier, game = None if builtin else classifier, table.get("game")
     if classifier is None and isinstance(game, Game) and not game.is_latest:
         # The shipped weights have met most official species, so they cannot be tested on those.
-        has_later = game.generation and (dex_of(game)["id"] >= defaults.SPLIT).any()
-        own = Source(game.dex, split=defaults.SPLIT if has_later else defaults.SHARE, game=game)
+        has_later = game.is_shipped and (dex_of(game)["id"] >= defaults.SPLIT).any()
+        own = DexSource(game.dex, split=defaults.SPLIT if has_later else defaults.SHARE, game=game)
         source = make_source(table, own)
         classifier = refitted(source if source.data == game.dex else replace(own, split=None))
         return score_saved(classifier, source, mistakes)
@@ -141,12 +141,14 @@ def dataset(name: str = defaults.DATA) -> "DataFrame":
     return read_csv(data_file(file), keep_default_na=False, na_values=[""])
 
 
-def lecture_source(table: LabelledTable) -> Source:
+def lecture_source(table: LabelledTable) -> DexSource:
     game, label = table.get("game"), table.get("label")
-    is_numbered = not label and (not isinstance(game, Game) or game.generation)
+    is_numbered = not label and (not isinstance(game, Game) or game.is_shipped)
     return make_source(
         table,
-        Source(defaults.DATA, split=defaults.SPLIT if is_numbered else defaults.SHARE, label=label),
+        DexSource(
+            defaults.DATA, split=defaults.SPLIT if is_numbered else defaults.SHARE, label=label
+        ),
     )
 
 

@@ -24,7 +24,7 @@ _COMMANDS = {
     "predict": "asking",
     "evaluate": "fitting",
     "compare": "fitting",
-    "review": "fitting",
+    "review": "reviewing",
     "battle": "battles",
     "scout": "battles",
     "matchup": "battles",
@@ -52,13 +52,6 @@ def make_app(first_word: str = "") -> typer.Typer:
         else:
             add_command(app, getattr(module, name))
     return app
-
-
-def __getattr__(name: str) -> typer.Typer:
-    """`app` is the whole program."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return make_app()
 
 
 def _show_version(wanted: bool) -> None:

@@ -8,11 +8,11 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.game.official import official
+from pokeclass.game.sources.official import official
 from pokeclass.messages import PokeclassError, some
 
 if TYPE_CHECKING:
-    from pokeclass.api.batch import Batch
+    from pokeclass.answers.batch import Batch
 
 Pokemon = Annotated[
     list[str] | None,
@@ -47,8 +47,8 @@ def predict(
     \b
     pokeclass predict 503 pikachu "mega charizard x"
     """
-    from pokeclass.api.answers import streaming
-    from pokeclass.views.predictions import answer_tables
+    from pokeclass.answers.answers import streaming
+    from pokeclass.answers.view import answer_tables
 
     with streaming():
         answers = pokeclass.predict(
@@ -117,8 +117,8 @@ def explain(
     pokeclass explain 503
     """
 
-    from pokeclass.views.parameters import parameter_tables
-    from pokeclass.views.reasons import likelihood_table, reason_tables
+    from pokeclass.answers.reasons_view import likelihood_table, reason_tables
+    from pokeclass.learn.views.parameters import parameter_tables
 
     classifier = model.classifier
     if (type, mean, covariance) != (None, None, None):
@@ -151,7 +151,7 @@ def explain(
 
 def _game_of(table: dict[str, Any]) -> str | None:
     """A model's parameters need no rows, but a folder that is given as data is a game."""
-    from pokeclass.dex.loading import is_folder
+    from pokeclass.game.sources import is_folder
 
     if is_folder(table["data"] or ""):
         return f"{table['data']}/"
@@ -177,7 +177,7 @@ def sample(
     pokeclass sample water -n 5 --seed 1
     """
 
-    from pokeclass.views.widgets import rows_table
+    from pokeclass.display.widgets import rows_table
 
     draws = pokeclass.sample(model.classifier, type, count, seed=seed, game=game)
     terminal.show(draws, output, lambda: rows_table(draws.as_rows()))

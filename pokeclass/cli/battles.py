@@ -9,7 +9,7 @@ from typer import Argument, Exit
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.dex.schema import Words
+from pokeclass.game.schema import Words
 from pokeclass.messages import PokeclassError
 
 _SEEN = "What was seen"
@@ -65,8 +65,8 @@ def scout(
     \b
     pokeclass scout --move surf --move "ice beam" --hit electric=none
     """
-    from pokeclass.api.answers import streaming
-    from pokeclass.views.predictions import answer_tables
+    from pokeclass.answers.answers import streaming
+    from pokeclass.answers.view import answer_tables
 
     with terminal.progress_bar(), streaming():
         answers = pokeclass.scout(
@@ -107,7 +107,7 @@ def matchup(
     pokeclass matchup zapdos fire/flying
     """
 
-    from pokeclass.views.matchups import matchup_tables
+    from pokeclass.battles.view import matchup_tables
 
     matchups = pokeclass.matchup(
         terminal.with_input(pokemon),
@@ -148,7 +148,7 @@ def battle(
     """
     from json import dumps
 
-    from pokeclass.views.predictions import turn_lines
+    from pokeclass.battles.turn_view import turn_lines
 
     with terminal.progress_bar():
         fight = pokeclass.battle(notes, random_types=random_types, **table)

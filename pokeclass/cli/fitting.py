@@ -6,11 +6,11 @@ import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.messages import PokeclassError, count
+from pokeclass.messages import PokeclassError
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.experiments.report import Report
+    from pokeclass.learn.report import Report
 
 _KNOBS = {
     "shrinkage": "Covariance shrinkage of a generative model, from 0 to 1.",
@@ -71,8 +71,8 @@ def train(
     \b
     pokeclass train --model tied --features stats --mistakes 5
     """
-    from pokeclass.classifier.storage import check_destination
-    from pokeclass.views.report import report_tables
+    from pokeclass.learn.model_file.storage import check_destination
+    from pokeclass.learn.views.report import report_tables
 
     least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
@@ -122,7 +122,7 @@ def evaluate(
     pokeclass evaluate --data national --min-accuracy 50%
     """
 
-    from pokeclass.views.report import report_tables
+    from pokeclass.learn.views.report import report_tables
 
     least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
@@ -169,7 +169,7 @@ def compare(
     pokeclass compare --model tied,nb --features stats --features traits
     """
 
-    from pokeclass.views.comparison import comparison_tables
+    from pokeclass.learn.views.comparison import comparison_tables
 
     with terminal.progress_bar():
         reports = pokeclass.compare(
@@ -187,31 +187,6 @@ def compare(
             **table,
         )
     terminal.show(reports, output, lambda: comparison_tables(reports))
-
-
-def review(
-    *,
-    table: Annotated[dict[str, Any], o.table("national")],
-    label: o.Label = None,
-    top: Annotated[int, o.option("--top", "N", "How many misfits the table shows.")] = 10,
-    strict: Annotated[bool, o.option("--strict", "", "Exit 3 if there are problems.")] = False,
-    seed: o.Seed = 0,
-    output: o.Output,
-) -> None:
-    """Show which typings do not fit, and why.
-
-    Also how far to trust that, the balance of the types, and what is broken in the files.
-
-    \b
-    pokeclass review --game gen1 --top 5
-    """
-    from pokeclass.views.review import review_tables
-
-    with terminal.progress_bar():
-        found = pokeclass.review(top=top, seed=seed, label=label, **table)
-    terminal.show(found, output, lambda: review_tables(found))
-    if strict and found.problems:
-        terminal.fall_short(f"The review found {count(len(found.problems), 'problem')}.")
 
 
 def _check_mistakes(mistakes: int | None, output: str) -> None:

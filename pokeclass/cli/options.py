@@ -10,12 +10,12 @@ from pokeclass import defaults
 from pokeclass.cli import terminal
 from pokeclass.core import knobs as core_knobs
 from pokeclass.core.models import DUAL, MODELS
-from pokeclass.dex.schema import BUNDLED, FEATURE_SETS, FEATURES, Words
+from pokeclass.game.schema import BUNDLED, FEATURE_SETS, FEATURES, Words
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
-    from pokeclass.classifier.fitted import Classifier
+    from pokeclass.learn.classifier import Classifier
 
 
 _FORMATS = ("table", "json", "csv")
@@ -253,7 +253,7 @@ class ChosenModel(NamedTuple):
 
 def saved_model(model_file: ModelFile = None) -> ChosenModel:
     """A model file that was named must exist."""
-    from pokeclass.classifier import storage
+    from pokeclass.learn.model_file import storage
 
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
     path = model_path(model_file)

@@ -63,7 +63,7 @@ def boundary(
     if size is not None:
         raise PokeclassError("--size is the size of a file. Add --out.")
     from pokeclass.api import pictures
-    from pokeclass.views.boundary_text import boundary_drawing
+    from pokeclass.learn.pictures.boundary_text import boundary_drawing
 
     with collecting_notes() as notes:
         found = pictures.boundary(**options)

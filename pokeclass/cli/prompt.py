@@ -9,10 +9,10 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.output import create_output
 
-from pokeclass.api.battling import WORDS, Battle
+from pokeclass.battles.fight import WORDS, Battle
 from pokeclass.cli import terminal
+from pokeclass.display.output import printable
 from pokeclass.names import key
-from pokeclass.views.output import printable
 
 
 class _Names(Completer):

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
 
-from pokeclass.dex.reading.text import as_text
+from pokeclass.display.output import csv_lines, json_lines, printable
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import showing_progress
 from pokeclass.results import Result
-from pokeclass.views.output import csv_lines, json_lines, printable
+from pokeclass.table.reading.text import as_text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -1,1 +1,1 @@
-"""A game as a value, and the official one. Free of NumPy and pandas."""
+"""A game is its rules, its dex and the names in it."""

@@ -102,7 +102,10 @@ class Game:
     forms: tuple[Form, ...] = ()
     # By kind of thing: the names that its internal IDs stand for.
     ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    generation: int = 0  # of an official game
+    # The generation whose battle rules hold, or 0 for a game with rules of its own.
+    generation: int = 0
+    # Its dex ships with pokeclass, and the built-in models have met its species.
+    is_shipped: bool = False
     problems: tuple[Problem, ...] = field(default=(), compare=False)
 
     def __hash__(self) -> int:
@@ -113,7 +116,8 @@ class Game:
 
     @property
     def is_latest(self) -> bool:
-        return self.generation == LATEST
+        """Whether this is the very game that the built-in models were trained on."""
+        return self.is_shipped and self.generation == LATEST
 
     @cached_property
     def _names_by_kind(self) -> dict[str, dict[str, str]]:

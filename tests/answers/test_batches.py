@@ -39,7 +39,7 @@ def test_json_and_csv_of_many_equal_those_of_a_few(cli, rows):
 
 
 def test_csv_and_expect_build_no_prediction(cli, rows, monkeypatch):
-    monkeypatch.setattr("pokeclass.api.batch.Prediction", None)
+    monkeypatch.setattr("pokeclass.answers.batch.Prediction", None)
     done = cli("predict --format csv --expect water --file", saved(rows))
     assert (done.code, len(done.out.splitlines())) == (3, len(rows) + 1)
     assert "Grass for Bulbasaur" in done.err

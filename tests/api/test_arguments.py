@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import pokeclass
 from pokeclass import Descent, PokeclassError
-from pokeclass.experiments import runs
+from pokeclass.learn import runs
 from tests.helpers import STAT_TITLES, water_normal
 
 

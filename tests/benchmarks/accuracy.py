@@ -10,15 +10,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pokeclass
-from pokeclass.classifier.selection import read_selection
-from pokeclass.classifier.storage import BUILTIN_SETTINGS
-from pokeclass.classifier.tuning import both_types
-from pokeclass.combat.advice import advise_on
-from pokeclass.combat.scout import Scout
+from pokeclass.battles.advice import advise_on
+from pokeclass.battles.scout import Scout
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.core.models import MODELS
-from pokeclass.core.typings import TypingChances
-from pokeclass.features.clues import side_by_side
+from pokeclass.learn.model_file.storage import BUILTIN_SETTINGS
+from pokeclass.learn.selection import read_selection
+from pokeclass.learn.tuning import both_types
+from pokeclass.typings.chances import TypingChances
+from pokeclass.typings.clues import side_by_side
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 from tests.helpers import GAME

@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from pokeclass.api.scouting import scouted
-from pokeclass.combat.damage import RESULTS, Situation, damage
-from pokeclass.combat.sightings import battle_sets, draw
+from pokeclass.battles.damage import RESULTS, Situation, damage
+from pokeclass.battles.scouting import scouted
+from pokeclass.battles.sightings import battle_sets, draw
 from pokeclass.core.metrics import calibration_error, reliability
-from pokeclass.dex.table import Dex, as_column
+from pokeclass.game.dex import Dex, as_column
 from pokeclass.names import key
 from tests.helpers import GAME
 

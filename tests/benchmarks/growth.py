@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegressionCV
 
-from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.selection import families, held_out, read_selection
-from pokeclass.classifier.settings import make_settings
-from pokeclass.classifier.tuning import FOLDS, Labelled
 from pokeclass.core.models.logistic import Logistic
-from pokeclass.dex.schema import Source
-from pokeclass.features.encoder import Encoder
+from pokeclass.game.schema import DexSource
+from pokeclass.learn.fitting import fit
+from pokeclass.learn.selection import families, held_out, read_selection
+from pokeclass.learn.settings import make_settings
+from pokeclass.learn.tuning import FOLDS, Labelled
+from pokeclass.table.encoder import Encoder
 from tests.benchmarks import peer
 from tests.benchmarks.timing import POKECLASS, Run, header, process
 
@@ -91,7 +91,7 @@ def _trained(model, count):
 
 def _logistic_fits(path):
     """Our run from the rows as read, and the peer's seconds from the same columns and folds."""
-    settings = make_settings("logistic", "profile", "all", Source(path, split=SPLIT))
+    settings = make_settings("logistic", "profile", "all", DexSource(path, split=SPLIT))
     types, train, test, _ = read_selection(settings)
     encoder = Encoder.learn(train, settings.features)
     train_rows, test_rows = (

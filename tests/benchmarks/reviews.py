@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pokeclass
-from pokeclass.classifier.storage import builtin
-from pokeclass.dex.bundled import dex_of
+from pokeclass.game.bundled import dex_of
+from pokeclass.learn.model_file.storage import builtin
 from tests.benchmarks.battles import noise
 from tests.benchmarks.timing import header
 from tests.helpers import GAME

@@ -11,20 +11,20 @@ from unittest.mock import patch
 
 import numpy as np
 
-from pokeclass.api.scouting import scouted
-from pokeclass.classifier import typing_model
-from pokeclass.classifier.fitting import fit
-from pokeclass.classifier.selection import families, held_out, read_selection
-from pokeclass.classifier.storage import BUILTIN_SETTINGS
-from pokeclass.classifier.tuning import both_types
-from pokeclass.combat import scout, sightings
-from pokeclass.core import typings
+from pokeclass.battles import scout, sightings
+from pokeclass.battles.scouting import scouted
 from pokeclass.core.calibration import fit_temperature
-from pokeclass.core.models import dual
-from pokeclass.dex.schema import FEATURE_SETS
-from pokeclass.dex.table import as_column
-from pokeclass.experiments import scoring
-from pokeclass.features import clues, moves
+from pokeclass.game import move_features as moves
+from pokeclass.game.dex import as_column
+from pokeclass.game.schema import FEATURE_SETS
+from pokeclass.learn import scoring
+from pokeclass.learn.fitting import fit
+from pokeclass.learn.model_file.storage import BUILTIN_SETTINGS
+from pokeclass.learn.selection import families, held_out, read_selection
+from pokeclass.learn.tuning import both_types
+from pokeclass.typings import chances as typings
+from pokeclass.typings import clues, dual
+from pokeclass.typings import model as typing_model
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 
@@ -104,7 +104,7 @@ def dual_model():
         for label, changed in _recipe_changes(name, recipe)
     ]
     with patch(
-        "pokeclass.classifier.fitting.subsets",
+        "pokeclass.learn.fitting.subsets",
         lambda features, _: [tuple(f.name for f in features)],
     ):
         _table(
@@ -131,7 +131,7 @@ def stubs():
 
 
 def first_type_models():
-    with patch("pokeclass.classifier.fitting.tune", lambda *_: {"second_type_weight": 0.5}):
+    with patch("pokeclass.learn.fitting.tune", lambda *_: {"second_type_weight": 0.5}):
         _table(
             *_classifier(model="tied", features=FEATURE_SETS["profile"], shrinkage=0.6, tune=True),
             *_constant(moves, "STATUS_WEIGHT", 0.25, 1),

@@ -22,20 +22,20 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import pokeclass
-from pokeclass.classifier.selection import families, read_selection
-from pokeclass.classifier.settings import make_settings
-from pokeclass.classifier.tuning import FOLDS, class_numbers
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.models import model_class
 from pokeclass.core.models.gaussian import SHRINKAGES
 from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
-from pokeclass.dex.schema import Source
+from pokeclass.game.schema import DexSource
+from pokeclass.learn.selection import families, read_selection
+from pokeclass.learn.settings import make_settings
+from pokeclass.learn.tuning import FOLDS, class_numbers
 from tests.benchmarks import peer
 from tests.benchmarks.growth import growth
 from tests.benchmarks.timing import POKECLASS, call, header, process, race
-from tests.games import folders
+from tests.game import folders
 from tests.helpers import GAME
 
 TITLES = ("work", "pokeclass, s", "peer, s", "ratio", "target", "peak MB, ours / peer")
@@ -76,7 +76,7 @@ def commands():
     )
 
     types, rows, *_ = read_selection(
-        make_settings("tied", "profile", "all", Source("classic", split=400))
+        make_settings("tied", "profile", "all", DexSource("classic", split=400))
     )
     folds = assign_folds(families(rows), class_numbers(rows["type1"], types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pokeclass
 from data import sources
-from pokeclass.dex.bundled import dex_of
-from pokeclass.game.official import official
+from pokeclass.game.bundled import dex_of
+from pokeclass.game.sources.official import official
 from pokeclass.names import key
 
 SAMPLE = Path(__file__).with_name("sample.json")

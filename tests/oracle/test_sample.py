@@ -5,7 +5,7 @@ import json
 import pytest
 
 import pokeclass
-from pokeclass.game.official import official
+from pokeclass.game.sources.official import official
 from tests.oracle.compare import SAMPLE, agree, multiplier
 
 SAMPLES = dict(enumerate(json.loads(SAMPLE.read_text()), 1))

@@ -1,0 +1,91 @@
+"""What `explain` prints about one Pokémon, or about a chosen Gaussian."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import log
+
+from rich.console import RenderableType
+
+from pokeclass.answers.view import verdict
+from pokeclass.api.explaining import Bayes, Reasons
+from pokeclass.api.gaussians import Likelihood
+from pokeclass.display.output import chance, exponential, figure
+from pokeclass.display.widgets import folded, plain, table
+from pokeclass.game.schema import Words
+from pokeclass.learn.classifier import Contribution
+
+_TYPES_SHOWN = 5
+_FEATURES_SHOWN = 10
+
+
+def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
+    # Reasons for a first type stand under that type, even if the model also gives typings.
+    shown = (
+        reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
+    )
+    yield verdict(shown, words)
+    actual = "/".join((shown.actual or [])[: 2 if reasons.is_of_typings else 1])
+    why = {reasons.runner_up: reasons.reasons}
+    if reasons.reasons_against_actual is not None:
+        is_runner_up = set(actual.split("/")) == set(reasons.runner_up.split("/"))
+        why = ({} if is_runner_up else why) | {
+            f"{actual}, as it is given": reasons.reasons_against_actual
+        }
+    for rival, sentences in why.items():
+        if sentences:
+            yield from ("", plain(f"Why not {rival}:"))
+            yield from (folded(line, 2) for line in sentences)
+    # The posterior of `dual` does not come from these likelihoods.
+    if reasons.bayes and not reasons.is_of_typings:
+        yield from _bayes(reasons, reasons.bayes, words)
+    if reasons.contributions is not None and reasons.baseline is not None:
+        yield from _contributions(reasons, reasons.contributions, reasons.baseline)
+    else:
+        yield plain(
+            f"Log-odds of {reasons.answer} against {reasons.runner_up}: {reasons.log_odds:+.4f}"
+        )
+
+
+def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableType]:
+    posteriors = list((reasons.prediction.probabilities or {}).items())
+    rows = []
+    for name, posterior in posteriors[:_TYPES_SHOWN]:
+        prior, likelihood = bayes.priors[name], bayes.log_likelihoods[name]
+        product = exponential(likelihood + log(prior))
+        rows.append([name, f"{prior:.4f}", exponential(likelihood), product, chance(posterior)])
+    yield ""
+    yield table([words.type.title(), "Prior", "x Likelihood", "= Product", "Posterior"], rows)
+    yield (
+        f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all {words.types}."
+    )
+    if reasons.temperature == 1:
+        yield "Posterior = product / P(x)."
+    else:
+        yield f"Posterior = product ^ (1 / {reasons.temperature:g}), scaled to sum to 1."
+
+
+def _contributions(
+    reasons: Reasons, contributions: list[Contribution], baseline: float
+) -> Iterator[RenderableType]:
+    prediction = reasons.prediction
+    shown, rest = contributions[:_FEATURES_SHOWN], contributions[_FEATURES_SHOWN:]
+    terms = [(c.feature, figure(round(c.value, 3)), c.log_odds) for c in shown]
+    if rest:
+        terms.append((f"{len(rest)} other features", "", sum(c.log_odds for c in rest)))
+    terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
+    measure = "Log-odds" if prediction.probabilities else "Score"
+    yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
+    rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
+    yield table(["Feature", "Value", measure], rows)
+
+
+def likelihood_table(found: Likelihood) -> Iterator[RenderableType]:
+    *terms, (_, _, _, chosen, best) = found.terms()
+    rows = [
+        [f"{kind.title()} {first}" + f", {second}" * bool(second), figure(own), figure(other)]
+        for kind, first, second, own, other in terms
+    ]
+    rows.append(["Log-likelihood", f"{chosen:,.7g}", f"{best:,.7g}"])
+    rows.append(["Likelihood", exponential(chosen), exponential(best)])
+    yield plain(f"Two Gaussians for the {found.rows:,} {found.type} training rows", "bold")
+    yield from ("", table(["", "Chosen", "Best"], rows))

@@ -1,0 +1,125 @@
+"""What `predict` and `scout` print."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from rich.console import RenderableType
+
+from pokeclass.answers.answers import FEW, Answers
+from pokeclass.answers.prediction import Prediction
+from pokeclass.battles.view import ranked_moves, weaknesses
+from pokeclass.display.output import chance
+from pokeclass.display.palette import color
+from pokeclass.display.widgets import Bar, long_table, plain, table
+from pokeclass.game.schema import Words
+
+_TYPES_SHOWN = 5
+_ATTACKS_SHOWN = 3
+_BITS_WORTH_A_TURN = 0.05
+
+
+def answer_tables(answers: Answers, words: Words) -> Iterator[RenderableType]:
+    return _in_full(answers.predictions, words) if answers.size <= FEW else _list(answers, words)
+
+
+def verdict(prediction: Prediction, words: Words) -> RenderableType:
+    answer, sureness = _answer(prediction)
+    shown = answer if sureness == "-" else f"{answer}, {sureness}"
+    return plain(f"{_title(prediction.id, prediction.name, words)}: {shown}", "bold")
+
+
+def _title(number: int | None, name: str | None, words: Words) -> str:
+    return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.pokemon}")
+
+
+def _answer(prediction: Prediction) -> tuple[str, str]:
+    if typings := prediction.typings:
+        return "/".join(typings[0].types), chance(typings[0].probability, digits=0)
+    chances = prediction.probabilities
+    return prediction.predicted, chance(chances[prediction.predicted]) if chances else "-"
+
+
+def _in_full(predictions: Iterable[Prediction], words: Words) -> Iterator[RenderableType]:
+    for place, prediction in enumerate(predictions):
+        if place:
+            yield ""
+        yield verdict(prediction, words)
+        yield from _belief(prediction)
+        if prediction.actual:
+            seen = " (it was in the training set)" if prediction.in_training_set else ""
+            yield plain(f"Actual {words.type}: {'/'.join(prediction.actual)}{seen}")
+        yield from _advice(prediction)
+
+
+def _belief(prediction: Prediction) -> Iterator[RenderableType]:
+    if prediction.scores:
+        highest = islice(prediction.scores.items(), _TYPES_SHOWN)
+        yield table(["", ""], ([f"  {t}", f"{s:+.3f}"] for t, s in highest), tight=True)
+        yield "These are regression scores, not probabilities."
+        return
+    first_types = list(islice((prediction.probabilities or {}).items(), _TYPES_SHOWN))
+    likeliest = [([name], p) for name, p in first_types]
+    if prediction.typings:
+        likeliest = [
+            (t.types, t.probability) for t in prediction.typings[:_TYPES_SHOWN] if t.probability
+        ]
+    bars = ((f"  {'/'.join(t)}", chance(p), Bar(p, color(t[0]))) for t, p in likeliest)
+    yield table(["", "", ""], bars, left=(0, 2), tight=True)
+    if prediction.typings:
+        yield plain("First type: " + ", ".join(f"{t} {chance(p)}" for t, p in first_types[:3] if p))
+
+
+def _advice(prediction: Prediction) -> Iterator[RenderableType]:
+    if prediction.matchups:
+        yield weaknesses(prediction.matchups)
+    elif prediction.attacks and not prediction.my_moves:
+        rows = (
+            [
+                a.type,
+                f"x{a.expected_multiplier:.2f}",
+                f"{a.super_effective:.0%}",
+                f"{a.no_effect:.0%}",
+            ]
+            for a in prediction.attacks[:_ATTACKS_SHOWN]
+        )
+        yield from ("", table(["Best attacks", "Damage", "Super effective", "No effect"], rows))
+    if prediction.my_moves:
+        yield from ("", ranked_moves(prediction.my_moves))
+    if prediction.model == "scout":
+        yield from probe_lines(prediction)
+
+
+def probe_lines(prediction: Prediction) -> Iterator[RenderableType]:
+    if not prediction.attacks or prediction.matchups:
+        return
+    if (probe := prediction.next_probe) and probe.bits >= _BITS_WORTH_A_TURN:
+        yield plain(f"Next probe: {probe.name}, expected to tell {probe.bits:.1f} bits")
+    else:
+        subject = "No attack" if prediction.my_moves is None else "None of your moves"
+        yield f"{subject} can tell {'much more' if probe else 'more'}."
+
+
+def _list(answers: Answers, words: Words) -> Iterator[RenderableType]:
+    titles = words.pokemon.capitalize(), "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
+    rows: list[tuple[str, ...]] = []
+    for block in answers.as_blocks():
+        blank, has_typings = [None] * len(block["id"]), "typing" in block
+        chances = block["typing_probability" if has_typings else "probability"]
+        probes = zip(block.get("next_probe", blank), block["actual"], strict=True)
+        rows += zip(
+            map(partial(_title, words=words), block["id"], block["name"]),
+            [typing.replace("|", "/") for typing in block["typing"]]
+            if has_typings
+            else block["predicted"],
+            ["-" if p is None else chance(p, digits=0 if has_typings else 1) for p in chances],
+            [actual.replace("|", "/") for actual in block["actual"]],
+            ["yes" if seen else "" for seen in block["in_training_set"]],
+            [
+                attack or ""
+                for attack in block["best_move" if "best_move" in block else "best_attack"]
+            ],
+            [probe if probe and not actual else "" for probe, actual in probes],
+            strict=True,
+        )
+    return long_table(titles, rows, right=(2,))

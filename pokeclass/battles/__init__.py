@@ -1,0 +1,1 @@
+"""Damage, matchups, the scout, and a battle that remembers."""

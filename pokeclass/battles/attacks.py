@@ -1,0 +1,183 @@
+"""Attacks as a player names them, and hits: what the game said of one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from pokeclass.battles.damage import RESULTS, Abilities, Situation, damage
+from pokeclass.core.arrays import Mask
+from pokeclass.game.rules import LATEST, Game, Move
+from pokeclass.game.sources.official import find_in, lacks, unknown_in
+from pokeclass.messages import PokeclassError, quote, some
+from pokeclass.names import Names, key, split_names, suggestion
+from pokeclass.reporting import note
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    """A move of unknown type has None for the rest."""
+
+    move: str
+    type: str | None
+    expected_multiplier: float | None
+    expected_power: float | None
+    no_effect: float | None
+
+
+def split_moves(names: Names) -> list[str]:
+    """The commas of 10,000,000 Volt Thunderbolt part nothing."""
+    groups = [names] if isinstance(names, str) else names
+    return split_names(re.sub(r"(?<=\d),(?=000)", "", group) for group in groups)
+
+
+def parse_move(text: str, game: Game, others: Iterable[str] = ()) -> Move:
+    """`others` are further names worth suggesting."""
+    if move := game.find_move(text):
+        return move
+    if lacks(game, "type", last := text.rpartition(" ")[2]) and not lacks(game, "move", text):
+        raise unknown_in(game, "type", last, ())
+    raise unknown_in(game, "move", text, [*game.moves, *others])
+
+
+def parse_name(kind: str, text: str, game: Game) -> str:
+    """An ability, an item or a type, as the game spells it."""
+    if isinstance(found := find_in(game, kind, text), str):
+        return found
+    known = {"ability": game.abilities, "item": game.items, "type": game.types}
+    raise unknown_in(game, kind, text, known[kind])
+
+
+def parse_tera(text: str, game: Game) -> tuple[str, ...]:
+    """What it then takes damage as. Stellar leaves it its own types."""
+    if 0 < game.generation < LATEST:
+        raise PokeclassError(f"Nothing terastallises in {game.name}, so it has no Tera type.")
+    is_stellar = key(text) == "stellar" and not game.find_type(text)
+    return () if is_stellar else (parse_name("type", text, game),)
+
+
+def parse_situation(game: Game, item: str | None, my_ability: str | None) -> Situation:
+    return Situation(
+        item=None if item is None else parse_name("item", item, game),
+        my_ability=None if my_ability is None else parse_name("ability", my_ability, game),
+    )
+
+
+def note_unmodelled(game: Game, attacks: Iterable[Move], situation: Situation) -> None:
+    for effect in damage(game, tuple(attacks), ("",), situation).unmodelled:
+        note(f"{effect.name} {effect.value}. That is not modelled.")
+
+
+class MyMoves(NamedTuple):
+    attacks: tuple[Move, ...]
+    untyped: tuple[Move, ...]
+
+    @classmethod
+    def named(cls, names: Names, game: Game) -> "MyMoves | None":
+        if not (
+            given := list(dict.fromkeys(parse_move(name, game) for name in split_moves(names)))
+        ):
+            return None
+        attacks = tuple(move for move in given if move.is_attack and not move.type_varies)
+        untyped = tuple(move for move in given if move.type_varies)
+        note(*map(_type_varies, untyped))
+        if idle := [move.name for move in given if not move.is_attack]:
+            note(f"Not ranked, for doing no damage: {some(idle)}.")
+        if unsteady := [move for move in attacks if "varying power" in move.traits]:
+            taken = some([f"{move.name} as {move.usual_power}" for move in unsteady])
+            note(f"Power varies, so the ranking takes {taken}.")
+        return cls(attacks, untyped)
+
+    def ranked(
+        self, types: Iterable[str], multipliers: Iterable[float], no_effect: Iterable[float]
+    ) -> list[RankedMove]:
+        """Best first, given these for each of `attacks`."""
+        ranked = [
+            RankedMove(m.name, kind or "Typeless", times, m.usual_power * m.strikes * times, fails)
+            for m, kind, times, fails in zip(
+                self.attacks, types, multipliers, no_effect, strict=True
+            )
+        ]
+        ranked.sort(key=lambda move: -(move.expected_power or 0))
+        return ranked + [RankedMove(move.name, None, None, None, None) for move in self.untyped]
+
+
+def _type_varies(move: Move) -> str:
+    return f'The type of {move.name} varies. Add the one that it has, as in "{move.name} Fire".'
+
+
+_WORDS = {result: result for result in RESULTS} | {
+    "supereffective": "super",
+    "neutral": "normal",
+    "notveryeffective": "resisted",
+    "noeffect": "none",
+    "immune": "none",
+}
+_FRACTIONS = {"½": "1/2", "¼": "1/4", "⅛": "1/8"}
+
+
+class Hit(NamedTuple):
+    attack: Move
+    result: str | float  # one of RESULTS, or an exact multiplier
+    situation: Situation  # as it was then, but for the ability, which may be unknown
+
+    def __str__(self) -> str:
+        result = self.result if isinstance(self.result, str) else f"{self.result:g}"
+        return f"{self.attack.spelling}={result}"
+
+
+def explaining(
+    game: Game, types: tuple[str, ...], abilities: Abilities, hits: Sequence[Hit]
+) -> Mask:
+    """(abilities, t): where all these hits would come about."""
+    exact = {hit for hit in hits if not isinstance(hit.result, str)}
+    # An ability can give an attack two readings, but a player keeps to one.
+    is_steady = len({(hit.attack, hit.situation) for hit in exact}) == len(exact)
+    fits = (_fits(game, types, abilities, hit) for hit in hits)
+    return reduce(np.logical_and, fits, np.array(is_steady))
+
+
+@lru_cache(maxsize=512)
+def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) -> Mask:
+    def fits(ability: str | None) -> Mask:
+        done = damage(game, (hit.attack,), types, hit.situation._replace(ability=ability))
+        if isinstance(hit.result, str):
+            may_mislead = done.is_muddled & (hit.result in ("super", "resisted"))
+            return np.asarray((done.results == RESULTS.index(hit.result)) | may_mislead)
+        # A player may work a multiplier out with an ability such as Thick Fat, or without.
+        return np.asarray((done.announced == hit.result) | (done.dealt == hit.result))
+
+    return np.hstack(list(map(fits, abilities))).T
+
+
+def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
+    """Hits written fire=super|water=0.5."""
+    parts = map(str.strip, re.split(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=)", text))
+    return tuple(dict.fromkeys(_parse_hit(part, game, situation) for part in parts if part))
+
+
+@lru_cache(maxsize=1024)
+def _parse_hit(text: str, game: Game, situation: Situation) -> Hit:
+    attack, _, said = text.partition("=")
+    number = said.strip(" xX×").replace(",", ".")
+    result: str | float | None = _WORDS.get(key(said))
+    if parts := re.fullmatch(r"(\d*\.?\d+)(?:/([1-9]\d?))?", _FRACTIONS.get(number, number)):
+        result = float(parts[1]) / int(parts[2] or 1)
+    if result is None:
+        raise PokeclassError(
+            f"Cannot read the hit {quote(text)}.{suggestion(said, RESULTS)} Write ATTACK=RESULT, "
+            "with super, normal, resisted or none, or an exact multiplier such as 4 or 0.25."
+        )
+    if its_type := game.find_type(attack := attack.strip()):
+        return Hit(Move(its_type, its_type), result, situation)
+    if (move := parse_move(attack, game, game.types)).type_varies:
+        raise PokeclassError(_type_varies(move))
+    plain = Situation(my_ability=situation.my_ability)
+    if not move.is_attack and damage(game, (move,), game.types, plain).announced.all():
+        raise PokeclassError(
+            f"{move.name} does no damage and no type stops it, so it tells nothing. Give an attack."
+        )
+    return Hit(move, result, situation)

@@ -1,0 +1,221 @@
+"""What the scout makes of the little that was seen, and of the hits so far."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from pokeclass.answers.answers import Answers, note_extrapolation, note_no_chart
+from pokeclass.answers.batch import Batch, Makers, attack_fields, first_type_fields, typing_fields
+from pokeclass.answers.prediction import Probe
+from pokeclass.api.arguments import Data, SplitTable, Stats, public, with_files
+from pokeclass.battles.advice import Advice, Adviser, Opponent
+from pokeclass.battles.attacks import (
+    MyMoves,
+    note_unmodelled,
+    parse_hits,
+    parse_situation,
+    split_moves,
+)
+from pokeclass.battles.damage import PLAIN_SITUATION, Situation, damage
+from pokeclass.battles.known import (
+    Known,
+    exactly_ranked,
+    known_rows,
+    note_limits,
+    note_unknown_items,
+    with_proven_abilities,
+)
+from pokeclass.battles.scout import OBSERVABLE, Scout
+from pokeclass.core.arrays import Floats
+from pokeclass.game.dex import Dex, as_column, respelled
+from pokeclass.game.loading import load, typed_measure, typed_stats
+from pokeclass.game.marks import name_hashes
+from pokeclass.game.reading.cells import current_names
+from pokeclass.game.rules import Move
+from pokeclass.game.schema import DexSource
+from pokeclass.messages import PokeclassError, option
+from pokeclass.names import Names, split_names
+from pokeclass.reporting import note
+from pokeclass.typings.chances import TypingChances
+
+_ROWS_PER_BLOCK = 1000
+# Below this, what a probe would tell is lost in rounding.
+_FEWEST_BITS = 1e-6
+
+
+@public()
+def scout(
+    *,
+    moves: Names = (),
+    ability: Names = (),
+    hits: Mapping[str, str | float] | Names = (),
+    my_moves: Names = (),
+    stats: Stats | None = None,
+    color: str | None = None,
+    height: float | str | None = None,
+    weight: float | str | None = None,
+    egg_groups: Names = (),
+    item: str | None = None,
+    my_ability: str | None = None,
+    file: "Data | None" = None,
+    **table: Unpack[SplitTable],
+) -> Answers:
+    """Likely typings and the best attacks, from any mix of what was seen and a file of rows."""
+    source, files = with_files(table, DexSource("national"), file)
+    game = source.game
+    lists = {"abilities": ability, "color": color, "egg_groups": egg_groups}
+    named = {name: split_names(names or ()) for name, names in lists.items()}
+    named["moves"] = split_moves(moves or ())
+    measures = {"height": height, "weight": weight}
+    seen: dict[str, Any] = {
+        **{name: items for name in named if (items := current_names(name, named[name], game))},
+        **{name: typed_measure(v, name) for name, v in measures.items() if v is not None},
+        **({} if stats is None else typed_stats(stats)),
+        **({"hits": hits} if hits else {}),
+    }
+    mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
+    if not (seen or mine or files or any(situation)):
+        example = f"{option('moves', 'surf')} or {option('hits', {'fire': 'super'})}"
+        raise PokeclassError(f"Give what was seen (such as {example}) or {option('file')}.")
+    rows = Dex.typed_in(seen, game)
+    if files:
+        wanted = (*OBSERVABLE, "hits", "item", *(["name"] if seen else []))
+        rows = _with_evidence(load(files[0], wanted=wanted), seen)
+    trained = Scout.of(source, files[0].columns if files else ())
+    return scouted(trained, rows, mine, situation)
+
+
+def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
+    """Moves and hits add to each row's own. Anything else takes the place of the row's."""
+    columns = {}
+    for name, value in seen.items():
+        if name == "moves":
+            cells: list[Any] = [tuple(dict.fromkeys(own + value)) for own in rows[name]]
+        elif name == "hits":
+            cells = [f"{own}|{value}" for own in rows[name]]
+        else:
+            cells = [value] * len(rows)
+            if rows.has(name).any():
+                note(f"The given {name} counts for every row, in place of the file's.")
+        columns[name] = as_column(name, cells)
+    return rows.with_columns(**columns)
+
+
+def scouted(
+    scout: Scout, seen: Dex, mine: MyMoves | None, situation: Situation = PLAIN_SITUATION
+) -> Answers:
+    seen, game = respelled(seen, scout.model.types), seen.game
+    features = [clue.feature for clue in scout.model.clues]
+    given = [name for name in OBSERVABLE if seen.has(name).any()]
+    if unusable := [name for name in given if name not in (f.name for f in features)]:
+        note(f"Ignored, since the scout's data lacks them: {', '.join(unusable)}.")
+    is_used = seen.has("hits")
+    for feature in features:
+        feature.note_slips(seen)
+        is_used = is_used | feature.is_known(seen)
+    note_extrapolation(seen, scout.ranges)
+    note_unknown_items(seen)
+    if not is_used.all():
+        note(f"Nothing usable in {seen.locate(~is_used)}, so priors alone answer.")
+    if scout.knows_chart:
+        note_limits(seen, game.type_attacks, situation)
+    elif mine or seen.has("hits").any() or any(situation):
+        raise PokeclassError("The type chart does not know these types, so attacks tell nothing.")
+    else:
+        note_no_chart()
+
+    def predict(rows: Dex) -> Batch:
+        typings, opponents = scout.typings(rows), _opponents(rows, situation)
+        rows = with_proven_abilities(rows, [opponent.hits for opponent in opponents])
+        return advised(scout, rows, typings, opponents, mine, situation)
+
+    # A wrong hit is an error, which must come before any output.
+    blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
+    return Answers.of(blocks, predict)
+
+
+def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
+    game, opponents = seen.game, []
+    facts = zip(seen["hits"], seen["abilities"], seen["item"], strict=True)
+    for row, (hits, abilities, item) in enumerate(facts):
+        place = f"{seen.source}, {seen.where(row)}: " if seen.lines[row] else ""
+        situation = given._replace(item=given.item or game.find_item(item))
+        try:
+            parsed = parse_hits(hits, game, situation)
+        except PokeclassError as error:
+            raise PokeclassError(f"{place}{error}") from error
+        # A misspelt ability says nothing of which one the Pokémon has.
+        held = tuple(filter(game.find_ability, abilities))
+        opponents.append(Opponent(held, parsed, situation, place))
+    return opponents
+
+
+def advised(
+    scout: Scout,
+    seen: Dex,
+    typings: TypingChances,
+    opponents: Sequence[Opponent],
+    mine: MyMoves | None,
+    situation: Situation,
+) -> Batch:
+    """From the belief before any hit is counted."""
+    game, types, fields = (
+        seen.game,
+        scout.model.types,
+        Makers(next_probe=lambda: [None] * len(seen)),
+    )
+    if scout.knows_chart:
+        attacks = game.type_attacks + (mine.attacks if mine else ())
+        adviser = Adviser(game, types, attacks, scout.ability_rates)
+        advice = adviser.advise(typings, opponents)
+        typings, known = advice.typings, known_rows(seen, situation)
+        fields |= attack_fields(advice, known, game) | _choices(
+            advice, adviser, mine, known, opponents
+        )
+        for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
+            ability = game.find_ability(abilities[0]) if len(abilities) == 1 else None
+            used = (*attacks, *(hit.attack for hit in hits))
+            note_unmodelled(game, used, its._replace(ability=ability))
+    hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
+    in_training_set = [h in scout.row_hashes if h and typed else None for h, typed in hashes]
+    fields |= first_type_fields(typings.first, types, True) | typing_fields(typings, types)
+    fields["in_training_set"] = in_training_set.copy
+    return Batch.of_rows(seen, "scout", fields)
+
+
+def _choices(
+    advice: Advice,
+    adviser: Adviser,
+    mine: MyMoves | None,
+    known: Sequence[Known | None],
+    opponents: Sequence[Opponent],
+) -> Makers:
+    """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
+    game, probes, ranked = adviser.game, [], []
+    start = len(game.types) if mine else 0
+    attacks = adviser.attacks[start:]
+    for row, (exact, opponent) in enumerate(zip(known, opponents, strict=True)):
+        multipliers, bits = advice.multiplier[row, start:], advice.bits[row, start:]
+        probes.append(_probe(attacks, bits, multipliers, names_move=bool(mine)))
+        if mine and exact:
+            ranked.append(exactly_ranked(game, mine, exact))
+        elif mine:
+            types = damage(game, attacks, ("",), opponent.situation).types
+            ranked.append(
+                mine.ranked(types, multipliers.tolist(), advice.no_effect[row, start:].tolist())
+            )
+    makers: Makers = {"next_probe": lambda: [probe and vars(probe) for probe in probes]}
+    return makers | (
+        {"my_moves": lambda: [list(map(vars, moves)) for moves in ranked]} if mine else {}
+    )
+
+
+def _probe(
+    attacks: Sequence[Move], bits: Floats, multipliers: Floats, names_move: bool
+) -> Probe | None:
+    if bits.max(initial=0) < _FEWEST_BITS:
+        return None
+    # Of probes that tell as much, the one that also hurts more.
+    best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
+    return Probe(attacks[best].type, attacks[best].name if names_move else None, float(bits[best]))

@@ -1,1 +1,0 @@
-"""A classifier: its settings, its training rows, fitting, tuning and its file."""

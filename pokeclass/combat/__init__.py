@@ -1,1 +1,0 @@
-"""Scouting and attack advice."""

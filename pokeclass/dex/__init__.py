@@ -1,1 +1,0 @@
-"""The table of Pokémon, and its look-up."""

@@ -1,0 +1,1 @@
+"""Every subject's views are built from these parts: safe text, tables, JSON, CSV and figures."""

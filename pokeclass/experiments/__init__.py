@@ -1,1 +1,0 @@
-"""How good a classifier is: scores, cross-validation and comparisons."""

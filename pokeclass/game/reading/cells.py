@@ -1,0 +1,114 @@
+"""The text of one cell as a value. A bad cell raises ValueError with the reason."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from itertools import chain
+from math import nan
+
+from pokeclass.game.rules import Game
+from pokeclass.game.schema import FIELDS, LISTS, MEASURES, user_header
+from pokeclass.names import key
+from pokeclass.table.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
+
+# These say "no second type" or "no ability". Elsewhere they may be a label or an answer.
+_NOTHING = {"无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
+_UNITS = {"height": "m", "weight": "kg"}
+# Forms are numbered 003-1, 003.1 or 003a.
+_ID = r"(?i)(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?"
+# The slash of N/A and the commas of 10,000,000 Volt Thunderbolt part nothing.
+_BETWEEN_ITEMS = r",(?!000)|[;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)"
+_LIST_DRESSING = r"(?i)^\s*\d\.\s|\(hidden[^)]*\)"
+
+
+def is_nothing(text: str) -> bool:
+    return is_blank(text) or text.strip().lower() in _NOTHING
+
+
+def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], object]:
+    """The parser for a column's cells. All of them together decide what a comma means."""
+    if column in MEASURES:
+        bare = (_without_unit(text, column) for text in texts if "," in text)
+        return partial(measure, column=column, decimal_commas=has_decimal_commas(bare))
+    if column in LISTS:
+        return lambda text: current_names(column, _parts(text), game)
+    if user_header(column) is not None:
+        return _own_text
+    return {"id": _number, "legendary": yes_or_no, "name": _name}.get(column, _label)
+
+
+def measure(text: str, column: str, decimal_commas: bool = False) -> float:
+    value = signed_number(_without_unit(text, column), decimal_commas, _UNITS.get(column))
+    if value < 0:
+        raise ValueError("is negative")
+    return value
+
+
+def names(text: str) -> tuple[str, ...]:
+    """A list written a|b, or a, b or ['a', 'b'] or 1. a, b (hidden ability)."""
+    return distinct(map(_bare, _parts(text)))
+
+
+def _parts(text: str) -> list[str]:
+    return text.split("|") if "|" in text else re.split(_BETWEEN_ITEMS, text)
+
+
+def _bare(part: str) -> str:
+    return re.sub(_LIST_DRESSING, "", part).strip().strip("[]'\" ")
+
+
+def distinct(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple({key(item): item for item in items if not is_nothing(item)}.values())
+
+
+def current_names(column: str, items: Iterable[str], game: Game) -> tuple[str, ...]:
+    """A list without repeats or blanks, its known moves or abilities spelled as the game does."""
+    return tuple(dict(chain.from_iterable(map(_speller(column, game), items))).values())
+
+
+@lru_cache(maxsize=16)
+def _speller(column: str, game: Game) -> Callable[[str], tuple[tuple[str, str], ...]]:
+    """From an item to its names, with their keys. The cache makes all rows share one string."""
+
+    @lru_cache(maxsize=2**14)
+    def spell(part: str) -> tuple[tuple[str, str], ...]:
+        if is_nothing(item := _bare(part)):
+            return ()
+        known = game.find_abilities(item) if column == "abilities" else []
+        if FIELDS[column].kind == "moves" and (move := game.find_move(item)):
+            known = [move.spelling]
+        return tuple((key(name), name) for name in known or [item])
+
+    return spell
+
+
+def _without_unit(text: str, column: str) -> str:
+    """2.2 m (7 ft 3 in) becomes 2.2. Any other unit stays, and is refused."""
+    if column not in _UNITS:
+        return text.strip()
+    return re.sub(rf"(?<=[\d\s]){_UNITS[column]}\s*(\(.*\))?$", "", text.strip()).strip()
+
+
+def _number(text: str) -> float:
+    if is_blank(text):
+        return nan
+    if match := re.fullmatch(_ID, text.strip()):
+        return float(match[1])
+    # A spreadsheet's scientific format
+    if re.search(r"\d[eE]", text) and (value := signed_number(text)) >= 0 and value.is_integer():
+        return value
+    raise ValueError("is not a Pokédex number")
+
+
+def _own_text(text: str) -> str:
+    """None stays, since in a category it is a value, as in None, Mild and Severe."""
+    word = text.strip()
+    return "" if word.lower() != "none" and (is_blank(word)) else word
+
+
+def _name(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _label(text: str) -> str:
+    return "" if is_blank(text) else _name(text)

@@ -1,0 +1,1 @@
+"""A Pokémon Essentials folder is read as a game."""

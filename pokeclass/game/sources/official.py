@@ -1,0 +1,106 @@
+"""The nine official generations, from the files that ship with the package."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+
+from pokeclass.game.files import data_rows
+from pokeclass.game.rules import LATEST, Effect, Form, Game, Move
+from pokeclass.messages import PokeclassError, quote, some, some_of
+from pokeclass.names import key, nearest, suggestion
+from pokeclass.reporting import note
+
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+
+
+def official(generation: int = LATEST) -> Game:
+    return _official(generation)
+
+
+@cache
+def _official(generation: int) -> Game:
+    folder = "" if generation == LATEST else f"gen{generation}/"
+    (_, *types), *chart = data_rows(f"{folder}type-chart.csv")
+    moves, abilities, forms, item_rows = (
+        data_rows(f"{folder}{name}.csv")[1:] for name in ("moves", "abilities", "forms", "items")
+    )
+    items: dict[str, dict[str, str]] = {item: {} for item, _, _ in item_rows}
+    for item, holder, form in item_rows:
+        items[item] |= {holder: form} if form else {}
+    return Game(
+        name=f"gen{generation}",
+        types=tuple(types),
+        chart={attack: dict(zip(types, map(float, row), strict=True)) for attack, *row in chart},
+        moves={
+            name: Move(name, its_type, category, int(power), traits, float(strikes))
+            for name, its_type, category, power, traits, strikes in moves
+        },
+        abilities=tuple(name for (name,) in abilities),
+        items=items,
+        effects=tuple(
+            Effect(role, name, *rest)
+            for role, name, span, *rest in data_rows("effects.csv")[1:]
+            if _is_within(generation, span)
+        ),
+        common_type="Normal",
+        dex=folder.rstrip("/") or "national",
+        forms=tuple(Form(*row) for row in forms),
+        generation=generation,
+        is_shipped=True,
+    )
+
+
+def _is_within(generation: int, span: str) -> bool:
+    """Spans are written 4, 2-4 or 5-. An empty one is all."""
+    first, dash, last = span.partition("-")
+    return int(first or 1) <= generation <= int((last if dash else first) or LATEST)
+
+
+def titles() -> dict[str, int]:
+    rows = data_rows("titles.csv")[1:]
+    return {title: int(number) for number, names in rows for title in names.split("|")}
+
+
+def generation_named(text: str) -> int | None:
+    """From gen3, Generation III or a title such as Pokémon FireRed. A path names none."""
+    if re.search(r"[/\\]", text):
+        return None
+    if found := re.fullmatch(r"gen(?:eration)?([1-9]|i{1,3}|iv|vi{0,3}|ix)", key(text)):
+        return int(found[1]) if found[1].isdigit() else _NUMERALS.index(found[1]) + 1
+    return titles().get(key(text).removeprefix("pokemon"))
+
+
+def find_in(game: Game, kind: str, name: str) -> object:
+    finders = {"type": game.find_type, "move": game.find_move, "ability": game.find_ability}
+    return finders.get(kind, game.find_item)(name)
+
+
+def lacks(game: Game, kind: str, name: str) -> bool:
+    """Whether a type, move, ability or item is real, though not in this game."""
+    return not find_in(game, kind, name) and bool(find_in(official(), kind, name))
+
+
+def unknown_in(game: Game, kind: str, name: str, known: Iterable[str]) -> PokeclassError:
+    if lacks(game, kind, name):
+        return PokeclassError(f"{game.name} has no {kind} {quote(name)}.")
+    place = "" if game.is_latest else f" in {game.name}"
+    return PokeclassError(f"Unknown {kind} {quote(name)}{place}.{suggestion(name, known)}")
+
+
+def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
+    if unknown:
+        described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
+        note(f"{fault}, so it is ignored: {described}.")
+
+
+def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
+    if absent := [name for name in unknown if lacks(game, kind, name)]:
+        note(f"{game.name} has no such {kind}, so it is ignored: {some(list(map(quote, absent)))}.")
+    note_unknown(
+        [name for name in unknown if name not in absent], known, f"No such {kind} is known"
+    )
+
+
+def _with_suggestion(name: str, known: Iterable[str]) -> str:
+    near = nearest(name, known)
+    return f"{quote(name)} (did you mean {near}?)" if near else quote(name)

@@ -1,0 +1,1 @@
+"""A classifier is kept as one JSON file. See docs/model-file.md."""

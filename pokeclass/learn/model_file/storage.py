@@ -1,0 +1,166 @@
+"""Read and write a model file, never at the cost of a file that the user wants."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import current_thread, main_thread
+from typing import cast
+
+import numpy as np
+
+from pokeclass.game.files import data_file
+from pokeclass.game.schema import FEATURE_SETS, DexSource
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.model_file.document import FORMAT, VERSION, from_document, to_document
+from pokeclass.learn.model_file.shapes import conformed
+from pokeclass.learn.settings import Settings
+from pokeclass.messages import PokeclassError, option
+from pokeclass.table.limits import MOST_BYTES
+from pokeclass.table.reading.text import check_json_size
+from pokeclass.typings.dual_classifier import DualClassifier
+
+# The model that answers when there is no model file. `make data` fits it.
+BUILTIN_FILE = "builtin.json"
+BUILTIN_SETTINGS = Settings(
+    "dual", FEATURE_SETS["full"], None, DexSource("national", split=400), True
+)
+
+_MOST_BYTES = 2 * MOST_BYTES
+# The file's opening, by which even a truncated model is known for one.
+_OPENING = re.compile(
+    rb'\s*\{\s*"format"\s*:\s*"%b"(?:\s*,\s*"version"\s*:\s*(\d{1,18})\b)?' % FORMAT.encode()
+)
+
+
+def save(fitted: Classifier, path: str) -> None:
+    """Write the file whole or not at all."""
+    check_destination(path)
+    members = (
+        f'"{name}": {json.dumps(value, allow_nan=False)}'
+        for name, value in to_document(fitted).items()
+    )
+    try:
+        _write_atomically("{\n" + ",\n".join(members) + "\n}\n", Path(os.path.realpath(path)))
+    except OSError as error:
+        raise _refusal(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def check_destination(path: str) -> None:
+    """Only an empty file, or a writable model that this release can read, is ever replaced."""
+    if path.removesuffix(".").endswith(("/", os.sep)):
+        raise _refusal(f"{path} names a folder, not a file.")
+    try:
+        mode = Path(path).stat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        if not Path(path).absolute().parent.is_dir():
+            raise _refusal(f"There is no folder {Path(path).parent}.") from None
+        return
+    except (OSError, ValueError) as error:
+        raise _refusal(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from error
+    version = None
+    if stat.S_ISREG(mode):
+        content = _read(path)
+        version = _version(content) if content else 0
+    if version is None:
+        raise _refusal(f"{path} exists and is not a pokeclass model, so it is left as it is.")
+    if version > VERSION:
+        raise _refusal(f"{path} is a model from a newer pokeclass, so it is left as it is.")
+    # Renaming over a file needs no right to write to it, so that right is checked here.
+    if not (mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise _refusal(f"{path} is read-only, so it is left as it is.")
+
+
+def load(path: str) -> Classifier:
+    content = _read(path)
+    if (version := _version(content)) is None:
+        raise PokeclassError(f"{path} is not a pokeclass model. Make one with pokeclass train.")
+    if version > VERSION:
+        raise PokeclassError(
+            f"{path} has format version {version}, from a newer pokeclass; this one reads up to "
+            f"{VERSION}. Upgrade pokeclass, or train the model again."
+        )
+    if len(content) > _MOST_BYTES:
+        raise PokeclassError(
+            f"{path} is over the limit of {_MOST_BYTES // 10**6} MB for a model file. "
+            "Train a model with fewer rows or features."
+        )
+    check_json_size(content, path)
+    try:
+        document = json.loads(content)
+        conformed({"version": int}, document)
+        fitted = from_document(document)
+        with np.errstate(all="raise", under="ignore"):
+            fitted.check()
+        return fitted
+    except (ValueError, OverflowError, RecursionError, FloatingPointError, PokeclassError) as error:
+        raise PokeclassError(f"{path} is damaged ({error}). Train the model again.") from error
+
+
+def _read(path: str) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(_MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise PokeclassError(
+            f"Cannot read the model file {path}: {getattr(error, 'strerror', error)}. "
+            f"Make one with pokeclass train, or correct {option('path')}."
+        ) from error
+
+
+def _version(content: bytes) -> int | None:
+    """None for what is no model at all, and 0 for a model that does not say."""
+    if (opening := _OPENING.match(content)) and opening[1]:
+        return int(opening[1])
+    try:
+        check_json_size(content, "")
+        document = json.loads(content)
+    except (ValueError, RecursionError, PokeclassError):
+        return 0 if opening else None
+    if not (isinstance(document, dict) and document.get("format") == FORMAT):
+        return None
+    return version if isinstance(version := document.get("version"), int) else 0
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """By default the signal ends the process at once, and no `finally` runs."""
+    is_ours = (
+        current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    )
+    if is_ours:
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        if is_ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+@_unwinding_on_sigterm()
+def _write_atomically(text: str, target: Path) -> None:
+    draft = target.with_name(f".pokeclass-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("x", encoding="ascii") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _refusal(cause: str) -> PokeclassError:
+    return PokeclassError(f"{cause} Choose another {option('path')}.")
+
+
+def builtin() -> DualClassifier:
+    return cast(DualClassifier, from_document(json.loads(data_file(BUILTIN_FILE).read_bytes())))

@@ -1,0 +1,1 @@
+"""The lecture's pictures: the numbers behind each, and its drawing."""

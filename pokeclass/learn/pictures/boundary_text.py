@@ -1,0 +1,106 @@
+"""A decision boundary drawn with characters."""
+
+from collections.abc import Iterator
+from string import ascii_uppercase
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+
+from pokeclass.core.arrays import Floats
+from pokeclass.display.output import percent
+from pokeclass.display.palette import rgbs
+from pokeclass.display.widgets import plain
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.pictures.boundaries import Boundaries, Points, heights, response, score_on
+from pokeclass.learn.report import Report
+
+_WIDTH, _GUTTER = 68, 9
+_PLANE_HEIGHT, _LINE_HEIGHT = 22, 13
+
+
+def caption(report: Report, points: Points) -> str:
+    score, model = score_on(report, points), report.classifier.settings.model
+    return f"{model}: {points.role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
+
+
+def response_title(classifier: Classifier) -> str:
+    subject = classifier.types[0] if len(classifier.types) == 2 else classifier.words.type
+    return f"P({subject} | x)" if classifier.model.GIVES_PROBABILITIES else f"Score of {subject}"
+
+
+def boundary_drawing(boundaries: Boundaries) -> Iterator[RenderableType]:
+    letters = _letters(boundaries.types)
+    for report in boundaries.reports:
+        yield plain(caption(report, boundaries.points[-1]), "bold")
+        yield from _panel(boundaries, report.classifier, letters)
+        yield ""
+    legend = ", ".join(f"{letter} {name}" for name, letter in letters.items())
+    yield plain(f"{legend}. Capitals are training rows and small letters are test rows.")
+    noun = boundaries.reports[0].classifier.words.type
+    other = (
+        f"@ is the mean of a {noun}" if len(boundaries.titles) == 2 else "The dots are the model"
+    )
+    yield f"{other} and * is the boundary."
+
+
+def _letters(types: list[str]) -> dict[str, str]:
+    letters: dict[str, str] = {}
+    for name in types:
+        free = [c for c in ascii_uppercase if c not in letters.values()]
+        letters[name] = next((c for c in name.upper() + ascii_uppercase if c in free), "?")
+    return letters
+
+
+def _panel(
+    boundaries: Boundaries, classifier: Classifier, letters: dict[str, str]
+) -> Iterator[Text]:
+    across, types = boundaries.axis(0, _WIDTH), classifier.types
+    if is_plane := len(boundaries.titles) == 2:
+        up = boundaries.axis(1, _PLANE_HEIGHT)
+        field = response(classifier, across, up)
+        places = [points.x for points in boundaries.points]
+    else:
+        field = np.tile(response(classifier, across), (_LINE_HEIGHT, 1, 1))
+        places = [np.column_stack([p.x, heights(classifier, p)]) for p in boundaries.points]
+        curves = field[0, :, : 1 if len(types) == 2 else None]
+        levels = np.append(curves, np.vstack(places)[:, 1])
+        up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
+    winners = field.argmax(axis=2)
+    shares = field if classifier.model.GIVES_PROBABILITIES else np.eye(len(types))[winners]
+    shades = (0.6 * 255 * shares @ rgbs(types)).astype(int)
+    marks = np.full(winners.shape, " ")
+
+    def put(x: float, y: float, mark: str) -> None:
+        marks[np.abs(up - y).argmin(), np.abs(across - x).argmin()] = mark
+
+    if not is_plane:
+        for curve in curves.T:
+            for x, y in zip(across.tolist(), curve.tolist(), strict=True):
+                put(x, y, ".")
+    marks[:, 1:][np.diff(winners, axis=1) != 0] = "*"
+    marks[1:][np.diff(winners, axis=0) != 0] = "*"
+    for points, place, case in zip(boundaries.points, places, (str.upper, str.lower), strict=False):
+        for (x, y), name in zip(place, points.types, strict=True):
+            put(x, y, case(letters[name]))
+    if is_plane:
+        for x, y in classifier.training.means:
+            put(x, y, "@")
+
+    yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))
+    for row in reversed(range(len(up))):
+        line = Text((tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
+        for mark, shade in zip(marks[row], shades[row], strict=True):
+            line.append(str(mark), "bright_white on rgb({},{},{})".format(*shade))
+        yield line
+    yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
+    ticks = "".join(tick(value, across).ljust(12) for value in across[:-12:12])
+    yield plain(" " * (_GUTTER + 1) + ticks + boundaries.titles[0])
+    if not is_plane and (cuts := boundaries.cuts(classifier)):
+        yield Text(f"The answer changes at {', '.join(tick(cut, across, 4) for cut in cuts)}.")
+
+
+def tick(value: float, axis: Floats, digits: int = 3) -> str:
+    """Rounded as the axis's length is at so many digits, since the axis may lie far from zero."""
+    decimals = digits - 1 - int(np.floor(np.log10(np.ptp(axis) or 1.0)))
+    return f"{round(float(value), decimals) + 0.0:.8g}"

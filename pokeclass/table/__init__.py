@@ -1,0 +1,1 @@
+"""Bytes become cells, cells become columns of a kind, and columns become a matrix."""

@@ -1,0 +1,90 @@
+"""What the values in a list say about a type, going by the training families that have them."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.table.features import Entries
+
+
+class FamilyTypes(NamedTuple):
+    """What the training rows bring beside their features. A family has one vote on each value."""
+
+    has: Floats  # (n, k): 1 for each of a row's types
+    families: Ints
+
+
+class TypeCounts(NamedTuple):
+    """On one type, for each of the entries."""
+
+    entries: Entries
+    with_type: Floats
+    with_value: Floats
+    prior: float
+    types: Ints  # of the moves
+    type: int
+
+    @property
+    def is_own_type(self) -> Mask:
+        return np.asarray(self.types == self.type)
+
+    @property
+    def chances(self) -> Floats:
+        """P(type | move). The prior and the move's own type each get a vote too."""
+        return (self.with_type + self.prior + self.is_own_type) / (self.with_value + 2)
+
+    def evidence(self) -> Floats:
+        """Naive Bayes, damped since the moves of one Pokémon resemble each other."""
+        sizes = np.maximum(self.entries.totals(np.ones(len(self.with_value))), 1)
+        return np.asarray(self.entries.totals(np.log(self.chances / self.prior)) / np.sqrt(sizes))
+
+
+AFFINITY = "affinity"
+# By the label that `explain` gives each. Model files hold these labels, so they never change.
+COUNTED_CLUES: dict[str, Callable[[TypeCounts], Floats]] = {
+    AFFINITY: lambda counts: counts.entries.highest(counts.with_type / (counts.with_value + 1)),
+    "evidence": TypeCounts.evidence,
+    "own moves": lambda counts: np.log1p(
+        counts.entries.totals(counts.chances * counts.is_own_type)
+    ),
+}
+
+
+def count_families(entries: Entries, families: FamilyTypes) -> Floats:
+    """(values, k + 1): the votes for each type, and then the with_value."""
+    shares = _family_shares(entries, families)
+    return np.transpose([np.bincount(shares.values, v, entries.shape[1]) for v in shares.votes])
+
+
+def counts_by_type(
+    entries: Entries, types: Ints, votes: Floats, families: FamilyTypes | None
+) -> Iterator[TypeCounts]:
+    """One for each type. Given the `families`, a row's own family has no say on it."""
+    shares = families and _family_shares(entries, families)
+    with_value = votes[entries.places, -1] - bool(families)
+    for k, column in enumerate(votes.T[:-1]):
+        with_type = np.ascontiguousarray(column).take(entries.places)
+        if shares:
+            with_type = np.maximum(with_type - shares.votes[k][shares.of_entry], 0)
+        prior = (column.sum() + 1) / (votes[:, -1].sum() + 2)
+        yield TypeCounts(entries, with_type, with_value, prior, types, k)
+
+
+class _FamilyShares(NamedTuple):
+    """One for each family and value that it has."""
+
+    values: Ints
+    votes: list[Floats]  # for each type, the share of the family's rows; and then 1 for with_value
+    of_entry: Ints
+
+
+def _family_shares(entries: Entries, families: FamilyTypes) -> _FamilyShares:
+    size = entries.shape[1]
+    keys = families.families[entries.rows] * size + entries.places
+    shares, share_of, members = np.unique(keys, return_inverse=True, return_counts=True)
+    votes = [
+        np.bincount(share_of, has[entries.rows], len(shares)) / members for has in families.has.T
+    ]
+    return _FamilyShares(shares % size, [*votes, np.ones(len(shares))], share_of)

@@ -1,1 +1,0 @@
-"""Results as Rich tables, JSON, CSV and plots. Views fit nothing and write nowhere."""
