@@ -16,6 +16,7 @@ from pokeclass.game.reading.headers import Headers, likeness
 from pokeclass.game.reading.types import is_pokemon, tidy_types
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import (
+    BUNDLED,
     CONTEXT,
     FEATURES,
     FRAME,
@@ -27,12 +28,12 @@ from pokeclass.game.schema import (
     user_header,
 )
 from pokeclass.game.sources.essentials import pbs
-from pokeclass.messages import PokeclassError, quote
+from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.reporting import note
 from pokeclass.table.reading import delimited
 from pokeclass.table.reading import json_records as json_dex
 from pokeclass.table.reading.sheet import ROWS_SEARCHED, Likeness, Sheet, frame_sheet, from_entries
-from pokeclass.table.reading.text import Text, read_bytes, read_text
+from pokeclass.table.reading.text import Text, UnreadableFileError, read_bytes, read_text
 from pokeclass.table.reading.workbook import read_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -54,7 +55,11 @@ def read(
             *(h for _, h in source.columns + remembered),
             *filter(None, map(user_header, used)),
         ]
-        sheet = _read_sheet(path, encoding, partial(likeness, given=named), source.game)
+        try:
+            sheet = _read_sheet(path, encoding, partial(likeness, given=named), source.game)
+        except UnreadableFileError as error:
+            hint = f"{option('data')} also takes {' or '.join(BUNDLED)}"
+            raise PokeclassError(f"{str(error).removesuffix('.')}; {hint}.") from error
     headers = Headers(source.data, sheet.headers)
     positions = headers.match(source.columns, remembered, used, not source.label)
     if REST in wanted:
@@ -168,12 +173,16 @@ def _read_text(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
     lines = filter(None, map(str.strip, text.open()))
     start = "\n".join(islice((line for line in lines if line[0] != "#"), ROWS_SEARCHED))
     if json_dex.START.match(start):
-        return json_dex.read_json(text, path, likeness, game)
+        return json_dex.read_json(
+            text, path, likeness, partial(team.from_json, path=path, game=game)
+        )
     if pbs.START.match(start):
         return essentials.read_essentials(text, path)
     separator, is_headed = delimited.separator_of(text, likeness)
     if not is_headed and path.lower().endswith(".json"):
-        return json_dex.read_json(text, path, likeness, game)
+        return json_dex.read_json(
+            text, path, likeness, partial(team.from_json, path=path, game=game)
+        )
     if not is_headed and team.SIGN.search(start):
         return team.read_team(text, path, game)
     return delimited.read_delimited(text, separator, path, likeness)

@@ -55,6 +55,16 @@ def read_team(text: Text, path: str, game: Game) -> Sheet:
     return _sheet(list(_members(text, path, index)), path, index)
 
 
+def from_json(top: Any, path: str, game: Game) -> Sheet | None:
+    teams = top if top and isinstance(top, list) and isinstance(top[0], list) else [top]
+    if all(
+        t and isinstance(t, list) and all(isinstance(e, dict) for e in t) and is_json_team(t)
+        for t in teams
+    ):
+        return json_team(teams, path, game)
+    return None
+
+
 def is_json_team(entries: Sequence[dict[str, Any]]) -> bool:
     """Its `name` is a nickname, and it has no types."""
     keys = {key(name) for entry in entries for name in entry}

@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from pokeclass.game.reading.team import is_json_team, json_team
-from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import note
@@ -25,14 +23,18 @@ class _RepeatedKeyError(Exception):
     pass
 
 
-def read_json(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
+def read_json(
+    text: Text,
+    path: str,
+    likeness: Likeness,
+    special: Callable[[Any], Sheet | None] = lambda _: None,
+) -> Sheet:
     check_json_size(text.content, path)
     try:
         top = _parsed(text.open().read())
         _check_depth(top)
-        teams = top if top and isinstance(top, list) and isinstance(top[0], list) else [top]
-        if all(t and isinstance(t, list) and _are_objects(t) and is_json_team(t) for t in teams):
-            return json_team(teams, path, game)
+        if sheet := special(top):
+            return sheet
         entries = [dict(_cells(entry)) for entry in _entries(top, likeness, path)]
     except json.JSONDecodeError as error:
         raise PokeclassError(
@@ -48,7 +50,7 @@ def read_json(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
         ) from error
     except TypeError as error:
         raise PokeclassError(
-            f"{path} is not a list of objects or an object of objects. Give each Pokémon an object."
+            f"{path} is not a list of objects or an object of objects. Give each row an object."
         ) from error
     for entry in entries:
         # Showdown gives negative numbers to what has no Pokédex number.

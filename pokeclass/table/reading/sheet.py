@@ -1,6 +1,7 @@
 """What every format is read into: text cells under their headers, indexed by line number."""
 
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,14 @@ ROWS_SEARCHED = 50
 
 
 class Sheet(NamedTuple):
+    """A sheet holds text cells under headers. The cells' index gives their line numbers."""
+
     headers: list[str]
     cells: pd.DataFrame
+    # Some formats declare a column to be "number", "category" or "text", and name their class.
+    kinds: Mapping[int, str] = MappingProxyType({})
+    label: int | None = None
+    is_headed: bool = True
 
 
 def check_shape(rows: int, columns: int, path: str) -> None:
@@ -33,7 +40,7 @@ def from_entries(entries: Sequence[Mapping[str, str]], lines: Sequence[int], pat
     """For formats in which each Pokémon names its own fields."""
     headers = list(dict.fromkeys(header for entry in entries for header in entry))
     if not headers:
-        raise PokeclassError(f"{path} holds no Pokémon. Add some.")
+        raise PokeclassError(f"{path} holds no rows. Add some.")
     check_shape(len(entries), len(headers), path)
     rows = [[entry.get(header, "") for header in headers] for entry in entries]
     return Sheet(headers, pd.DataFrame(rows, index=list(lines), dtype=object))

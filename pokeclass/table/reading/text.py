@@ -1,10 +1,10 @@
 """Files as bytes, and bytes as text, for piped input too."""
 
 import io
+import sys
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from pokeclass.game.schema import BUNDLED
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.table.limits import MOST_BYTES, MOST_JSON_OBJECTS, MOST_JSON_VALUES
 
@@ -15,6 +15,10 @@ _LIKELY = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932", "big5", "gb1
 
 # How a zip archive such as .ods starts, and how .xls does.
 PACKED_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class UnreadableFileError(PokeclassError):
+    """The system could not open or read a file."""
 
 
 class Text(NamedTuple):
@@ -62,15 +66,18 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
 
 def read_bytes(path: Path) -> bytes:
     try:
+        if str(path) == "-":
+            content = sys.stdin.buffer.read(MOST_BYTES + 1)
+            check_size(len(content), "-")
+            return content
         check_size(path.stat().st_size, str(path))
         # A pipe has no size to ask for, so the read is bounded too.
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise PokeclassError(
-            f"Cannot read {path}: {cause}. Give the path of a local file; "
-            f"{option('data')} also takes {' or '.join(BUNDLED)}."
+        raise UnreadableFileError(
+            f"Cannot read {path}: {cause}. Give the path of a local file."
         ) from error
     check_size(len(content), str(path))
     return content
