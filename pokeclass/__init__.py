@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pokeclass.answers.answers import Answers as Answers
-    from pokeclass.answers.prediction import Attack as Attack
     from pokeclass.answers.prediction import Prediction as Prediction
-    from pokeclass.answers.prediction import Typing as Typing
     from pokeclass.api.explaining import Reasons as Reasons
     from pokeclass.api.explaining import explain as explain
     from pokeclass.api.gaussians import Likelihood as Likelihood
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
     from pokeclass.api.training import load as load
     from pokeclass.api.training import save as save
     from pokeclass.api.training import train as train
+    from pokeclass.battles.answers import Attack as Attack
     from pokeclass.battles.fight import Battle as Battle
     from pokeclass.battles.fight import Turn as Turn
     from pokeclass.battles.fight import battle as battle
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.review import Review as Review
     from pokeclass.reviews.review import review as review
+    from pokeclass.typings.answers import Typing as Typing
 
 __version__ = "1.2.0"
 
@@ -53,7 +53,9 @@ _MODULES = {
     "battles.matchup": "Matchup Matchups matchup",
     "api.pictures": "plot",
     "api.predicting": "predict",
-    "answers.prediction": "Attack Prediction Typing",
+    "answers.prediction": "Prediction",
+    "battles.answers": "Attack",
+    "typings.answers": "Typing",
     "reviews.review": "Review review",
     "api.sampling": "Draws sample",
     "battles.scouting": "scout",

@@ -1,97 +1,103 @@
-"""The result of `predict` and `scout`, and the notes that the two share."""
+"""The result of `predict` and `scout`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from itertools import chain, count, islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
-from pokeclass.game.dex import Dex
-from pokeclass.learn.settings import feature_names
-from pokeclass.messages import some_of
+from pokeclass.messages import some, some_of
 from pokeclass.reporting import holding, note
 from pokeclass.results import Block, Result, Row
+from pokeclass.table.rows import Table, feature_names
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index
+
+Rows = TypeVar("Rows", bound=Table)
 
 # So many answers or fewer are each shown in full.
 FEW = 5
-# The chance of doing nothing at which an attack deserves a warning.
-_RISKY = 0.1
-# How far past the training range is too far, as a share of that range.
+# A value is too far out if it is this share of the training range beyond that range.
 _FAR = 0.5
 
 _is_streaming = ContextVar("is_streaming", default=False)
 
 
 def streaming() -> AbstractContextManager[None]:
-    """For a command: inside it, a long table's batches are made as they are read, and not kept."""
+    """Inside this, a long table's batches are made as they are read, and can be read only once."""
     return holding(_is_streaming, True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answers(Result):
-    predictions: list[Prediction]
+    size: int
+    batches: Iterable[Batch]
     notes: list[str] = field(default_factory=list)
+    index: "Index[Any] | None" = None  # of the DataFrames that were asked about
+    # A submission has these headers. Its IDs count from 1 if the rows have no ID column.
+    id_header: str | None = None
+    label_header: str = "label"
 
     @classmethod
-    def of(cls, blocks: Sequence[Dex], answer: Callable[[Dex], Batch]) -> "Answers":
-        # A short table is answered at once, so that its errors and notes come before any output.
-        if (size := sum(map(len, blocks))) <= FEW:
-            predictions = [each for block in blocks for each in answer(block).predictions()]
-            for prediction in predictions:
-                warn_of_no_effect(prediction)
-            return cls(predictions)
-        made = list(map(answer, blocks[:1] if _is_streaming.get() else blocks))
-        return cls.streamed(size, lambda: chain(made, map(answer, blocks[len(made) :])))
+    def of(cls, blocks: Sequence[Rows], answer: Callable[[Rows], Batch]) -> "Answers":
+        size = sum(map(len, blocks))
+        if size <= FEW or not _is_streaming.get():
+            return cls(size, list(map(answer, blocks)))
+        # The first block is answered at once, so that most errors come before any output.
+        return cls(size, chain([answer(blocks[0])], map(answer, blocks[1:])))
 
-    @classmethod
-    def streamed(cls, size: int, batches: Callable[[], Iterator[Batch]]) -> "Answers":
-        """With no `predictions` until someone asks for them."""
-        answers = object.__new__(cls)
-        vars(answers).update(notes=[], _size=size, _batches=batches)
-        return answers
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            if name != "predictions" or "_batches" not in vars(self):
-                raise AttributeError(name)
-            batches, _ = vars(self).pop("_batches"), vars(self).pop("_size")
-            vars(self)[name] = [each for batch in batches() for each in batch.predictions()]
-            return self.predictions
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"predictions": self.predictions, "notes": self.notes}
-
-    @property
-    def size(self) -> int:
-        return vars(self).get("_size") or len(self.predictions)
-
-    def batches(self) -> Iterator[Batch]:
-        if make := vars(self).get("_batches"):
-            yield from make()
-        elif self.predictions:
-            yield Batch.of_predictions(self.predictions)
+    @cached_property
+    def predictions(self) -> list[Prediction]:
+        return [prediction for batch in self.batches for prediction in batch.predictions()]
 
     def as_json(self) -> Iterator[Row]:
-        return chain.from_iterable(batch.documents() for batch in self.batches())
+        return chain.from_iterable(batch.documents() for batch in self.batches)
 
     def as_blocks(self) -> Iterator[Block]:
-        return (batch.columns() for batch in self.batches())
+        return (batch.columns() for batch in self.batches)
+
+    def as_submission(self) -> Iterator[Block]:
+        numbers = count(1)
+        for batch in self.batches:
+            ids = batch.ids if self.id_header else list(islice(numbers, len(batch)))
+            yield {self.id_header or "id": ids, self.label_header: batch.predicted}
+
+    def to_frame(self) -> "DataFrame":
+        """Labels that are numbers or truth values come back as such, to compare with a column."""
+        frame = super().to_frame()
+        labels = {*next(iter(self.batches)).types, *frame["actual"]} - {""}
+        if values := _label_values(labels):
+            frame = frame.assign(**{c: frame[c].map(values) for c in ("predicted", "actual")})
+        return frame if self.index is None else frame.set_axis(self.index)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Answers):
+            return False
+        return (self.predictions, self.notes) == (other.predictions, other.notes)
 
     def __repr__(self) -> str:
-        pairs = (
-            pair for b in self.batches() for pair in zip(b["name"], b["predicted"], strict=True)
-        )
+        pairs = (pair for b in self.batches for pair in zip(b.names, b.predicted, strict=True))
         each = (f"{name or 'unknown'}: {predicted}" for name, predicted in pairs)
         return f"<Answers: {some_of(each, self.size)}>"
 
 
-def note_extrapolation(rows: Dex, ranges: Mapping[str, tuple[float, float]]) -> None:
+def _label_values(labels: set[str]) -> Mapping[str, object]:
+    if {label.lower() for label in labels} <= {"true", "false"}:
+        return {label: label.lower() == "true" for label in labels}
+    if all(re.fullmatch(r"[-+]?(0|[1-9]\d{0,17})(\.\d+)?", label) for label in labels):
+        return {label: float(label) if "." in label else int(label) for label in labels}
+    return {}
+
+
+def note_extrapolation(rows: Table, ranges: Mapping[str, tuple[float, float]]) -> None:
     outside = {
         feature: np.abs(rows[feature] - (low + high) / 2) > (0.5 + _FAR) * (high - low)
         for feature, (low, high) in ranges.items()
@@ -100,20 +106,5 @@ def note_extrapolation(rows: Dex, ranges: Mapping[str, tuple[float, float]]) -> 
         where = rows.locate(np.any(list(far.values()), axis=0))
         note(
             f"The model is extrapolating, so do not trust its confidence. Far outside the training "
-            f"range: {', '.join(feature_names(far))}, in {where}."
+            f"range: {some(feature_names(far), most=8)}, in {where}."
         )
-
-
-def note_no_chart() -> None:
-    note("The type chart does not know these types, so no attacks are suggested.")
-
-
-def warn_of_no_effect(prediction: Prediction) -> None:
-    if prediction.matchups or not prediction.attacks:
-        return
-    name, risk = prediction.attacks[0].type, prediction.attacks[0].no_effect
-    if mine := prediction.my_moves:
-        name, risk = mine[0].move, mine[0].no_effect or 0
-    if risk >= _RISKY:
-        against = f" against {prediction.name}" if prediction.name else ""
-        note(f"{name} is best on average{against}, but its chance of no effect is {risk:.0%}.")

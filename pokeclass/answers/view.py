@@ -29,7 +29,7 @@ def verdict(prediction: Prediction, words: Words) -> RenderableType:
     return plain(f"{_title(prediction.id, prediction.name, words)}: {shown}", "bold")
 
 
-def _title(number: int | None, name: str | None, words: Words) -> str:
+def _title(number: int | str | None, name: str | None, words: Words) -> str:
     return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.pokemon}")
 
 

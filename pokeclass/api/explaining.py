@@ -1,11 +1,12 @@
 """Why one Pokémon got its answer."""
 
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Unpack
 
 import numpy as np
 
-from pokeclass.answers.batch import prediction_json
+from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
 from pokeclass.api.arguments import Stats, Table, public
 from pokeclass.api.predicting import answer, gather
@@ -30,7 +31,7 @@ class Bayes:
 
 @dataclass(frozen=True)
 class Reasons(Result):
-    prediction: Prediction
+    batch: Batch
     runner_up: str
     log_odds: float  # of the answer against the runner-up; a gap in scores for least squares
     temperature: float
@@ -43,10 +44,14 @@ class Reasons(Result):
     reasons: list[str] = field(default_factory=list)  # the strongest contributions, in words
     reasons_against_actual: list[str] | None = None  # if the answer is wrong
 
+    @cached_property
+    def prediction(self) -> Prediction:
+        return self.batch.predictions()[0]
+
     def as_json(self) -> Row:
         document = asdict(self)
-        del document["prediction"], document["is_of_typings"]
-        return prediction_json(self.prediction) | document
+        del document["batch"], document["is_of_typings"]
+        return next(self.batch.documents()) | document
 
     def as_rows(self) -> list[Row]:
         terms: list[tuple[str, str, float]] = [("log_odds", self.runner_up, self.log_odds)]
@@ -81,7 +86,8 @@ def explain(
             f"One {classifier.words.pokemon} is explained at a time. Give a name or "
             f"{option('stats')}."
         )
-    (prediction,) = answer(classifier, [row]).predictions
+    (batch,) = answer(classifier, [row]).batches
+    (prediction,) = batch.predictions()
     game, knobs = classifier.game, classifier.knobs
     if is_of_typings := classifier.answers_typing(row):
         best, rival = (typing.types for typing in (prediction.typings or [])[:2])
@@ -103,7 +109,7 @@ def explain(
     types = classifier.typing_types if is_of_typings else classifier.types
     is_wrong = actual and set(actual) != set(best) and set(actual) <= set(types or ())
     return Reasons(
-        prediction,
+        batch,
         "/".join(rival),
         log_odds,
         knobs.typing_temperature if is_of_typings else knobs.temperature,

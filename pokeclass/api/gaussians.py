@@ -10,13 +10,14 @@ import numpy as np
 from pokeclass.api.arguments import Table, make_source, public
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.subspace import is_definite
-from pokeclass.game.marks import fingerprint, value_hashes
+from pokeclass.game.marks import value_hashes
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.selection import read_labelled, select
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
 from pokeclass.results import Result, Row
 from pokeclass.table.features import Number
+from pokeclass.table.rows import fingerprint
 from pokeclass.typings.adapting import in_game
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Unpack
 
-from pokeclass.answers.answers import Answers, note_extrapolation, note_no_chart
-from pokeclass.answers.batch import Batch, attack_fields, first_type_fields, typing_fields
+from pokeclass.answers.answers import FEW, Answers, note_extrapolation
+from pokeclass.answers.batch import Batch, Part
 from pokeclass.api.arguments import Data, Stats, Table, is_frame, public, with_files
 from pokeclass.battles.advice import advise_on
+from pokeclass.battles.answers import Attacks, note_no_chart, warn_of_no_effect
 from pokeclass.battles.damage import PLAIN_SITUATION
 from pokeclass.battles.known import known_rows, note_limits
 from pokeclass.core.posterior import softmax
@@ -21,6 +22,7 @@ from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.features import Number
 from pokeclass.table.kinds import with_kinds
 from pokeclass.typings.adapting import in_game
+from pokeclass.typings.answers import LikeliestTypings
 
 
 @public()
@@ -92,23 +94,7 @@ def answer(classifier: Classifier, parts: Sequence[Dex]) -> Answers:
         elif classifier.typing_types:
             note_no_chart()
     blocks = [block for rows in parts for block in classifier.blocks(rows)]
-    return Answers.of(blocks, partial(_batch, classifier))
-
-
-def _batch(classifier: Classifier, rows: Dex) -> Batch:
-    scores, typings = classifier.believe(rows)
-    are_probabilities = classifier.model.GIVES_PROBABILITIES
-    fields = first_type_fields(
-        softmax(scores) if are_probabilities else scores, classifier.types, are_probabilities
-    )
-    if typings and (types := classifier.typing_types):
-        fields |= typing_fields(typings, types)
-        if classifier.knows_chart:
-            fields |= attack_fields(
-                advise_on(typings, types, rows), known_rows(rows, PLAIN_SITUATION), rows.game
-            )
-    fields["in_training_set"] = partial(_in_training_set, classifier, rows)
-    return Batch.of_rows(rows, classifier.settings.model, fields)
+    return Answers.of(blocks, partial(_batch, classifier, sum(map(len, parts)) <= FEW))
 
 
 def _in_training_set(classifier: Classifier, rows: Dex) -> list[bool | None]:
@@ -135,3 +121,29 @@ def _note_foreign_types(classifier: Classifier, rows: Dex) -> None:
             f"{some_of(each, len(foreign))}, but the model knows only {some(classifier.types)}, "
             f"so its answer cannot be right.{hint}"
         )
+
+
+def _batch(classifier: Classifier, is_short: bool, rows: Dex) -> Batch:
+    scores, typings = classifier.believe(rows)
+    are_probabilities = classifier.model.GIVES_PROBABILITIES
+    parts: list[Part] = []
+    if typings and (types := classifier.typing_types):
+        parts.append(LikeliestTypings.of(typings, types))
+        if classifier.knows_chart:
+            known = known_rows(rows, PLAIN_SITUATION)
+            parts.append(Attacks.of(advise_on(typings, types, rows), known, rows.game))
+    batch = Batch(
+        classifier.settings.model,
+        rows.game.name,
+        rows.ids(),
+        rows["name"].tolist(),
+        rows.typings(),
+        _in_training_set(classifier, rows),
+        classifier.types,
+        softmax(scores) if are_probabilities else scores,
+        are_probabilities,
+        tuple(parts),
+    )
+    if is_short:
+        warn_of_no_effect(batch)
+    return batch

@@ -8,11 +8,11 @@ from typing import Unpack
 
 import numpy as np
 
-from pokeclass.answers.answers import warn_of_no_effect
-from pokeclass.answers.batch import Batch, prediction_json
+from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
 from pokeclass.api.arguments import Table, make_source, public
 from pokeclass.battles.advice import Adviser, Opponent
+from pokeclass.battles.answers import warn_of_no_effect
 from pokeclass.battles.attacks import (
     Hit,
     MyMoves,
@@ -81,14 +81,18 @@ class Turn(Result):
     """The answer to one line."""
 
     foe: str | None
-    prediction: Prediction
+    batch: Batch
     notes: list[str] = field(default_factory=list)
 
+    @cached_property
+    def prediction(self) -> Prediction:
+        return self.batch.predictions()[0]
+
     def as_json(self) -> Row:
-        return prediction_json(self.prediction) | {"foe": self.foe}
+        return next(self.batch.documents()) | {"foe": self.foe}
 
     def as_blocks(self) -> list[Block]:
-        return [Batch.of_predictions([self.prediction]).columns() | {"foe": [self.foe]}]
+        return [self.batch.columns() | {"foe": [self.foe]}]
 
     def __repr__(self) -> str:
         return f"<Turn: {self.foe or 'unknown'}: {'/'.join(self.prediction.typing or ())}>"
@@ -115,12 +119,12 @@ class Battle:
             raise PokeclassError("A battle takes one line of text at a time.")
         with collecting_notes() as notes:
             history = self._after(line)
-            prediction = self._answer(history[-1])
-            warn_of_no_effect(prediction)
+            batch = self._answer(history[-1])
+            warn_of_no_effect(batch)
         if self._notebook and history is not self._history:
             self._notebook.add(line.strip())
         self._history = history
-        return Turn(history[-1].foe.name, prediction, notes)
+        return Turn(history[-1].foe.name, batch, notes)
 
     __call__ = say
 
@@ -263,7 +267,7 @@ class Battle:
         types = hit.situation.types or (form.whole_typings()[0] if form else ())
         return hit._replace(situation=hit.situation._replace(types=types))
 
-    def _answer(self, state: _State) -> Prediction:
+    def _answer(self, state: _State) -> Batch:
         row, allowed, opponent = self._seen(state)
         typings = (
             self._scout.typings(row) if allowed.all() else _certain(row, self._scout.model.types)
@@ -272,9 +276,7 @@ class Battle:
         if tera := "".join(state.foe.tera):
             note(f"{state.foe.name or 'It'} takes damage as {tera}, until you say: tera none")
         note_limits(row, row.game.type_attacks, opponent.situation)
-        return advised(
-            self._scout, row, typings, [opponent], state.mine, opponent.situation
-        ).predictions()[0]
+        return advised(self._scout, row, typings, [opponent], state.mine, opponent.situation)
 
 
 def _certain(row: Dex, types: tuple[str, ...]) -> TypingChances:

@@ -5,11 +5,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pokeclass.answers.answers import Answers, note_extrapolation, note_no_chart
-from pokeclass.answers.batch import Batch, Makers, attack_fields, first_type_fields, typing_fields
-from pokeclass.answers.prediction import Probe
+from pokeclass.answers.answers import FEW, Answers, note_extrapolation
+from pokeclass.answers.batch import Batch, Part
 from pokeclass.api.arguments import Data, SplitTable, Stats, public, with_files
 from pokeclass.battles.advice import Advice, Adviser, Opponent
+from pokeclass.battles.answers import Attacks, Choices, Probe, note_no_chart, warn_of_no_effect
 from pokeclass.battles.attacks import (
     MyMoves,
     note_unmodelled,
@@ -37,6 +37,7 @@ from pokeclass.game.schema import DexSource
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, split_names
 from pokeclass.reporting import note
+from pokeclass.typings.answers import LikeliestTypings
 from pokeclass.typings.chances import TypingChances
 
 _ROWS_PER_BLOCK = 1000
@@ -128,7 +129,10 @@ def scouted(
     def predict(rows: Dex) -> Batch:
         typings, opponents = scout.typings(rows), _opponents(rows, situation)
         rows = with_proven_abilities(rows, [opponent.hits for opponent in opponents])
-        return advised(scout, rows, typings, opponents, mine, situation)
+        batch = advised(scout, rows, typings, opponents, mine, situation)
+        if len(seen) <= FEW:
+            warn_of_no_effect(batch)
+        return batch
 
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
@@ -160,28 +164,31 @@ def advised(
     situation: Situation,
 ) -> Batch:
     """From the belief before any hit is counted."""
-    game, types, fields = (
-        seen.game,
-        scout.model.types,
-        Makers(next_probe=lambda: [None] * len(seen)),
-    )
+    game, types = seen.game, scout.model.types
+    parts: tuple[Part, ...] = (Choices([None] * len(seen)),)
     if scout.knows_chart:
         attacks = game.type_attacks + (mine.attacks if mine else ())
         adviser = Adviser(game, types, attacks, scout.ability_rates)
         advice = adviser.advise(typings, opponents)
         typings, known = advice.typings, known_rows(seen, situation)
-        fields |= attack_fields(advice, known, game) | _choices(
-            advice, adviser, mine, known, opponents
-        )
+        parts = Attacks.of(advice, known, game), _choices(advice, adviser, mine, known, opponents)
         for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
             ability = game.find_ability(abilities[0]) if len(abilities) == 1 else None
             used = (*attacks, *(hit.attack for hit in hits))
             note_unmodelled(game, used, its._replace(ability=ability))
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
     in_training_set = [h in scout.row_hashes if h and typed else None for h, typed in hashes]
-    fields |= first_type_fields(typings.first, types, True) | typing_fields(typings, types)
-    fields["in_training_set"] = in_training_set.copy
-    return Batch.of_rows(seen, "scout", fields)
+    return Batch(
+        "scout",
+        game.name,
+        seen.ids(),
+        seen["name"].tolist(),
+        seen.typings(),
+        in_training_set,
+        types,
+        typings.first,
+        parts=(LikeliestTypings.of(typings, types), *parts),
+    )
 
 
 def _choices(
@@ -190,7 +197,7 @@ def _choices(
     mine: MyMoves | None,
     known: Sequence[Known | None],
     opponents: Sequence[Opponent],
-) -> Makers:
+) -> Choices:
     """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
     game, probes, ranked = adviser.game, [], []
     start = len(game.types) if mine else 0
@@ -205,10 +212,7 @@ def _choices(
             ranked.append(
                 mine.ranked(types, multipliers.tolist(), advice.no_effect[row, start:].tolist())
             )
-    makers: Makers = {"next_probe": lambda: [probe and vars(probe) for probe in probes]}
-    return makers | (
-        {"my_moves": lambda: [list(map(vars, moves)) for moves in ranked]} if mine else {}
-    )
+    return Choices(probes, ranked if mine else None)
 
 
 def _probe(

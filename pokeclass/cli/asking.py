@@ -1,18 +1,14 @@
 """The commands that ask a model something: predict, explain and sample."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from dataclasses import replace
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.game.sources.official import official
 from pokeclass.messages import PokeclassError, some
-
-if TYPE_CHECKING:
-    from pokeclass.answers.batch import Batch
 
 Pokemon = Annotated[
     list[str] | None,
@@ -49,6 +45,7 @@ def predict(
     """
     from pokeclass.answers.answers import streaming
     from pokeclass.answers.view import answer_tables
+    from pokeclass.cli.expectation import Expectation
 
     with streaming():
         answers = pokeclass.predict(
@@ -58,39 +55,14 @@ def predict(
             file=file,
             **table,
         )
-    expected, wrong = [] if expect is None else _expected(expect, answers, model), list[str]()
-    batches = answers.batches
-
-    def checked() -> Iterator["Batch"]:
-        """As they go by, so that nothing is worked out twice."""
-        for batch in batches():
-            given = batch["typing"] if expected[1:] else [[first] for first in batch["predicted"]]
-            pairs = zip(given, batch["name"], strict=True)
-            wrong.extend(
-                f"{'/'.join(a)} for {name or 'an unnamed row'}"
-                for a, name in pairs
-                if set(a) != set(expected)
-            )
-            yield batch
-
-    notes, shown = (
-        answers.notes,
-        pokeclass.Answers.streamed(answers.size, checked) if expected else answers,
-    )
-    shown.notes[:] = notes
-    terminal.show(shown, output, lambda: answer_tables(shown, model.words), model.credit)
-    if wrong:
-        terminal.fall_short(f"Expected {'/'.join(expected)}, but the answer is {some(wrong)}.")
-
-
-def _expected(text: str, answers: "pokeclass.Answers", model: o.ChosenModel) -> list[str]:
-    """A first type or, from a model that gives typings, a pair."""
-    batch, classifier = next(answers.batches()), model.classifier
-    game, types = classifier.game if classifier else official(), sorted(batch["by_type"])
-    if batch["typing"][0] and "/" in text:
-        # Of a choice of types, any other may come second.
-        return game.choose_typing(text, (classifier and classifier.typing_types) or types)
-    return [game.choose_type(text, types, f"{model.words.type} for this model:")]
+    gate = None if expect is None else Expectation(expect, model.classifier)
+    if gate:
+        answers = replace(answers, batches=map(gate.check, answers.batches))
+    terminal.show(answers, output, lambda: answer_tables(answers, model.words), model.credit)
+    if gate and gate.wrong:
+        terminal.fall_short(
+            f"Expected {'/'.join(gate.expected)}, but the answer is {some(gate.wrong)}."
+        )
 
 
 def explain(

@@ -1,16 +1,18 @@
 """Results as text: users' words made safe, numbers written one way, and lines of JSON and CSV."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, Overflow, localcontext
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
 
 from pokeclass.results import Block, Row
 
 _MANY = 200
+# A number is no formula, and neither are signs alone.
+_HARMLESS = re.compile(r"[-+]+|[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
@@ -72,28 +74,24 @@ def _compact(value: object) -> str:
 
 
 def csv_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    writer = csv.writer(_Echo(), lineterminator="\n")
     for place, block in enumerate(blocks):
-        rows: Iterable[Iterable[str]] = zip(*map(_cells, block.values()), strict=True)
-        yield from (
-            ",".join(row) + "\n" for row in (rows if place else chain([map(_cell, block)], rows))
-        )
+        if not place:
+            yield writer.writerow(map(_cell, block))
+        columns = (c.tolist() if hasattr(c, "tolist") else map(_cell, c) for c in block.values())
+        yield from map(writer.writerow, zip(*columns, strict=True))
 
 
-def _cells(column: Any) -> Iterable[str]:
-    if isinstance(column, list):
-        return map(_cell, column)
-    return (
-        map(str, column.tolist())
-        if len(column) < _MANY
-        else _compact(column.copy())[1:-1].split(",")
-    )
+class _Echo:
+    """A CSV writer returns what its file's `write` does, which here is the line itself."""
+
+    write = staticmethod(str)
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _cell(value: object) -> str:
+def _cell(value: object) -> object:
     if not isinstance(value, str):
-        return "" if value is None else str(value).lower()
-    # A spreadsheet would run such a cell as a formula; the apostrophe marks it as text.
-    text = "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
-    # No line end is left in it, so only these two need quotes.
-    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
+        return str(value).lower() if isinstance(value, bool) else value
+    # A spreadsheet would run such a cell as a formula, and the apostrophe marks it as text.
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(value)
+    return "'" * is_formula + printable(value)

@@ -1,19 +1,20 @@
-"""Rows in the clean schema. Free of pandas, so that typed-in stats need not load it."""
+"""A dex holds rows of Pokémon. It needs no pandas, so typed-in stats are answered quickly."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
-from typing import Any
+from typing import ClassVar, Self
 
 import numpy as np
 
 from pokeclass.core.arrays import Ints, Mask
 from pokeclass.core.lazy import Lazy
+from pokeclass.game.marks import name_hashes, value_hashes
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import FIELDS, FRAME, LISTS, STATS, is_text
-from pokeclass.messages import some_of
-
-Column = np.ndarray[Any, Any]
+from pokeclass.game.schema import FIELDS, LISTS, STATS, is_text
+from pokeclass.table.rows import Column as Column
+from pokeclass.table.rows import Table, numbered
+from pokeclass.table.rows import place as place
 
 
 def as_column(key: str, values: Sequence[object]) -> Column:
@@ -22,32 +23,25 @@ def as_column(key: str, values: Sequence[object]) -> Column:
 
 
 def blank(key: str) -> object:
-    """What an empty cell holds."""
+    """Return what an empty cell of this column holds."""
     return "" if is_text(key) else () if key in LISTS else np.nan
 
 
-def place(source: str, line: int) -> str:
-    if line < 0:
-        return f"entry {-line}"
-    return f"row {line - 1}" if source == FRAME else f"line {line}"
-
-
 @dataclass(frozen=True)
-class Dex:
-    source: str
-    # Each row's line in its file; -n for the nth entry of JSON; 0 for a row that was typed in.
-    lines: Ints
-    # If lazy, a column is parsed only for the rows that are still there when it is first used.
-    columns: Mapping[str, Column]
+class Dex(Table):
+    """A dex is a table whose label is the first type, and whose known columns have fixed kinds.
+
+    If its columns are lazy, each is parsed only for the rows that are left when it is first used.
+    """
+
     game: Game
+
+    LABEL: ClassVar[str] = "type1"
 
     @classmethod
     def typed_in(cls, values: Mapping[str, object], game: Game) -> "Dex":
         columns = {key: as_column(key, [value]) for key, value in values.items()}
         return cls("the description", np.zeros(1, dtype=np.intp), columns, game)
-
-    def __len__(self) -> int:
-        return len(self.lines)
 
     def __getitem__(self, key: str) -> Column:
         if key == "total":
@@ -58,11 +52,7 @@ class Dex:
             raise KeyError(key)
         return as_column(key, [blank(key)]).repeat(len(self))
 
-    def has(self, key: str) -> Mask:
-        column = self[key]
-        return column.astype(bool) if column.dtype == object else ~np.isnan(column)
-
-    def take(self, rows: Ints | Mask) -> "Dex":
+    def take(self, rows: Ints | Mask) -> Self:
         def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
             return {key: column[rows] for key, column in columns.items()}
 
@@ -72,30 +62,55 @@ class Dex:
         return replace(self, lines=self.lines[rows], columns=taken(self.columns))
 
     def only(self, keys: Collection[str]) -> "Dex":
-        """Of a lazy table: without its other columns, which are then never parsed."""
+        """Drop the other columns of a lazy dex, which are then never parsed."""
         lazy = self.columns
         assert isinstance(lazy, Lazy)
         texts = {key: text for key, text in lazy.sources.items() if key in keys}
         return replace(self, columns=Lazy(texts, lazy.make))
 
-    def with_columns(self, **columns: Column) -> "Dex":
-        return replace(self, columns={**self.columns, **columns})
+    @property
+    def naming(self) -> Game:
+        return self.game
 
-    def blocks(self, size: int) -> Iterator["Dex"]:
-        if len(self) <= size:
-            return iter([self])
-        return map(self.take, np.array_split(np.arange(len(self)), -(-len(self) // size)))
+    @property
+    def second_labels(self) -> Column:
+        return self["type2"]
 
     def typings(self) -> list[tuple[str, ...]]:
-        """Each row's one or two types, and none if the first is unknown."""
-        pairs = zip(self["type1"], self["type2"], strict=True)
-        return [
-            (first, second) if first and second else (first,) if first else ()
-            for first, second in pairs
-        ]
+        return self.both_labels()
+
+    def ids(self) -> list[int | None]:
+        return self.numbers()
+
+    def split_groups(self) -> Ints:
+        """Features play no part, so that every model and feature set is tested on the same rows."""
+        rows = zip(self["name"], self.lines, strict=True)
+        return self._families([name or f"{line:012}" for name, line in rows])
+
+    def fold_groups(self) -> Ints:
+        """A fold keeps a family together, or else a species, or else the rows with equal values."""
+        if (self.has("family") | self.has("id")).all():
+            return self._families([""] * len(self))
+        columns = (map(str, self.columns[column]) for column in sorted(self.columns))
+        return self._families(list(map(" ".join, zip(*columns, strict=True))))
+
+    def _families(self, otherwise: Sequence[str]) -> Ints:
+        rows = zip(self["family"], self.numbers(), otherwise, strict=True)
+        return numbered(
+            [
+                f"family {family}" if family else other if number is None else f"number {number}"
+                for family, number, other in rows
+            ]
+        )
+
+    def value_marks(self, features: Iterable[str]) -> list[str]:
+        return value_hashes(self, features)
+
+    def name_marks(self) -> list[str]:
+        return name_hashes(self)
 
     def whole_typings(self) -> list[tuple[str, ...]]:
-        """With the third types that some fan games have."""
+        """Return the typings with the third types that some fan games have."""
         if "type3" not in self.columns:
             return self.typings()
         more = (filter(None, cell.split("|")) for cell in self["type3"])
@@ -104,18 +119,9 @@ class Dex:
     def numbers(self) -> list[int | None]:
         return [None if isnan(number) else int(number) for number in self["id"].tolist()]
 
-    def where(self, row: int) -> str:
-        name = self.columns["name"][row] if "name" in self.columns else ""
-        if not self.lines[row]:
-            return name or self.source
-        return place(self.source, self.lines[row]) + (f" ({name})" if name else "")
-
-    def locate(self, chosen: Mask) -> str:
-        return some_of(map(self.where, np.flatnonzero(chosen).tolist()), int(chosen.sum()))
-
 
 def respelled(dex: Dex, types: Iterable[str]) -> Dex:
-    """With its types written as in `types`, whose language or letter case may be another."""
+    """Write the dex's types as `types` has them, whose language or letter case may differ."""
     type_key = dex.game.type_key
     spelling = {type_key(name): name for name in types}
     changed = {}

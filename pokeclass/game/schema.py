@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pokeclass.game.rules import Game
 from pokeclass.game.sources.official import official
 from pokeclass.messages import option, quote, wrong_value
+from pokeclass.table.rows import FRAME as FRAME
+from pokeclass.table.rows import user_column as user_column
+from pokeclass.table.rows import user_header as user_header
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -70,9 +73,7 @@ FEATURE_SETS = {
 CONTEXT = ("id", "name", "type1", "type2", "type3", "family", "total", *STATS)
 
 BUNDLED = ("classic", "national")
-FRAME = "the DataFrame"
 HIGHEST_STAT = 255
-_OWN = "own:"
 # Among features: every other column that can be one.
 REST = "rest"
 
@@ -120,18 +121,8 @@ class DexSource:
         return f"{self.data}, {how}"
 
 
-def user_column(header: str) -> str:
-    """The key of any column of the user's table. It holds the cells' text."""
-    return _OWN + header
-
-
-def user_header(key: str) -> str | None:
-    """The header that `user_column` made this key from, if it did."""
-    return key.removeprefix(_OWN) if key.startswith(_OWN) else None
-
-
 def is_text(key: str) -> bool:
-    return key in TEXTS or key.startswith(_OWN)
+    return key in TEXTS or user_header(key) is not None
 
 
 def stored_columns(features: Iterable[str]) -> list[str]:

@@ -122,6 +122,10 @@ class Classifier:
         return self.settings.source.words
 
     @property
+    def naming(self) -> Game:
+        return self.game
+
+    @property
     def game(self) -> Game:
         return self.settings.source.game
 

@@ -13,7 +13,7 @@ from pokeclass.core.models import DUAL, model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.game.dex import Dex
-from pokeclass.game.marks import fingerprint, name_hashes, value_hashes
+from pokeclass.game.marks import name_hashes, value_hashes
 from pokeclass.game.schema import Words
 from pokeclass.learn.classifier import Classifier, ColumnSummary, TrainingSummary
 from pokeclass.learn.model_file.document import ARRAYS
@@ -25,6 +25,7 @@ from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import note, portion
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.features import vocabulary_of
+from pokeclass.table.rows import fingerprint
 from pokeclass.typings import dual
 from pokeclass.typings.clues import FEWEST_FAMILIES, RECIPES, SMALL_GAME_RECIPES
 from pokeclass.typings.dual_classifier import DualClassifier

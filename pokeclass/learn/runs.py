@@ -9,7 +9,7 @@ from pokeclass.core.arrays import Mask
 from pokeclass.core.metrics import mcnemar
 from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.loading import load
-from pokeclass.game.marks import fingerprint, value_hashes
+from pokeclass.game.marks import value_hashes
 from pokeclass.game.schema import DexSource, Split, stored_columns
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.fitting import fit
@@ -31,6 +31,7 @@ from pokeclass.learn.tuning import class_numbers
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, note, portion, tracked
 from pokeclass.table.kinds import with_kinds
+from pokeclass.table.rows import fingerprint
 
 
 def run_all(

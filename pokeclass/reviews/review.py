@@ -8,7 +8,6 @@ from typing import Unpack
 
 import numpy as np
 
-from pokeclass.answers.prediction import Typing
 from pokeclass.api.arguments import Table, make_source, public
 from pokeclass.core import metrics
 from pokeclass.core.folds import assign_folds
@@ -31,6 +30,7 @@ from pokeclass.results import Result, Row
 from pokeclass.reviews.audit import Balance, balance, problems
 from pokeclass.table.kinds import telling_columns, user_kinds, with_kinds
 from pokeclass.typings.adapting import adapting_settings
+from pokeclass.typings.answers import Typing
 from pokeclass.typings.chances import TypingChances, typing_numbers
 
 _TYPINGS_KEPT = 3

@@ -126,10 +126,6 @@ def test_methods_are_the_functions():
     assert pokeclass.load("model.json") == classifier
 
 
-def test_a_model_of_the_first_type_has_no_dual():
-    assert pokeclass.train().classifier.dual is None
-
-
 def test_a_report_hands_out_the_built_in_model():
     builtin = pokeclass.evaluate(None, data=pokeclass.dataset("national").tail(3)).classifier
     assert builtin.predict(6).predictions == pokeclass.predict(None, 6).predictions

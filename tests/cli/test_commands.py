@@ -233,7 +233,7 @@ def test_names_stay_text(cli, name):
     assert shown in Path("c.svg").read_text()
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-x", "@SUM(A1)"])
+@pytest.mark.parametrize("name", ["=1+1", "+1+A1", "-x", "@SUM(A1)"])
 def test_csv_cells_cannot_run_as_formulas(cli, name):
     cli("train --data", saved(water_normal().replace({"Samurott": name})))
     (row,) = csv.DictReader(io.StringIO(cli("predict 503 --format csv").out))

@@ -1,0 +1,126 @@
+"""Labels and categories are text as written. This module says when two texts are one value."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from typing import Protocol
+
+from pokeclass.names import key, label_key, unknown
+
+_NUMBER = re.compile(r"([-+−]?)(0|[1-9]\d*)(?:\.(\d*?)0*)?")
+_JOINER = re.compile(r"(?<=[^\W\d])[-_.'](?=[^\W\d])")
+# Of each pair, a textbook calls the first positive.
+_POSITIVE_FIRST = (
+    ("1", "0"),
+    ("1", "-1"),
+    ("yes", "no"),
+    ("y", "n"),
+    ("true", "false"),
+    ("t", "f"),
+    ("positive", "negative"),
+    ("+", "-"),
+)
+# A spelling is a slip if the usual one is ten times as common and it has few rows, or fifty times.
+_FEW_SLIPS, _RARER, _FAR_RARER = 5, 10, 50
+
+
+class Naming(Protocol):
+    """A subject orders and matches the names of its classes through these."""
+
+    def in_order(self, labels: Iterable[str]) -> list[str]: ...
+
+    def type_key(self, label: str) -> str:
+        """Return the same for two labels that may name one class."""
+
+    def choose_type(self, name: str, labels: Collection[str], noun: str = ...) -> str:
+        """Return the label that a name typed by the user means, or raise an error."""
+
+
+class AsWritten:
+    def in_order(self, labels: Iterable[str]) -> list[str]:
+        """The positive class of two comes first. Otherwise numbers rise and words are sorted."""
+        ordered = sorted(set(labels) - {""})
+        by_key = {loose_key(label): label for label in ordered}
+        for pair in _POSITIVE_FIRST if len(ordered) == 2 else ():
+            if set(pair) == set(by_key):
+                return [by_key[each] for each in pair]
+        if all(map(_NUMBER.fullmatch, ordered)):
+            ordered.sort(key=lambda label: float(exact_key(label)))
+        return ordered
+
+    def type_key(self, label: str) -> str:
+        return loose_key(label)
+
+    def choose_type(self, name: str, labels: Collection[str], noun: str = "class") -> str:
+        """`iris setosa` finds Iris-setosa, but `A-` never finds A+."""
+        for spell in (exact_key, loose_key, lambda label: _JOINER.sub("", label_key(label))):
+            if len(found := [label for label in labels if spell(label) == spell(name)]) == 1:
+                return found[0]
+        raise unknown(name, labels, noun)
+
+
+AS_WRITTEN = AsWritten()
+
+
+def exact_key(text: str) -> str:
+    """Return the same for texts that no user could mean to differ, such as 1 and 1.0."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if not (number := _NUMBER.fullmatch(text)):
+        return text
+    sign, whole, decimals = number.groups()
+    return "-" * (sign in ("-", "−")) + whole + (f".{decimals}" if decimals else "")
+
+
+def loose_key(text: str) -> str:
+    """Return the same also for texts that differ only in letter case or spaces."""
+    return exact_key(text).casefold().replace(" ", "")
+
+
+def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict[str, str]:
+    """Map each text to the spelling of its value. `uses` counts the rows that have each text.
+
+    A text that differs from a commoner one only in case or spaces is that value if it is rare
+    enough to be a slip, unless the file declares its values.
+    """
+    alike: dict[str, dict[str, list[str]]] = {}
+    for text in sorted(uses, key=lambda text: (-uses[text], len(text), text)):
+        alike.setdefault(loose_key(text), {}).setdefault(exact_key(text), []).append(text)
+    spellings: dict[str, str] = {}
+    for values in alike.values():
+        rows = {value: sum(map(uses.__getitem__, texts)) for value, texts in values.items()}
+        usual = max(rows, key=rows.__getitem__)
+        for value, texts in values.items():
+            is_slip = not are_declared and _is_slip(rows[value], rows[usual])
+            spellings |= dict.fromkeys(
+                texts, " ".join(values[usual if is_slip else value][0].split())
+            )
+    return spellings
+
+
+def _is_slip(rows: int, usual_rows: int) -> bool:
+    return rows == 1 or rows * (_RARER if rows <= _FEW_SLIPS else _FAR_RARER) <= usual_rows
+
+
+def look_alikes(values: Iterable[str]) -> list[list[str]]:
+    """Return the groups of values that differ only in case or spaces."""
+    alike: dict[str, list[str]] = {}
+    for value in sorted(values):
+        alike.setdefault(loose_key(value), []).append(value)
+    return [group for group in alike.values() if len(group) > 1]
+
+
+def stray_labels(uses: Mapping[str, int]) -> list[str]:
+    """Punctuation tells labels apart, but in a single row it is more likely a slip."""
+    usual = {key(label) for label in uses if uses[label] > 1}
+    return [label for label in uses if uses[label] == 1 and key(label) in usual]
+
+
+class Matcher:
+    """A matcher finds which of a model's values a text from another file stands for."""
+
+    def __init__(self, values: Collection[str]) -> None:
+        self._exact = {exact_key(value): value for value in values}
+        self._loose = {loose_key(value): value for value in reversed(list(values))}
+
+    def find(self, text: str) -> str | None:
+        return self._exact.get(exact_key(text)) or self._loose.get(loose_key(text))
