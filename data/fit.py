@@ -3,19 +3,20 @@
 import json
 from pathlib import Path
 
+import pokeclass
 from pokeclass.battles import scout
 from pokeclass.game.schema import DexSource
-from pokeclass.learn.fitting import fit
-from pokeclass.learn.model_file import storage
-from pokeclass.learn.selection import read_selection
+from pokeclass.typings.builtin import BUILTIN_FILE, BUILTIN_SETTINGS
+from pokeclass.typings.fitting import fit
+from pokeclass.typings.selection import read_selection
 
 
 def main() -> None:
     folder = Path(__file__).parent
-    selection = read_selection(storage.BUILTIN_SETTINGS)
-    storage.save(
-        fit(selection.train, selection.types, storage.BUILTIN_SETTINGS),
-        str(folder / storage.BUILTIN_FILE),
+    selection = read_selection(BUILTIN_SETTINGS)
+    pokeclass.save(
+        fit(selection.train, selection.types, BUILTIN_SETTINGS),
+        str(folder / BUILTIN_FILE),
     )
     document = scout.Scout.train(DexSource("national")).to_document()
     (folder / scout.SHIPPED_FILE).write_text(json.dumps(document) + "\n", encoding="ascii")

@@ -5,17 +5,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pokeclass.answers.answers import Answers as Answers
+    from pokeclass.answers.explaining import Reasons as Reasons
     from pokeclass.answers.prediction import Prediction as Prediction
-    from pokeclass.api.explaining import Reasons as Reasons
-    from pokeclass.api.explaining import explain as explain
-    from pokeclass.api.gaussians import Likelihood as Likelihood
-    from pokeclass.api.gaussians import likelihood as likelihood
-    from pokeclass.api.inspecting import Parameters as Parameters
+    from pokeclass.api.inspecting import likelihood as likelihood
     from pokeclass.api.inspecting import parameters as parameters
+    from pokeclass.api.inspecting import sample as sample
     from pokeclass.api.pictures import plot as plot
+    from pokeclass.api.predicting import explain as explain
     from pokeclass.api.predicting import predict as predict
-    from pokeclass.api.sampling import Draws as Draws
-    from pokeclass.api.sampling import sample as sample
     from pokeclass.api.training import compare as compare
     from pokeclass.api.training import dataset as dataset
     from pokeclass.api.training import evaluate as evaluate
@@ -32,10 +29,13 @@ if TYPE_CHECKING:
     from pokeclass.battles.scouting import scout as scout
     from pokeclass.core.knobs import Descent as Descent
     from pokeclass.learn.classifier import Classifier as Classifier
+    from pokeclass.learn.likelihood import Likelihood as Likelihood
+    from pokeclass.learn.parameters import Parameters as Parameters
     from pokeclass.learn.report import Comparison as Comparison
     from pokeclass.learn.report import Evaluation as Evaluation
     from pokeclass.learn.report import Report as Report
     from pokeclass.learn.report import Score as Score
+    from pokeclass.learn.sampling import Draws as Draws
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.review import Review as Review
     from pokeclass.reviews.review import review as review
@@ -47,17 +47,18 @@ __version__ = "1.2.0"
 _MODULES = {
     "answers.answers": "Answers",
     "battles.fight": "Battle Turn battle",
-    "api.explaining": "Reasons explain",
-    "api.gaussians": "Likelihood likelihood",
-    "api.inspecting": "Parameters parameters",
+    "answers.explaining": "Reasons",
+    "learn.likelihood": "Likelihood",
+    "learn.parameters": "Parameters",
+    "api.inspecting": "likelihood parameters sample",
     "battles.matchup": "Matchup Matchups matchup",
     "api.pictures": "plot",
-    "api.predicting": "predict",
+    "api.predicting": "explain predict",
     "answers.prediction": "Prediction",
     "battles.answers": "Attack",
     "typings.answers": "Typing",
     "reviews.review": "Review review",
-    "api.sampling": "Draws sample",
+    "learn.sampling": "Draws",
     "battles.scouting": "scout",
     "api.training": "compare dataset evaluate load save train",
     "learn.classifier": "Classifier",

@@ -64,12 +64,6 @@ class Answers(Result):
     def as_blocks(self) -> Iterator[Block]:
         return (batch.columns() for batch in self.batches)
 
-    def as_submission(self) -> Iterator[Block]:
-        numbers = count(1)
-        for batch in self.batches:
-            ids = batch.ids if self.id_header else list(islice(numbers, len(batch)))
-            yield {self.id_header or "id": ids, self.label_header: batch.predicted}
-
     def to_frame(self) -> "DataFrame":
         """Labels that are numbers or truth values come back as such, to compare with a column."""
         frame = super().to_frame()
@@ -87,6 +81,22 @@ class Answers(Result):
         pairs = (pair for b in self.batches for pair in zip(b.names, b.predicted, strict=True))
         each = (f"{name or 'unknown'}: {predicted}" for name, predicted in pairs)
         return f"<Answers: {some_of(each, self.size)}>"
+
+
+@dataclass(frozen=True)
+class Submission(Result):
+    """A competition or a course wants just each row's ID and its answer."""
+
+    answers: Answers
+
+    def as_blocks(self) -> Iterator[Block]:
+        answers, numbers = self.answers, count(1)
+        for batch in answers.batches:
+            ids = batch.ids if answers.id_header else list(islice(numbers, len(batch)))
+            yield {answers.id_header or "id": ids, answers.label_header: batch.predicted}
+
+    def all_notes(self) -> list[str]:
+        return self.answers.notes
 
 
 def _label_values(labels: set[str]) -> Mapping[str, object]:

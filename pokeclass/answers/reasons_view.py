@@ -6,13 +6,13 @@ from math import log
 
 from rich.console import RenderableType
 
+from pokeclass.answers.explaining import Bayes, Reasons
 from pokeclass.answers.view import verdict
-from pokeclass.api.explaining import Bayes, Reasons
-from pokeclass.api.gaussians import Likelihood
 from pokeclass.display.output import chance, exponential, figure
 from pokeclass.display.widgets import folded, plain, table
-from pokeclass.game.schema import Words
 from pokeclass.learn.classifier import Contribution
+from pokeclass.learn.likelihood import Likelihood
+from pokeclass.table.source import Words
 
 _TYPES_SHOWN = 5
 _FEATURES_SHOWN = 10

@@ -12,7 +12,7 @@ from pokeclass.battles.view import ranked_moves, weaknesses
 from pokeclass.display.output import chance
 from pokeclass.display.palette import color
 from pokeclass.display.widgets import Bar, long_table, plain, table
-from pokeclass.game.schema import Words
+from pokeclass.table.source import Words
 
 _TYPES_SHOWN = 5
 _ATTACKS_SHOWN = 3
@@ -30,7 +30,7 @@ def verdict(prediction: Prediction, words: Words) -> RenderableType:
 
 
 def _title(number: int | str | None, name: str | None, words: Words) -> str:
-    return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.pokemon}")
+    return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.row}")
 
 
 def _answer(prediction: Prediction) -> tuple[str, str]:
@@ -45,14 +45,14 @@ def _in_full(predictions: Iterable[Prediction], words: Words) -> Iterator[Render
         if place:
             yield ""
         yield verdict(prediction, words)
-        yield from _belief(prediction)
+        yield from _belief(prediction, words)
         if prediction.actual:
             seen = " (it was in the training set)" if prediction.in_training_set else ""
             yield plain(f"Actual {words.type}: {'/'.join(prediction.actual)}{seen}")
         yield from _advice(prediction)
 
 
-def _belief(prediction: Prediction) -> Iterator[RenderableType]:
+def _belief(prediction: Prediction, words: Words) -> Iterator[RenderableType]:
     if prediction.scores:
         highest = islice(prediction.scores.items(), _TYPES_SHOWN)
         yield table(["", ""], ([f"  {t}", f"{s:+.3f}"] for t, s in highest), tight=True)
@@ -64,7 +64,7 @@ def _belief(prediction: Prediction) -> Iterator[RenderableType]:
         likeliest = [
             (t.types, t.probability) for t in prediction.typings[:_TYPES_SHOWN] if t.probability
         ]
-    bars = ((f"  {'/'.join(t)}", chance(p), Bar(p, color(t[0]))) for t, p in likeliest)
+    bars = ((f"  {'/'.join(t)}", chance(p), Bar(p, color(t[0], words.color))) for t, p in likeliest)
     yield table(["", "", ""], bars, left=(0, 2), tight=True)
     if prediction.typings:
         yield plain("First type: " + ", ".join(f"{t} {chance(p)}" for t, p in first_types[:3] if p))
@@ -101,7 +101,7 @@ def probe_lines(prediction: Prediction) -> Iterator[RenderableType]:
 
 
 def _list(answers: Answers, words: Words) -> Iterator[RenderableType]:
-    titles = words.pokemon.capitalize(), "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
+    titles = words.row.capitalize(), "Answer", "Chance", "Actual", "Trained", "Attack", "Probe"
     rows: list[tuple[str, ...]] = []
     for block in answers.as_blocks():
         blank, has_typings = [None] * len(block["id"]), "typing" in block

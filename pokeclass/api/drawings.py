@@ -6,7 +6,14 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from pokeclass.learn.pictures import boundary_figure, curve_figures, score_figures, sigmoid_figure
-from pokeclass.reviews.dex_figure import draw_dex
+
+
+def _draw_dex(figure: Figure, rows: Any) -> None:
+    # Imported here, since the pictures of a plain table need nothing about Pokémon.
+    from pokeclass.reviews.dex_figure import draw_dex
+
+    draw_dex(figure, rows)
+
 
 DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "boundary": boundary_figure.draw,
@@ -14,7 +21,7 @@ DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "loss": curve_figures.draw_race,
     "surface": curve_figures.draw_surfaces,
     "learning": curve_figures.draw_learning,
-    "dex": draw_dex,
+    "dex": _draw_dex,
     "confusion": score_figures.draw_confusion,
     "calibration": score_figures.draw_calibration,
 }

@@ -1,4 +1,4 @@
-"""The lecture's pictures. Each kind has a function from its keywords to its numbers."""
+"""Each kind of picture has a function from its keywords to its numbers."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,34 +7,20 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import (
-    LabelledTable,
-    Table,
-    make_source,
-    plain_argument,
-    public,
-)
-from pokeclass.api.training import evaluate, lecture_source
+from pokeclass.api.subjects import subject_of, training_source
+from pokeclass.api.training import evaluate
+from pokeclass.arguments import LabelKeywords, RowKeywords, TrainingKeywords, plain_argument, public
 from pokeclass.core.knobs import Descent
-from pokeclass.game.dex import Dex
-from pokeclass.game.loading import load
-from pokeclass.game.schema import DexSource
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.pictures.boundaries import Boundaries, boundaries, log_odds
+from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
 from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
 from pokeclass.learn.report import Report
-from pokeclass.learn.selection import read_selection
-from pokeclass.learn.settings import (
-    Settings,
-    check_descent,
-    feature_names,
-    make_settings,
-    parse_models,
-)
+from pokeclass.learn.settings import check_descent, parse_models
 from pokeclass.messages import PokeclassError, needs_extra, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import note
+from pokeclass.table.rows import Table, feature_names
 
 if TYPE_CHECKING:
     from pokeclass.display.picture import Picture
@@ -48,7 +34,7 @@ def plot(
     size: str | tuple[float, float] | None = None,
     **options: Any,
 ) -> "Picture":
-    """A Matplotlib figure. The keywords are the options of `pokeclass plot KIND`.
+    """Draw a Matplotlib figure. The keywords are the options of `pokeclass plot KIND`.
 
     `confusion` and `calibration` draw a classifier. `boundary`, `sigmoid`, `loss`, `surface` and
     `learning` fit their own models. `dex` draws a table's typings.
@@ -72,33 +58,34 @@ def plot(
     return Picture.of(DRAWINGS[kind], subject, wanted)
 
 
-@public("model")
-def _runs(
+@public("model", "is_plane")
+def _experiment(
     model: Names,
     features: Names | None,
     tune: bool | None = None,
+    is_plane: bool = False,
     *,
     types: Names | None = None,
+    products: bool = False,
     seed: int = 0,
-    **table: Unpack[LabelledTable],
-) -> list[Settings]:
-    source = lecture_source(table)
-    models = parse_models(plain_argument("model", model, like="features"))
-    return [make_settings(name, features, types, source, tune, seed) for name in models]
-
-
-def _on_two(model: Names, features: Names | None, tune: bool | None, **rows: Any) -> list[Settings]:
-    """By default the lecture's two features or, in a table of other things, its first two."""
-    if features is not None or not rows.get("label"):
-        return _runs(
-            model, defaults.LECTURE_FEATURES[0] if features is None else features, tune, **rows
-        )
-    runs = _runs(model, None, tune, **rows)
-    _, train, _, settings = read_selection(runs[0])
-    two = tuple(name for name in settings.features if train[name].dtype != object)[:2]
-    if len(two) < len(settings.features):
+    **table: Unpack[TrainingKeywords],
+) -> Experiment:
+    """A plane is by default of the lecture's two features, or of a table's first two numbers."""
+    source = training_source(table, [features])
+    subject, is_lecture = subject_of(source), source.game_name is not None and not source.label
+    if is_plane and features is None and is_lecture:
+        features = defaults.LECTURE_FEATURES[0]
+    runs = [
+        replace(subject.settings(name, features, types, source, tune, seed), products=products)
+        for name in parse_models(plain_argument("model", model, like="features"))
+    ]
+    selection = subject.select(replace(runs[0], tune=None))
+    every = selection.settings.features
+    two = tuple(name for name in every if selection.train[name].dtype != object)[:2]
+    if is_plane and features is None and 0 < len(two) < len(every):
         note(f"Drawn on {' and '.join(feature_names(two))}. {option('features')} chooses others.")
-    return [replace(run, features=two or settings.features) for run in runs]
+        selection = subject.select(replace(runs[0], features=two, tune=None))
+    return Experiment(subject, selection, runs)
 
 
 def boundary(
@@ -108,7 +95,7 @@ def boundary(
     **rows: Any,
 ) -> Boundaries:
     """The terminal's drawing starts here too, so that it needs no Matplotlib."""
-    return boundaries(_on_two(model, features, tune, **rows))
+    return boundaries(_experiment(model, features, tune, True, **rows))
 
 
 def _sigmoid(
@@ -117,10 +104,10 @@ def _sigmoid(
     tune: bool | None = None,
     **rows: Any,
 ) -> Boundaries:
-    settings, *others = _runs(model, features, tune, **rows)
-    if others:
+    experiment = _experiment(model, features, tune, **rows)
+    if experiment.runs[1:]:
         raise PokeclassError(f"The sigmoid is of one model. Give {option('model')} one name.")
-    return log_odds(settings)
+    return log_odds(experiment)
 
 
 def _learning(
@@ -129,7 +116,7 @@ def _learning(
     tune: bool | None = None,
     **rows: Any,
 ) -> list[LearningCurve]:
-    return learning_curves(_runs(model, features, tune, **rows))
+    return learning_curves(_experiment(model, features, tune, **rows))
 
 
 def _loss(
@@ -142,15 +129,15 @@ def _loss(
         plain_argument("learning_rate", learning_rate), plain_argument("steps", steps)
     )
     check_descent(descent)
-    return race(_runs("logistic", features, **rows)[0], descent)
+    return race(_experiment("logistic", features, **rows), descent)
 
 
 def _surface(features: Names | None = None, **rows: Any) -> Surfaces:
-    return surfaces(_on_two("logistic", features, None, **rows)[0])
+    return surfaces(_experiment("logistic", features, None, True, **rows))
 
 
 @public()
-def _tested(classifier: Classifier | None, **table: Unpack[LabelledTable]) -> Report:
+def _tested(classifier: Classifier | None, **table: Unpack[LabelKeywords]) -> Report:
     report = evaluate(classifier, **table)
     if report.test is None:
         raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
@@ -158,11 +145,17 @@ def _tested(classifier: Classifier | None, **table: Unpack[LabelledTable]) -> Re
 
 
 @public()
-def _typings(**table: Unpack[Table]) -> Dex:
+def _typings(**table: Unpack[RowKeywords]) -> Table:
+    from pokeclass.game.arguments import make_source
+    from pokeclass.game.loading import load
+    from pokeclass.game.schema import DexSource
+
     return load(make_source(table, DexSource("national")), ["type1"])
 
 
-_ROW_KEYWORDS = [p.name for p in signature(_runs).parameters.values() if p.kind is p.KEYWORD_ONLY]
+_ROW_KEYWORDS = [
+    p.name for p in signature(_experiment).parameters.values() if p.kind is p.KEYWORD_ONLY
+]
 _KINDS: dict[str, Callable[..., object]] = {
     "boundary": boundary,
     "sigmoid": _sigmoid,

@@ -1,29 +1,34 @@
 """Fit models, score them, and keep them in files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.arguments import LabelledTable, make_source, plain_argument, public
+from pokeclass.api.subjects import in_its_game, source_for, subject_in, subject_of, training_source
+from pokeclass.arguments import (
+    Data,
+    LabelKeywords,
+    TrainingKeywords,
+    file_keywords,
+    plain_argument,
+    public,
+)
 from pokeclass.core.knobs import Descent
-from pokeclass.core.models import DUAL, MODELS
-from pokeclass.game.bundled import dex_of
-from pokeclass.game.files import data_file
-from pokeclass.game.rules import Game
-from pokeclass.game.schema import BUNDLED, DexSource
+from pokeclass.core.models import MODELS
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.evaluating import score_saved
 from pokeclass.learn.model_file import storage
 from pokeclass.learn.report import Comparison, Report
-from pokeclass.learn.runs import against_best, run_all, score_saved
-from pokeclass.learn.settings import make_settings, parse_models, varied
+from pokeclass.learn.runs import against_best, run_all
+from pokeclass.learn.settings import parse_models, varied
+from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, choose
-from pokeclass.typings.adapting import in_game, refitted
+from pokeclass.table.source import Source
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
 
 Numbers = float | str | Iterable[float] | None
 
@@ -34,28 +39,30 @@ def train(
     model: str = defaults.MODEL,
     features: Names | None = None,
     types: Names | None = None,
+    products: bool = False,
     tune: bool | None = None,
     shrinkage: float | None = None,
     l2: float | None = None,
     smoothing: float | None = None,
     priors: Any = None,
     descent: Descent | None = None,
+    test: "Data | None" = None,
     cv: int | None = None,
     mistakes: int | None = None,
     seed: int = 0,
-    **table: Unpack[LabelledTable],
+    **table: Unpack[TrainingKeywords],
 ) -> Report:
     """Fit one model and test it. The report's `classifier` is the model; nothing is saved.
 
     With no `types` it is Water against Normal; for `dual`, or a table of other things, it is all.
     """
-    source = lecture_source(table)
-    settings = make_settings(model, features, types, source, tune, seed)
+    source, test_file = _sources(table, [features], test)
+    subject = subject_of(source)
+    settings = subject.settings(model, features, types, source, tune, seed)
     given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "priors": priors}
-    runs = varied(
-        [replace(settings, descent=descent)], **{k: [v] for k, v in given.items() if v is not None}
-    )
-    return run_all(runs, cv, mistakes)[0]
+    knobs = {name: [value] for name, value in given.items() if value is not None}
+    runs = varied([replace(settings, descent=descent, products=products)], **knobs)
+    return run_all(subject, runs, cv, mistakes, test_file)[0]
 
 
 @public("model", "features", "shrinkage", "l2", "smoothing")
@@ -64,39 +71,37 @@ def compare(
     model: Names | None = None,
     features: str | Iterable[Names] | None = None,
     types: Names | None = None,
+    products: bool = False,
     tune: bool | None = None,
     shrinkage: Numbers = None,
     l2: Numbers = None,
     smoothing: Numbers = None,
     priors: Any = None,
+    test: "Data | None" = None,
     cv: int | None = None,
     seed: int = 0,
-    **table: Unpack[LabelledTable],
+    **table: Unpack[TrainingKeywords],
 ) -> Comparison:
-    """A report for each model on each set of features; by default, the lecture's table."""
-    source = lecture_source(table)
+    """Make a report for each model on each set of features. The default is the lecture's table."""
+    sets = [each if each is None else plain_argument("features", each) for each in _each(features)]
+    source, test_file = _sources(table, sets, test)
     models = parse_models(
         MODELS if model is None else plain_argument("model", model, like="features")
     )
-    if types is None and DUAL in models:
+    if types is None and defaults.DUAL in models:
         types = "all"
-    usual: Sequence[object] = [None] if source.label else list(defaults.LECTURE_FEATURES)
+    subject = subject_of(source)
+    is_lecture = source.game_name is not None and not source.label
+    usual: Sequence[str | None] = defaults.LECTURE_FEATURES if is_lecture else [None]
     runs = [
-        make_settings(
-            name,
-            None if chosen is None else plain_argument("features", chosen),
-            types,
-            source,
-            tune,
-            seed,
-        )
-        for chosen in _each(features) or usual
+        replace(subject.settings(name, chosen, types, source, tune, seed), products=products)
+        for chosen in sets or usual
         for name in models
     ]
     knobs = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing}
     lists = {k: plain_argument(k, v, like="mean") for k, v in knobs.items() if v is not None}
     runs = varied(runs, **lists, priors=[] if priors is None else [priors])
-    return Comparison(against_best(run_all(runs, cv)))
+    return Comparison(against_best(run_all(subject, runs, cv, test=test_file)))
 
 
 @public()
@@ -105,51 +110,59 @@ def evaluate(
     *,
     mistakes: int | None = None,
     builtin: bool = False,
-    **table: Unpack[LabelledTable],
+    **table: Unpack[LabelKeywords],
 ) -> Report:
-    """Score a classifier without refitting. `split=None` scores every row."""
-    classifier, game = None if builtin else classifier, table.get("game")
-    if classifier is None and isinstance(game, Game) and not game.is_latest:
-        # The shipped weights have met most official species, so they cannot be tested on those.
-        has_later = game.is_shipped and (dex_of(game)["id"] >= defaults.SPLIT).any()
-        own = DexSource(game.dex, split=defaults.SPLIT if has_later else defaults.SHARE, game=game)
-        source = make_source(table, own)
-        classifier = refitted(source if source.data == game.dex else replace(own, split=None))
-        return score_saved(classifier, source, mistakes)
-    classifier = in_game(classifier, game)
-    return score_saved(classifier, make_source(table, classifier.settings.source), mistakes)
+    """Score a classifier without refitting.
+
+    Its own split holds in a table that has most of its training rows. Any other is scored whole.
+    """
+    source: Source
+    if builtin or classifier is None:
+        from pokeclass.pokedex.sources import builtin_to_test
+
+        classifier, source = builtin_to_test(table)
+    else:
+        classifier, keywords = in_its_game(classifier, table)
+        source = source_for(classifier, keywords)
+    return score_saved(subject_of(source), classifier, source, mistakes, "split" in table)
 
 
 @public()
 def save(classifier: Classifier, path: str | os.PathLike[str]) -> None:
     """Write a model file, whole or not at all."""
-    storage.save(plain_argument("classifier", classifier), os.fspath(path))
+    subject = subject_of(plain_argument("classifier", classifier).settings.source)
+    storage.save(subject.to_document(classifier), os.fspath(path))
 
 
 @public()
 def load(path: str | os.PathLike[str]) -> Classifier:
     """Read a model file, and refuse it if any part is missing or malformed."""
-    return storage.load(os.fspath(path))
+    return storage.load(os.fspath(path), lambda saved: subject_in(saved).from_document(saved))
+
+
+def _sources(
+    table: Mapping[str, Any], features: Iterable[Names | None], test: "Data | None"
+) -> tuple[Source, Source | None]:
+    """With a test file, every row of the data trains."""
+    if test is None:
+        return training_source(table, features), None
+    if table.get("split") is not None:
+        raise PokeclassError(
+            f"{option('test')} and {option('split')} each say which rows test. Give one of the two."
+        )
+    file = Source(**file_keywords(test, table.get("encoding")))
+    return training_source({**table, "split": None}, features), file
 
 
 @public()
 def dataset(name: str = defaults.DATA) -> "DataFrame":
-    """A bundled table, `classic` or `national`, with the headers of its file."""
+    """Return a bundled table, `classic` or `national`, with the headers of its file."""
     from pandas import read_csv
 
-    file = choose(name, {known: f"{known}.csv" for known in BUNDLED}, "data set")
+    from pokeclass.game.files import data_file
+
+    file = choose(name, {known: f"{known}.csv" for known in defaults.BUNDLED}, "data set")
     return read_csv(data_file(file), keep_default_na=False, na_values=[""])
-
-
-def lecture_source(table: LabelledTable) -> DexSource:
-    game, label = table.get("game"), table.get("label")
-    is_numbered = not label and (not isinstance(game, Game) or game.is_shipped)
-    return make_source(
-        table,
-        DexSource(
-            defaults.DATA, split=defaults.SPLIT if is_numbered else defaults.SHARE, label=label
-        ),
-    )
 
 
 def _each(values: object) -> list[object]:

@@ -11,21 +11,22 @@ from pokeclass.battles.damage import with_effects
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Knobs
 from pokeclass.game.dex import Dex
+from pokeclass.game.features import feature_named
 from pokeclass.game.files import data_file
 from pokeclass.game.loading import load
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.schema import FEATURE_SETS, MEASURES, Columns, DexSource
 from pokeclass.game.sources.official import official
 from pokeclass.learn.model_file.shapes import packed, unpacked
-from pokeclass.learn.settings import Settings
 from pokeclass.messages import PokeclassError, option
-from pokeclass.table.encoder import check_width, feature_named
+from pokeclass.table.encoder import check_width
 from pokeclass.typings.affinities import AFFINITY
 from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import RECIPES, SAMPLED_NAMES, Recipe
 from pokeclass.typings.dual import ROUGH
 from pokeclass.typings.dual_document import from_typing_document, to_typing_document
 from pokeclass.typings.model import TypingModel
+from pokeclass.typings.settings import DexSettings
 
 OBSERVABLE = FEATURE_SETS["profile"]
 SHIPPED_FILE = "scout.json"
@@ -81,10 +82,10 @@ class Scout:
     @classmethod
     def train(cls, source: DexSource, shared: Columns = ()) -> "Scout":
         # Only training needs such imports, and the shipped scout should start quickly.
-        from pokeclass.learn.selection import placing_columns, select
+        from pokeclass.typings.selection import placing_columns, select_in_dex
 
         dex = load(source, placing_columns(source.split), OBSERVABLE, shared)
-        types, rows, *_ = select(dex, Settings("dual", (), None, source, tune=False))
+        types, rows, *_ = select_in_dex(dex, DexSettings("dual", (), None, source, tune=False))
         return cls.fit(rows, types)
 
     @classmethod
@@ -92,7 +93,6 @@ class Scout:
         from random import Random
 
         from pokeclass.battles.sightings import simulate
-        from pokeclass.learn.selection import families
         from pokeclass.typings.trainer import TypingTrainer
 
         names = tuple(name for name in OBSERVABLE if feature_named(name).is_known(rows).any())
@@ -107,7 +107,7 @@ class Scout:
         check_width(sum(len(feature.labels) for feature in features))
         trainer = TypingTrainer(
             sightings,
-            families(rows)[origins],
+            rows.fold_groups()[origins],
             tuple(types),
             features,
             RECIPES | {"moves": SEEN_MOVES},

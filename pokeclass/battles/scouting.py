@@ -113,7 +113,7 @@ def scouted(
         note(f"Ignored, since the scout's data lacks them: {', '.join(unusable)}.")
     is_used = seen.has("hits")
     for feature in features:
-        feature.note_slips(seen)
+        feature.warn_unknown_values(seen)
         is_used = is_used | feature.is_known(seen)
     note_extrapolation(seen, scout.ranges)
     note_unknown_items(seen)

@@ -1,5 +1,6 @@
-"""The commands that ask a model something: predict, explain and sample."""
+"""The commands predict, explain and sample ask a model something."""
 
+import os
 from dataclasses import replace
 from typing import Annotated, Any, cast
 
@@ -34,7 +35,7 @@ def predict(
     model: o.AnyModel,
     table: o.OwnTable,
     expect: Expect = None,
-    output: o.Output,
+    output: Annotated[str, o.output("table", "submission")],
 ) -> None:
     """Give type probabilities for Pokémon or raw stats.
 
@@ -43,7 +44,7 @@ def predict(
     \b
     pokeclass predict 503 pikachu "mega charizard x"
     """
-    from pokeclass.answers.answers import streaming
+    from pokeclass.answers.answers import Submission, streaming
     from pokeclass.answers.view import answer_tables
     from pokeclass.cli.expectation import Expectation
 
@@ -58,7 +59,10 @@ def predict(
     gate = None if expect is None else Expectation(expect, model.classifier)
     if gate:
         answers = replace(answers, batches=map(gate.check, answers.batches))
-    terminal.show(answers, output, lambda: answer_tables(answers, model.words), model.credit)
+    if output == "submission":
+        terminal.show(Submission(answers), "csv", list)
+    else:
+        terminal.show(answers, output, lambda: answer_tables(answers, model.words), model.credit)
     if gate and gate.wrong:
         terminal.fall_short(
             f"Expected {'/'.join(gate.expected)}, but the answer is {some(gate.wrong)}."
@@ -123,9 +127,7 @@ def explain(
 
 def _game_of(table: dict[str, Any]) -> str | None:
     """A model's parameters need no rows, but a folder that is given as data is a game."""
-    from pokeclass.game.sources import is_folder
-
-    if is_folder(table["data"] or ""):
+    if table["data"] and os.path.isdir(table["data"]):  # noqa: PTH112
         return f"{table['data']}/"
     if table["data"] or table["columns"] or table["encoding"]:
         terminal.tell(

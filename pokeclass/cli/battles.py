@@ -9,7 +9,6 @@ from typer import Argument, Exit
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.game.schema import Words
 from pokeclass.messages import PokeclassError
 
 _SEEN = "What was seen"
@@ -67,6 +66,7 @@ def scout(
     """
     from pokeclass.answers.answers import streaming
     from pokeclass.answers.view import answer_tables
+    from pokeclass.game.schema import DexWords
 
     with terminal.progress_bar(), streaming():
         answers = pokeclass.scout(
@@ -84,7 +84,7 @@ def scout(
             file=file,
             **table,
         )
-    terminal.show(answers, output, lambda: answer_tables(answers, Words()))
+    terminal.show(answers, output, lambda: answer_tables(answers, DexWords()))
 
 
 def matchup(

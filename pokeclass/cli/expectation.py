@@ -31,13 +31,13 @@ class Expectation:
     def _labels(self, batch: Batch, is_typing: bool) -> list[str]:
         """Return a first label or, from a model that gives typings, a pair."""
         classifier, types = self.classifier, sorted(batch.types)
-        if classifier and not is_typing:
+        if classifier and is_typing:
+            return classifier.choose_answer(self.text, is_pair=True)
+        if classifier:
             noun = f"{classifier.words.type} for this model:"
             return [classifier.naming.choose_type(self.text, types, noun)]
         from pokeclass.game.sources.official import official
 
-        game = (classifier and classifier.game) or official()
-        if not is_typing:
-            return [game.choose_type(self.text, types, "type for this model:")]
-        # Of a choice of types, any other may come second.
-        return game.choose_typing(self.text, (classifier and classifier.typing_types) or types)
+        if is_typing:
+            return official().choose_typing(self.text, types)
+        return [official().choose_type(self.text, types, "type for this model:")]

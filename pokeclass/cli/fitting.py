@@ -1,4 +1,4 @@
-"""The commands that fit or score models: train, evaluate, compare and review."""
+"""The commands train, evaluate and compare fit or score models."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -48,7 +48,8 @@ def train(
     features: Annotated[list[str] | None, o.features("all; full for dual in another game")] = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
+    products: o.Products = False,
     tune: o.Tune = None,
     shrinkage: Annotated[float | None, _knob("shrinkage")] = None,
     l2: Annotated[float | None, _knob("l2")] = None,
@@ -58,6 +59,7 @@ def train(
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
     loss: Loss = None,
+    test: o.Test = None,
     cv: o.Folds = None,
     seed: o.Seed = 0,
     model_file: o.ModelFile = None,
@@ -96,7 +98,9 @@ def train(
             cv=cv,
             mistakes=mistakes,
             seed=seed,
-            label=label,
+            products=products,
+            test=test,
+            **roles,
             **table,
         )
     shortfall = _shortfall(report, least)
@@ -111,7 +115,7 @@ def evaluate(
     *,
     model: o.AnyModel,
     table: o.OwnSplitTable,
-    label: o.Label = None,
+    labels: o.Labels,
     mistakes: Mistakes = None,
     min_accuracy: MinAccuracy = None,
     output: o.Output,
@@ -129,7 +133,7 @@ def evaluate(
     report = pokeclass.evaluate(
         model.classifier,
         mistakes=mistakes,
-        label=label,
+        **labels,
         **table,
     )
     shortfall = _shortfall(report, least)
@@ -150,12 +154,14 @@ def compare(
     features: o.FeatureSets = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
+    products: o.Products = False,
     tune: o.Tune = None,
     shrinkage: Annotated[str | None, _knob("shrinkage", "LIST")] = None,
     l2: Annotated[str | None, _knob("l2", "LIST")] = None,
     smoothing: Annotated[str | None, _knob("smoothing", "LIST")] = None,
     priors: o.Priors = None,
+    test: o.Test = None,
     cv: o.Folds = None,
     seed: o.Seed = 0,
     output: o.Output,
@@ -183,7 +189,9 @@ def compare(
             priors=priors,
             cv=cv,
             seed=seed,
-            label=label,
+            products=products,
+            test=test,
+            **roles,
             **table,
         )
     terminal.show(reports, output, lambda: comparison_tables(reports))

@@ -1,4 +1,4 @@
-"""The options that commands share, declared once, and what turns their text into values."""
+"""The options that commands share are declared here once, and their text turned into values."""
 
 import os
 from collections.abc import Callable
@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from typer import Option
 
+import pokeclass
 from pokeclass import defaults
 from pokeclass.cli import terminal
 from pokeclass.core import knobs as core_knobs
-from pokeclass.core.models import DUAL, MODELS
-from pokeclass.game.schema import BUNDLED, FEATURE_SETS, FEATURES, Words
+from pokeclass.core.models import MODELS
+from pokeclass.defaults import BEST, BUNDLED, DUAL, FEATURE_SETS
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
     from pokeclass.learn.classifier import Classifier
+    from pokeclass.table.source import Words
 
 
 _FORMATS = ("table", "json", "csv")
-_MODELS = (*MODELS, DUAL)
+_MODELS = (*MODELS, DUAL, BEST)
 _MODEL_HELP = f"{', '.join(_MODELS)} (also qda, lda, nb)"
 _FEATURES_HELP = (
     f"Comma list of sets ({', '.join(FEATURE_SETS)}, rest), features such as hp or moves, "
@@ -49,7 +51,13 @@ Models = Annotated[
 
 def features(default: str) -> Any:
     text = f"{_FEATURES_HELP}  [default: {default}]"
-    return option("--features", "LIST", text, choices=(*FEATURE_SETS, *FEATURES))
+    return option("--features", "LIST", text, autocompletion=_feature_names)
+
+
+def _feature_names() -> list[str]:
+    from pokeclass.game.schema import FEATURES
+
+    return [*FEATURE_SETS, *FEATURES]
 
 
 Features = Annotated[list[str] | None, features(defaults.FEATURES)]
@@ -90,15 +98,36 @@ Label = Annotated[
     option(
         "--label",
         "HEADER",
-        "The column to predict, in a table of anything. The defaults are then --types "
-        "all --features rest --split 30%.",
+        "The column to predict, in a table of anything: its header, its place from 1, or last. "
+        "The defaults are then --types all --features rest --split 30%.",
         ROWS,
     ),
+]
+LabelFile = Annotated[
+    str | None, option("--label-file", "PATH", "A file that holds the labels of --data.", ROWS)
+]
+Drop = Annotated[
+    list[str] | None, option("--drop", "HEADER", "Leave a column out. Repeatable.", ROWS)
+]
+Category = Annotated[
+    list[str] | None,
+    option("--category", "HEADER", "Read a column as a category. Repeatable.", ROWS),
+]
+Group = Annotated[
+    str | None, option("--group", "HEADER", "Rows with the same value are never split up.", ROWS)
+]
+Test = Annotated[
+    str | None, option("--test", "PATH", "Fit on all of --data, and test on this file.", TESTING)
+]
+Products = Annotated[
+    bool, option("--products", "", "Add the columns' squares and pairwise products.", FITTING)
 ]
 Encoding = Annotated[
     str | None, option("--encoding", "NAME", "The file's encoding, if misread.", ROWS)
 ]
-File = Annotated[str | None, option("--file", "PATH", "A table with one Pokémon to a row.")]
+File = Annotated[
+    str | None, option("--file", "PATH", "A table of rows to answer, or - for standard input.")
+]
 Stats = Annotated[
     list[str] | None, option("--stats", "LIST", "HP,ATK,DEF,SPA,SPD,SPE, or just the model's own.")
 ]
@@ -149,7 +178,7 @@ ModelFile = Annotated[
 
 
 def table(data_default: str, split_default: str | None = None) -> Callable[..., dict[str, Any]]:
-    """The options that say where rows come from, as the API's keywords."""
+    """These options say where rows come from, as the API's keywords."""
     text = f"{', '.join(BUNDLED)}, or the path of a table.  [default: {data_default}]"
     data_option = option("--data", "DATA", text, ROWS)
     text = (
@@ -177,14 +206,30 @@ def table(data_default: str, split_default: str | None = None) -> Callable[..., 
     return with_split if split_default else unsplit
 
 
-def output(default: str) -> Callable[..., str]:
+def labels(label: Label = None, label_file: LabelFile = None) -> dict[str, Any]:
+    return {"label": label, "label_file": label_file}
+
+
+def roles(
+    label: Label = None,
+    label_file: LabelFile = None,
+    drop: Drop = None,
+    category: Category = None,
+    group: Group = None,
+) -> dict[str, Any]:
+    """These options say what the columns are for, as the API's keywords."""
+    return labels(label, label_file) | {"drop": drop, "category": category, "group": group}
+
+
+def output(default: str, *more: str) -> Callable[..., str]:
+    formats = (*_FORMATS, *more)
+    text = f"{', '.join(formats[:-1])} or {formats[-1]}."
+
     def chosen(
-        format: Annotated[
-            str, option("--format", "FORMAT", "table, json or csv.", OUTPUT, _FORMATS)
-        ] = default,
+        format: Annotated[str, option("--format", "FORMAT", text, OUTPUT, formats)] = default,
         json: Annotated[bool, option("--json", "", "Short for --format json.", OUTPUT)] = False,
     ) -> str:
-        name = choose(format, {known: known for known in _FORMATS}, "format")
+        name = choose(format, {known: known for known in formats}, "format")
         return "json" if json else name
 
     return chosen
@@ -194,6 +239,8 @@ Table = Annotated[dict[str, Any], table(defaults.DATA, f"{defaults.SPLIT}; 30% i
 OwnTable = Annotated[dict[str, Any], table("the model's")]
 OwnSplitTable = Annotated[dict[str, Any], table("the model's", "the model's")]
 Output = Annotated[str, output("table")]
+Labels = Annotated[dict[str, Any], labels]
+Roles = Annotated[dict[str, Any], roles]
 
 
 def accuracy(text: str | None) -> float | None:
@@ -241,8 +288,12 @@ class ChosenModel(NamedTuple):
     path: str
 
     @property
-    def words(self) -> Words:
-        return self.classifier.words if self.classifier else Words()
+    def words(self) -> "Words":
+        if self.classifier:
+            return self.classifier.words
+        from pokeclass.game.schema import DexWords
+
+        return DexWords()
 
     @property
     def credit(self) -> str:
@@ -253,11 +304,9 @@ class ChosenModel(NamedTuple):
 
 def saved_model(model_file: ModelFile = None) -> ChosenModel:
     """A model file that was named must exist."""
-    from pokeclass.learn.model_file import storage
-
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
     path = model_path(model_file)
-    return ChosenModel(storage.load(path) if is_expected else None, path)
+    return ChosenModel(pokeclass.load(path) if is_expected else None, path)
 
 
 def saved_or_builtin(

@@ -37,7 +37,8 @@ def boundary(
     features: o.TwoFeatures = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
+    products: o.Products = False,
     tune: o.Tune = None,
     seed: o.Seed = 0,
     out: Annotated[Path | None, _OUT] = None,
@@ -50,12 +51,16 @@ def boundary(
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    options: dict[str, Any] = table | {
-        "features": features or None,
-        "label": label,
-        "types": types,
-        "seed": seed,
-    }
+    options: dict[str, Any] = (
+        table
+        | roles
+        | {
+            "features": features or None,
+            "products": products,
+            "types": types,
+            "seed": seed,
+        }
+    )
     options |= {"model": model or defaults.MODEL, "tune": tune}
     if out:
         _save("boundary", out, size, **options)
@@ -80,7 +85,8 @@ def sigmoid(
     features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
+    products: o.Products = False,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -94,11 +100,12 @@ def sigmoid(
         out,
         size,
         model=model,
+        products=products,
         tune=tune,
         features=features or None,
         types=types,
         seed=seed,
-        label=label,
+        **roles,
         **table,
     )
 
@@ -111,7 +118,7 @@ def loss(
     features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
 ) -> None:
@@ -131,7 +138,7 @@ def loss(
         steps=descent.steps,
         features=features or None,
         types=types,
-        label=label,
+        **roles,
         **table,
     )
 
@@ -144,14 +151,14 @@ def surface(
     features: o.TwoFeatures = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
 ) -> None:
     """Draw both losses over the weights of two features.
 
     \b
     pokeclass plot surface --features attack,defense --out surface.png
     """
-    _save("surface", out, size, features=features or None, types=types, label=label, **table)
+    _save("surface", out, size, features=features or None, types=types, **roles, **table)
 
 
 @command
@@ -163,7 +170,8 @@ def learning(
     features: o.Features = None,
     types: o.Types = None,
     table: o.Table,
-    label: o.Label = None,
+    roles: o.Roles,
+    products: o.Products = False,
     tune: o.Tune = None,
     seed: o.Seed = 0,
 ) -> None:
@@ -179,11 +187,12 @@ def learning(
         out,
         size,
         model=model or defaults.LEARNING_MODELS,
+        products=products,
         tune=tune,
         features=features or None,
         types=types,
         seed=seed,
-        label=label,
+        **roles,
         **table,
     )
 
@@ -195,14 +204,14 @@ def confusion(
     size: Size = None,
     model: o.SavedModel,
     table: o.OwnSplitTable,
-    label: o.Label = None,
+    labels: o.Labels,
 ) -> None:
     """Draw a saved model's confusion matrix.
 
     \b
     pokeclass plot confusion --out confusion.png
     """
-    _save("confusion", out, size, classifier=model.classifier, label=label, **table)
+    _save("confusion", out, size, classifier=model.classifier, **labels, **table)
 
 
 @command
@@ -212,14 +221,14 @@ def calibration(
     size: Size = None,
     model: o.SavedModel,
     table: o.OwnSplitTable,
-    label: o.Label = None,
+    labels: o.Labels,
 ) -> None:
     """Draw a saved model's confidence against its accuracy.
 
     \b
     pokeclass plot calibration --out calibration.svg
     """
-    _save("calibration", out, size, classifier=model.classifier, label=label, **table)
+    _save("calibration", out, size, classifier=model.classifier, **labels, **table)
 
 
 @command
@@ -237,13 +246,15 @@ def dex(
 def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:
     if (ending := out.suffix.lower()) not in (".png", ".svg"):
         raise PokeclassError(f"--out is {out}. Give a name that ends in .png or .svg.")
+    from pokeclass.writing import write_whole
+
     # Files need no backend, and Matplotlib will not even load if this names a wrong one.
     os.environ.pop("MPLBACKEND", None)
     with terminal.progress_bar():
         picture = pokeclass.plot(kind, size=size, **options)
     terminal.tell_notes(picture.notes)
     try:
-        out.write_bytes(picture.render(ending.lstrip(".")))
+        write_whole(picture.render(ending.lstrip(".")), out)
     except OSError as error:
         raise PokeclassError(f"Cannot write {out}: {error.strerror}. Change --out.") from error
     terminal.tell("Saved", str(out))

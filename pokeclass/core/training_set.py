@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # A column's kind. Columns that share a kind of CATEGORY or above count the values of one variable.
 NUMBER, FLAG, CATEGORY = 0, 1, 2
+# A product is a number that keeps its own scale, so that a faint one is not magnified.
+PRODUCT = -2
 
 # Scaling a rare flag by its own tiny spread would magnify it, so flags take a fair coin's.
 _FLAG_UNIT = 0.5

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from pokeclass.display.output import printable
-from pokeclass.display.palette import rgbs
+from pokeclass.display.palette import FamiliarColor, rgbs
 
 # The last are stars with so many points.
 _SHAPES = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))
@@ -23,9 +23,9 @@ def label(name: str) -> str:
 
 
 class Marks:
-    def __init__(self, types: Sequence[str]) -> None:
+    def __init__(self, types: Sequence[str], familiar: FamiliarColor) -> None:
         self.types = list(types)
-        self.colors = dict(zip(types, np.array(rgbs(types)), strict=True))
+        self.colors = dict(zip(types, np.array(rgbs(types, familiar)), strict=True))
 
     def ink(self, name: str) -> Any:
         return tuple(_INK * self.colors[name])
@@ -40,11 +40,11 @@ class Marks:
         return [Line2D([], [], label=f" {label(name)}", **self.style(name)) for name in self.types]
 
 
-def name_ticks(axes: Axes, types: list[str]) -> None:
+def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor = lambda _: None) -> None:
     size = len(types)
     names = [label(name) for name in types]
     axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
     axes.set_yticks(range(size), names)
     for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
-        for tick, rgb in zip(ticks, rgbs(types), strict=True):
+        for tick, rgb in zip(ticks, rgbs(types, familiar), strict=True):
             tick.set_bbox({"facecolor": rgb, "alpha": 0.45, "linewidth": 0, "pad": 2})

@@ -130,3 +130,9 @@ def respelled(dex: Dex, types: Iterable[str]) -> Dex:
         if any(label != wanted for label, wanted in labels.items()):
             changed[key] = as_column(key, [labels.get(label, "") for label in dex[key]])
     return dex.with_columns(**changed) if changed else dex
+
+
+def game_of(rows: Table) -> Game:
+    """A feature of Pokémon is only ever given a dex."""
+    assert isinstance(rows, Dex)
+    return rows.game

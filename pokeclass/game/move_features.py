@@ -1,4 +1,4 @@
-"""A list of moves, which speaks through the moves' types."""
+"""A list of moves is a feature that speaks through the moves' types."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,15 +8,14 @@ from typing import Self
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
-from pokeclass.game.dex import Dex
+from pokeclass.game.dex import game_of
+from pokeclass.game.move_reasons import move_reason
 from pokeclass.game.rules import Game, Move
 from pokeclass.game.sources.official import note_unknown_in
-from pokeclass.table.features import (
-    Entries,
-    Feature,
-    Lists,
-    vocabulary_of,
-)
+from pokeclass.messages import quote
+from pokeclass.table.entries import Entries, Lists, vocabulary_of
+from pokeclass.table.features import Feature
+from pokeclass.table.rows import Table
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.
 STATUS_WEIGHT, STRONGEST_WEIGHT = 0.5, 1.5
@@ -27,14 +26,14 @@ _HIGHEST_POWER = 150
 
 @dataclass(frozen=True)
 class Moves(Feature):
-    """A column for each type: the square root of its share of the moves."""
+    """Each type has a column, which holds the square root of its share of the moves."""
 
     types: tuple[str, ...] = ()
 
-    KIND = "moves"
+    KIND, IS_SORTED_BY_CLASS = "moves", True
 
-    def learn(self, training: Dex) -> Self:
-        return replace(self, types=training.game.types)
+    def learn(self, training: Table) -> Self:
+        return replace(self, types=game_of(training).types)
 
     def within(self, game: Game) -> Self:
         vocabulary = self.vocabulary and tuple(
@@ -42,22 +41,22 @@ class Moves(Feature):
         )
         return replace(self, vocabulary=vocabulary, types=game.types)
 
-    def tally(self, rows: Dex) -> "MoveTally":
-        return MoveTally(rows[self.name], rows.game, self.types, self.vocabulary or ())
+    def tally(self, rows: Table) -> "MoveTally":
+        return MoveTally(rows[self.name], game_of(rows), self.types, self.vocabulary or ())
 
     @property
     def labels(self) -> list[str]:
         return [f"share of {name} {self.title}" for name in self.types]
 
-    def is_known(self, rows: Dex) -> Mask:
+    def is_known(self, rows: Table) -> Mask:
         # Some Pokémon can be taught nothing, but every one has a move of its own.
         may_be_none = self.name == "taught_moves" and self.name in rows.columns
-        find_move = rows.game.find_move
-        moves, lists = rows.game.moves, rows[self.name].tolist()
+        find_move = game_of(rows).find_move
+        moves, lists = game_of(rows).moves, rows[self.name].tolist()
         known = [(n[0] in moves or any(map(find_move, n))) if n else may_be_none for n in lists]
         return np.array(known, dtype=bool)
 
-    def encode(self, rows: Dex) -> Floats:
+    def encode(self, rows: Table) -> Floats:
         tally = self.tally(rows)
         power = tally.each(lambda move: move.power)
         is_strongest = power == tally.by_type.highest(power)[tally.by_type.rows]
@@ -65,16 +64,27 @@ class Moves(Feature):
         weights = np.where(tally.each(lambda move: move.is_attack), as_attack, STATUS_WEIGHT)
         return _root_of_share(tally.sums(weights))
 
+    def reason(self, rows: Table, row: int, label: str, is_for: bool) -> str | None:
+        is_taught = self.name == "taught_moves"
+        return move_reason(game_of(rows), is_taught, rows[self.name][row], label, is_for)
+
+    def gap_hint(self, rows: Table) -> str:
+        game, names = game_of(rows), next(filter(None, rows[self.name].tolist()), None)
+        cause = ": moves need English names" if game.is_latest else f" in {game.name}"
+        return f"A move such as {quote(names[0])} is unknown{cause}." if names else ""
+
     def as_shown(self, encoded: float) -> float:
         return encoded**2
 
-    def note_slips(self, rows: Dex) -> None:
-        unknown = [name for name in vocabulary_of(rows[self.name]) if not rows.game.find_move(name)]
-        note_unknown_in(rows.game, "move", unknown, rows.game.moves)
+    def warn_unknown_values(self, rows: Table) -> None:
+        unknown = [
+            name for name in vocabulary_of(rows[self.name]) if not game_of(rows).find_move(name)
+        ]
+        note_unknown_in(game_of(rows), "move", unknown, game_of(rows).moves)
 
 
 class MoveTally:
-    """The known moves of each row, counted into arrays (n, types)."""
+    """A tally counts the known moves of each row into arrays (n, types)."""
 
     def __init__(
         self, lists: Lists, game: Game, types: Sequence[str], vocabulary: Sequence[str] = ()
@@ -97,13 +107,13 @@ class MoveTally:
         return self.by_type.sums(weights)[:, :-1]
 
     def discounted(self, counts: Floats, weight: float) -> Floats:
-        """With the game's common type at this weight."""
+        """Give the game's common type this weight."""
         return np.asarray(
             counts * [weight if t == self.game.common_type else 1 for t in self.types]
         )
 
     def each(self, measure: Callable[[Move], float]) -> Floats:
-        """The measure of each item."""
+        """Measure each item."""
         return np.array([measure(move) for move in self.moves], dtype=float)[self.entries.places]
 
     def count(self, weight: Callable[[Move], float]) -> Floats:
@@ -132,12 +142,12 @@ class MoveTally:
         return top[:, :-1]
 
     def lead(self) -> Floats:
-        """Each type's attacks, as a share of those of the type that has most."""
+        """Return each type's attacks as a share of those of the type that has most."""
         attacks = self.discounted(self.attacks, COMMON_TYPE_WEIGHT)
         return np.asarray(attacks / np.maximum(attacks.max(axis=1, keepdims=True), 1))
 
     def coverage(self) -> Floats:
-        """Of each type's moves in the vocabulary, the share that the row has."""
+        """Return the share that the row has of each type's moves in the vocabulary."""
         known = set(self.vocabulary)
         possible = MoveTally([tuple(known)], self.game, self.types).count(lambda move: 1)
         return np.asarray(self.count(lambda move: move.spelling in known) / np.maximum(possible, 1))
@@ -149,7 +159,7 @@ def _root_of_share(counts: Floats) -> Floats:
     return np.asarray(np.sqrt(counts / np.where(totals > 0, totals, 1)))
 
 
-# What a list of moves says about one type, by the label that `explain` gives it.
+# A list of moves says these things about one type, under the labels that `explain` gives.
 # Model files hold these labels, so they never change.
 MOVE_MEASURES: dict[str, Callable[[MoveTally], Floats]] = {
     "root of share of attacks": lambda tally: _root_of_share(tally.attacks),

@@ -1,19 +1,22 @@
-"""The columns that pokeclass knows, where a table comes from, and how large it may be."""
+"""A dex has these known columns, and comes from a `DexSource`."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from pokeclass.defaults import BUNDLED as BUNDLED
+from pokeclass.defaults import FEATURE_SETS as FEATURE_SETS
+from pokeclass.defaults import REST as REST
+from pokeclass.defaults import STATS as STATS
+from pokeclass.defaults import TRAITS as TRAITS
 from pokeclass.game.rules import Game
 from pokeclass.game.sources.official import official
-from pokeclass.messages import option, quote, wrong_value
+from pokeclass.game.spellings import standard_type
 from pokeclass.table.rows import FRAME as FRAME
 from pokeclass.table.rows import user_column as user_column
 from pokeclass.table.rows import user_header as user_header
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from pokeclass.table.source import Source
+from pokeclass.table.source import Words as PlainWords
 
 Kind = Literal["id", "text", "number", "flag", "category", "list", "moves"]
 
@@ -60,65 +63,78 @@ MEASURES = _of_kind("number")
 LISTS = _of_kind("category", "list", "moves")
 POOLED = _of_kind("list", "moves")  # may be joined from several columns
 FEATURES = _of_kind("number", "flag", "category", "list", "moves")
-STATS = ("hp", "attack", "defense", "sp_atk", "sp_def", "speed")
-TRAITS = ("height", "weight", "color", "egg_groups", "abilities")
-FEATURE_SETS = {
-    "stats": STATS,
-    "all": ("total", *STATS),
-    "traits": TRAITS,
-    "profile": (*STATS, *TRAITS, "moves"),
-    "full": (*STATS, *TRAITS, "moves", "taught_moves"),
-}
-# Read whenever they are there, since they identify a row or show a fault in it.
+# These are read whenever they are there, since they identify a row or show a fault in it.
 CONTEXT = ("id", "name", "type1", "type2", "type3", "family", "total", *STATS)
 
-BUNDLED = ("classic", "national")
 HIGHEST_STAT = 255
-# Among features: every other column that can be one.
-REST = "rest"
 
+
+_COLORS = {
+    "Normal": "#A8A878",
+    "Fire": "#F08030",
+    "Water": "#6890F0",
+    "Electric": "#F8D030",
+    "Grass": "#78C850",
+    "Ice": "#98D8D8",
+    "Fighting": "#C03028",
+    "Poison": "#A040A0",
+    "Ground": "#E0C068",
+    "Flying": "#A890F0",
+    "Psychic": "#F85888",
+    "Bug": "#A8B820",
+    "Rock": "#B8A038",
+    "Ghost": "#705898",
+    "Dragon": "#7038F8",
+    "Dark": "#705848",
+    "Steel": "#B8B8D0",
+    "Fairy": "#EE99AC",
+}
 
 Columns = tuple[tuple[str, str], ...]
-# A Pokédex number, a share such as "30%", or None for no test rows.
-Split = int | str | None
-
-
-class Words(NamedTuple):
-    """What messages call things."""
-
-    type: str = "type"
-    types: str = "types"
-    first_type: str = "first type"
-    pokemon: str = "Pokémon"
-    typing: str = "typing"
 
 
 @dataclass(frozen=True)
-class DexSource:
-    """Where rows come from, how to read them, and which of them test."""
+class DexWords(PlainWords):
+    type: str = "type"
+    types: str = "types"
+    first_type: str = "first type"
+    row: str = "Pokémon"
+    typing: str = "typing"
+    groups: str = "families"
 
-    data: str  # a bundled data set's name, a path, or FRAME
+    def color(self, label: str) -> str | None:
+        return _COLORS.get(standard_type(label) or "")
+
+
+Words = DexWords  # TEMPORARY
+
+
+@dataclass(frozen=True, kw_only=True)
+class DexSource(Source):
+    """The rows are Pokémon of a game. With a `label`, that column stands for the first type."""
+
     columns: Columns = ()  # (key, header), as given to --column
-    encoding: str | None = None
-    split: Split = None
     game: Game = field(default_factory=official)
-    label: str | None = None  # the header to predict, in a table of other things than Pokémon
-    frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
 
     @property
-    def words(self) -> Words:
-        return Words("class", "classes", "class", "row", "label") if self.label else Words()
+    def words(self) -> PlainWords:
+        return super().words if self.label else DexWords()
+
+    @property
+    def naming(self) -> Game:
+        return self.game
+
+    @property
+    def game_name(self) -> str:
+        return self.game.name
+
+    @property
+    def label_header(self) -> str:
+        return dict(self.columns).get("type1", FIELDS["type1"].title)
 
     @property
     def is_bundled(self) -> bool:
         return self.data in (*BUNDLED, self.game.dex)
-
-    @property
-    def title(self) -> str:
-        if self.split is None:
-            return f"{self.data}, every row"
-        how = f"split at {self.split}" if isinstance(self.split, int) else f"{self.split} held out"
-        return f"{self.data}, {how}"
 
 
 def is_text(key: str) -> bool:
@@ -126,23 +142,6 @@ def is_text(key: str) -> bool:
 
 
 def stored_columns(features: Iterable[str]) -> list[str]:
-    """The columns that these features are read from. Total is always computed."""
+    """Return the columns that these features are read from. Total is always computed."""
     columns = (column for name in features for column in (STATS if name == "total" else (name,)))
     return list(dict.fromkeys(columns))
-
-
-def parse_split(value: float | str | None) -> Split:
-    """A number, a share written "30%" or 0.3, or None. Any of them may come as text."""
-    if value is None or (text := str(value).strip().lower()) == "none":
-        return None
-    with suppress(ValueError):
-        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        if 0 < float(f"{number:g}") < 1:
-            return f"{100 * number:g}%"
-        if number.is_integer() and abs(number) < 1e15 and not text.endswith("%"):
-            return int(number)
-    raise wrong_value(
-        "split",
-        quote(text),
-        f"a Pokédex number such as 400, a share such as 30%, or {option('split', None)}",
-    )

@@ -1,10 +1,10 @@
-"""A trained model, and what every question needs of one."""
+"""A trained model gives what every question needs of it."""
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, ClassVar, NamedTuple, cast
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,27 +12,28 @@ import pokeclass
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
-from pokeclass.core.posterior import Calibrated, softmax
-from pokeclass.game.dex import Dex, as_column
-from pokeclass.game.marks import name_hashes, value_hashes
-from pokeclass.game.rules import Game
-from pokeclass.game.schema import BUNDLED, Words
-from pokeclass.game.spellings import translations
+from pokeclass.core.posterior import Calibrated
 from pokeclass.learn.model_file.shapes import require
 from pokeclass.learn.settings import Settings
 from pokeclass.messages import PokeclassError
-from pokeclass.table.encoder import Encoder, Gaps
-from pokeclass.typings.chances import TypingChances
+from pokeclass.table.encoder import Encoder
+from pokeclass.table.gaps import Gaps
+from pokeclass.table.labels import Naming
+from pokeclass.table.rows import Table
+from pokeclass.table.source import Words
+
+Rows = TypeVar("Rows", bound=Table)
 
 # A block of rows takes about this many numbers, however long the table is.
 _CELLS_PER_BLOCK = 2**21
-# Far beyond what a fit gives: of a column's range, of a variance in such ranges, and of log-odds.
+_NO_ANSWER = "The model's numbers give no answer for these values. Train it again."
+# No fit comes near this range of a column, this variance in such ranges, or these log-odds.
 _WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e17, 100.0, 1e30
 
 
 @dataclass(frozen=True)
 class ColumnSummary:
-    """Each column of the training matrix, summarised."""
+    """Each field has one number for each column of the training matrix."""
 
     lowest: tuple[float, ...]
     highest: tuple[float, ...]
@@ -59,9 +60,14 @@ class TrainingSummary:
         return sum(self.by_type.values())
 
 
-class Belief(NamedTuple):
-    scores: Floats  # (n, k): calibrated log scores of the first type
-    typings: TypingChances | None
+@dataclass(frozen=True)
+class Candidate:
+    """The measures are cross-validated on the training rows."""
+
+    model: str
+    products: bool
+    log_loss: float
+    accuracy: float
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Contribution:
 
 @dataclass(frozen=True, repr=False)
 class Classifier:
-    """A model of the first type. `DualClassifier` answers the same questions of typings."""
+    """A classifier is a fitted model, with how it reads a row and what it knew of its own rows."""
 
     settings: Settings
     encoder: Encoder
@@ -81,12 +87,8 @@ class Classifier:
     tuned: tuple[str, ...]  # the knobs that cross-validation chose
     training: TrainingSummary
     model: Model
-
-    # What it does about a missing feature: in an answer, and in a test.
-    WITH_GAPS: ClassVar = ("marginalises out what is missing", "marginalised out")
-    NEEDS_EVERY_COLUMN: ClassVar = True
-    # Programs may ask any classifier for this. Only a `DualClassifier` has one.
-    dual = cast(Any, None)
+    # After `best`, these are the models that were tried, best first. A file does not keep them.
+    candidates: tuple[Candidate, ...] = field(default=(), compare=False, kw_only=True)
 
     def predict(self, *pokemon: Any, **options: Any) -> "pokeclass.Answers":
         return pokeclass.predict(self, *pokemon, **options)
@@ -109,44 +111,17 @@ class Classifier:
 
     @property
     def types_title(self) -> str:
-        if len(self.types) == 2:
-            return " against ".join(self.types)
-        return (
-            ", ".join(self.types)
-            if len(self.types) <= 4
-            else f"{len(self.types)} {self.words.types}"
-        )
+        listed = (" against " if len(self.types) == 2 else ", ").join(self.types)
+        is_short = len(self.types) <= 4 and len(listed) <= 50
+        return listed if is_short else f"{len(self.types)} {self.words.types}"
 
     @property
     def words(self) -> Words:
         return self.settings.source.words
 
     @property
-    def naming(self) -> Game:
-        return self.game
-
-    @property
-    def game(self) -> Game:
-        return self.settings.source.game
-
-    @property
     def types(self) -> list[str]:
         return list(self.training.pairs)
-
-    @property
-    def typing_types(self) -> tuple[str, ...] | None:
-        """The types of its typings, `types` first. None if it gives no typings."""
-        has_pairs = any(second for seconds in self.training.pairs.values() for second in seconds)
-        is_whole = (
-            self.settings.types is None
-            and not self.settings.source.label
-            and self.model.GIVES_PROBABILITIES
-        )
-        return tuple(self.types) if is_whole and (has_pairs or self.knows_chart) else None
-
-    @property
-    def knows_chart(self) -> bool:
-        return self.game.covers(self.training.by_type)
 
     @property
     def tuned_knobs(self) -> dict[str, float]:
@@ -156,26 +131,84 @@ class Classifier:
     def calibrated(self) -> Calibrated[Model]:
         return Calibrated(self.model, self.knobs.temperature)
 
-    def blocks(self, rows: Dex) -> Iterator[Dex]:
-        width = self.model.shape[1] + 3 * len(self.typing_types or ()) ** 2
-        return rows.blocks(max(_CELLS_PER_BLOCK // width, 1))
+    @property
+    def naming(self) -> Naming:
+        return self.settings.source.naming
 
-    def scores(self, rows: Dex) -> Floats:
-        """(n, k): calibrated log scores. Missing features are marginalised out, or refused."""
-        self.check_gaps(rows)
-        return np.vstack(
-            [self.believe(block, with_typings=False).scores for block in self.blocks(rows)]
+    @property
+    def answer_types(self) -> Sequence[str]:
+        """An answer may name these classes. `types` come first among them."""
+        return self.types
+
+    def blocks(self, rows: Rows) -> Iterator[Rows]:
+        return rows.blocks(max(_CELLS_PER_BLOCK // self._numbers_per_row, 1))
+
+    def encode(self, rows: Table) -> Floats:
+        """A generative model marginalises out what has no filling. The others take its mean."""
+        x = self.encoder.encode(rows)
+        if isinstance(self.model, Generative) or not np.isnan(x.sum()):
+            return x
+        return np.where(np.isnan(x), self.training.spread.mean, x)
+
+    def scores(self, rows: Table) -> Floats:
+        """Return the calibrated log scores (n, k)."""
+        with refusing_overflow():
+            return finite(np.vstack([self._block_scores(block) for block in self.blocks(rows)]))
+
+    def gaps(self, rows: Table) -> Gaps:
+        """Find what the rows lack and the model has no filling for."""
+        fillings = self.encoder.fillings
+        unfilled = (
+            f for f in self.encoder.features if not (f.name in fillings and f.is_given(rows))
         )
+        return Gaps.of(rows, unfilled)
 
-    def believe(self, block: Dex, with_typings: bool = True) -> Belief:
-        with np.errstate(all="ignore"):
-            try:
-                belief = self._belief(block, with_typings)
-                if np.isfinite((belief.scores**2).sum()):
-                    return belief
-            except np.linalg.LinAlgError:
-                pass
-        raise PokeclassError("The model's numbers give no answer for these values. Train it again.")
+    @property
+    def without_filling(self) -> str:
+        """Say what an answer does about such a gap."""
+        if isinstance(self.model, Generative):
+            return "marginalises out what is missing"
+        return "takes what is missing at its training mean"
+
+    def was_trained_on(self, rows: Table) -> Mask:
+        known = set(self.training.row_hashes)
+        marks = rows.value_marks(self.settings.features)
+        return np.fromiter(map(known.__contains__, marks), bool, len(marks))
+
+    def answers_typing(self, row: Table) -> bool:
+        """Tell whether this row's answer is reasoned as a pair of classes, and not as one."""
+        return False
+
+    def choose_answer(self, text: str, is_pair: bool) -> list[str]:
+        """Return the class or classes that the user typed."""
+        return [self.naming.choose_type(text, self.types, self.words.type)]
+
+    def weigh(
+        self, row: Table, answer: Sequence[str], rival: Sequence[str]
+    ) -> tuple[float, list[Contribution] | None]:
+        """Return the log-odds of one answer against another, and its parts if it is their sum."""
+        top, second = self.types.index(answer[0]), self.types.index(rival[0])
+        scores, x = self.scores(row)[0], self.encode(row)[0]
+        log_odds, seen = float(scores[top] - scores[second]), ~np.isnan(x)
+        if (terms := self._terms(x)) is None:
+            return log_odds, None
+        columns = self.encoder.columns
+        shares = terms[top] - terms[second]
+        return log_odds, [
+            Contribution(columns[j].label, columns[j].feature.as_shown(float(x[j])), share)
+            for j, share in zip(np.flatnonzero(seen), shares.tolist(), strict=True)
+        ]
+
+    def evidence(self, rows: Table) -> Floats:
+        """Return each term's part in each class's score, (n, classes, terms), or NaN for none."""
+        x, sizes = self.encode(rows), [len(term.labels) for term in self.encoder.terms]
+        owners = np.repeat(range(len(sizes)), sizes)[:, None] == np.arange(len(sizes))
+        parts = np.full((len(rows), len(self.answer_types), len(sizes)), np.nan)
+        for row, seen in enumerate(~np.isnan(x)):
+            if (terms := self._terms(x[row])) is not None:
+                summed = (terms - terms.mean(axis=0)) @ owners[seen]
+                parts[row, : len(terms)] = np.where(owners[seen].any(axis=0), summed, np.nan)
+        return parts
 
     def check(self) -> None:
         """Raise ValueError if the numbers cannot have come from the rows that they summarise."""
@@ -201,95 +234,37 @@ class Classifier:
             "a weight is absurd",
         )
 
-    def check_gaps(self, rows: Dex) -> None:
-        if not isinstance(self.model, Generative) and (gaps := self.gaps(rows)):
-            raise PokeclassError(
-                f"{self.settings.model} needs every feature. {gaps} Give the "
-                "values, or train tied, separate or naive-bayes, which can do without them."
-            )
-
-    def gaps(self, rows: Dex) -> Gaps:
-        """No row lacks what the game itself has none of, as the first two have no abilities."""
-        never = {"abilities": not self.game.abilities, "egg_groups": self.game.generation == 1}
-        return Gaps.of(rows, (name for name in self.settings.features if not never.get(name)))
-
-    def was_trained_on(self, rows: Dex) -> Mask:
-        """By a row's name, then by its values, then by its name in another language."""
-        known, source = set(self.training.row_hashes), self.settings.source
-        found = np.zeros(len(rows), dtype=bool)
-        may_be = rows["id"] < source.split if isinstance(source.split, int) else ~found
-        for hashes_of in (name_hashes, partial(value_hashes, features=self.settings.features)):
-            left = may_be & ~found
-            found[left] = [each in known for each in hashes_of(rows.take(left))]
-        if rows.source not in (*BUNDLED, self.game.dex) or not source.is_bundled:
-            names = rows["name"]
-            spellings = [
-                (r, name)
-                for r in np.flatnonzero(may_be & ~found).tolist()
-                for name in translations(names[r])
-            ]
-            places = np.array([row for row, _ in spellings], dtype=np.intp)
-            renamed = rows.take(places).with_columns(
-                name=as_column("name", [n for _, n in spellings])
-            )
-            found[places[[each in known for each in name_hashes(renamed)]]] = True
-        return found
-
-    def answers_typing(self, row: Dex) -> bool:
-        """Whether this row's answer is reasoned as a whole typing, and not as a first type."""
-        return False
-
-    def weigh(
-        self, row: Dex, answer: Sequence[str], rival: Sequence[str]
-    ) -> tuple[float, list[Contribution] | None]:
-        """The log-odds of one answer against another, and its parts if it is a sum of them."""
-        top, second = self.types.index(answer[0]), self.types.index(rival[0])
-        scores, x = self.believe(row).scores[0], self.encoder.encode(row)[0]
-        log_odds, seen = float(scores[top] - scores[second]), ~np.isnan(x)
-        if (terms := self._terms(x)) is None:
-            return log_odds, None
-        columns = self.encoder.columns
-        shares = terms[top] - terms[second]
-        return log_odds, [
-            Contribution(columns[j].label, columns[j].feature.as_shown(float(x[j])), share)
-            for j, share in zip(np.flatnonzero(seen), shares.tolist(), strict=True)
-        ]
-
-    def evidence(self, rows: Dex) -> Floats:
-        """(n, types, features): each feature's part in each type's score. NaN if it has none."""
-        features, x = self.encoder.features, self.encoder.encode(rows)
-        owners = np.repeat(range(len(features)), [len(feature.labels) for feature in features])
-        parts = np.full((len(rows), len(self.typing_types or self.types), len(features)), np.nan)
-        for row, seen in enumerate(~np.isnan(x)):
-            if (terms := self._terms(x[row])) is not None:
-                summed = (terms - terms.mean(axis=0)) @ np.eye(len(features))[owners[seen]]
-                is_seen = np.isin(range(len(features)), owners[seen])
-                parts[row, : len(terms)] = np.where(is_seen, summed, np.nan)
-        return parts
-
     def count_parameters(self) -> int:
         return self.model.count_parameters()
 
     def shared_weights(self) -> dict[str, float] | None:
         return None
 
-    def typing_document(self) -> dict[str, Any] | None:
-        return None
+    @property
+    def _numbers_per_row(self) -> int:
+        return sum(self.model.shape)
+
+    def _block_scores(self, rows: Table) -> Floats:
+        return self.calibrated.log_scores(self.encode(rows))
 
     def _terms(self, x: Floats) -> Floats | None:
-        """For one row, of the columns that are not missing."""
+        """Return one row's terms (k, d) for the columns that are not missing."""
         seen, model = ~np.isnan(x), self.model
         model = model.marginal(seen) if isinstance(model, Generative) and not seen.all() else model
         terms = model.terms(x[seen], np.array(self.training.spread.mean)[seen])
         return None if terms is None else self.calibrated.apply_temperature(terms)
 
-    def _belief(self, rows: Dex, with_typings: bool) -> Belief:
-        scores = self.calibrated.log_scores(self.encoder.encode(rows))
-        typings = self._by_counts(scores) if with_typings and self.typing_types else None
-        return Belief(scores, typings)
 
-    def _by_counts(self, scores: Floats) -> TypingChances:
-        types, pairs = self.typing_types or (), self.training.pairs
-        counts = [[pairs.get(a, {}).get("" if a == b else b, 0) for b in types] for a in types]
-        probabilities = np.pad(softmax(scores), [(0, 0), (0, len(types) - len(self.types))])
-        return TypingChances.of_first_types(probabilities, np.array(counts, dtype=float))
+@contextmanager
+def refusing_overflow() -> Iterator[None]:
+    with np.errstate(all="ignore"):
+        try:
+            yield
+        except np.linalg.LinAlgError as error:
+            raise PokeclassError(_NO_ANSWER) from error
+
+
+def finite(scores: Floats) -> Floats:
+    if not np.isfinite((scores**2).sum()):
+        raise PokeclassError(_NO_ANSWER)
+    return scores

@@ -1,4 +1,4 @@
-"""A classifier's real contributions, in a designer's words."""
+"""A classifier's real contributions are put into plain sentences."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,25 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats
-from pokeclass.game.dex import Dex
-from pokeclass.game.move_features import Moves
-from pokeclass.game.rules import Game
+from pokeclass.core.arrays import Floats, Mask
 from pokeclass.learn.classifier import Classifier
-from pokeclass.table.features import Feature, Flag, List
+from pokeclass.table.encoder import GapFlag, Product
+from pokeclass.table.features import Feature, Flag, Valued
+from pokeclass.table.rows import Table
 
 _MOST = 3
-# Of log-odds. A reason that is weaker than this, or than this share of the first, is left out.
+# A reason with fewer log-odds than this, or than this share of the first, is left out.
 _FAINT, _FAINT_SHARE = 0.02, 0.02
 
 
 @dataclass(frozen=True)
 class Reasoner:
     classifier: Classifier
-    rows: Dex
+    rows: Table
 
     def reasons(self, row: int, answer: Sequence[str], rival: Sequence[str]) -> list[str]:
-        """Why the row reads as the answer and not as the rival, strongest first."""
+        """Say why the row reads as the answer and not as the rival, strongest first."""
         said: dict[str, float] = {}
         told: list[Feature] = []
         for strength, feature, name, is_for in sorted(
@@ -34,8 +33,8 @@ class Reasoner:
                 _FAINT, _FAINT_SHARE * max(said.values(), default=0)
             ):
                 break
-            # An ability or an egg group that is for one type need not be told against another.
-            is_new = isinstance(feature, Moves) or feature not in told
+            # A value that speaks for one type need not be told against another.
+            is_new = feature.IS_SORTED_BY_CLASS or feature not in told
             if is_new and (sentence := self._sentence(row, feature, name, is_for, answer, rival)):
                 said.setdefault(sentence, strength)
                 told.append(feature)
@@ -46,28 +45,32 @@ class Reasoner:
         return self.classifier.evidence(self.rows)
 
     @cached_property
+    def _gaps(self) -> dict[str, Mask]:
+        return {f.name: ~f.is_known(self.rows) for f in self.classifier.encoder.features}
+
+    @cached_property
     def _columns(self) -> dict[str, int]:
         return {column.label: place for place, column in enumerate(self.classifier.encoder.columns)}
 
     def _claims(
         self, row: int, answer: Sequence[str], rival: Sequence[str]
     ) -> Iterator[tuple[float, Feature, str, bool]]:
-        """The log-odds that a feature gives a type of the answer, or denies one of the rival.
+        """Yield the log-odds that a feature gives a type of the answer, or denies one of the rival.
 
         A type is set against those that could take its place, since a score that merely fails to
         rise is the commonest reason of all: no move of that type.
         """
-        types = list(self.classifier.typing_types or self.classifier.types)
+        types = list(self.classifier.answer_types)
         gained, lost = [t for t in answer if t not in rival], [t for t in rival if t not in answer]
         if not set(lost) <= set(types):
             return
         for feature, parts in zip(
-            self.classifier.encoder.features, self._evidence[row].T.tolist(), strict=True
+            self.classifier.encoder.terms, self._evidence[row].T.tolist(), strict=True
         ):
             of = dict(zip(types, parts, strict=True))
             if np.isnan(net := sum(of[t] for t in gained) - sum(of[t] for t in lost)):
                 continue
-            if not isinstance(feature, List | Moves):
+            if not (isinstance(feature, Valued) or feature.IS_SORTED_BY_CLASS):
                 yield net, feature, "", True
                 continue
             yardstick = float(np.mean([of[t] for t in gained or answer]))
@@ -84,23 +87,28 @@ class Reasoner:
         answer: Sequence[str],
         rival: Sequence[str],
     ) -> str | None:
-        value = self.rows[feature.name][row]
-        if isinstance(feature, Moves):
-            return _of_moves(self.rows.game, feature.name == "taught_moves", value, name, is_for)
-        if isinstance(feature, List):
-            return self._of_list(feature, value, name, is_for)
+        if feature.IS_SORTED_BY_CLASS:
+            return feature.reason(self.rows, row, name, is_for)
+        if isinstance(feature, Valued):
+            return self._of_list(feature, feature.values_in(self.rows, row), name, is_for)
         contest = f"suits {'/'.join(answer)} better than {'/'.join(rival)}"
+        if isinstance(feature, Product):
+            return f"Its {feature.title} {contest}."
+        if isinstance(feature, GapFlag):
+            state = "missing" if self._gaps[feature.name][row] else "known"
+            return f"That its {feature.short_name} is {state} {contest}."
+        if self._gaps[feature.name][row]:
+            return None
+        value, column = self.rows[feature.name][row], self._columns[feature.title]
         if isinstance(feature, Flag):
             return f"That {feature.title} is {'yes' if value else 'no'} {contest}."
-        level = (
-            "high"
-            if value > self.classifier.training.spread.mean[self._columns[feature.title]]
-            else "low"
-        )
+        level = "high" if value > self.classifier.training.spread.mean[column] else "low"
         return f"Its {level} {feature.title} ({value:g}) {contest}."
 
-    def _of_list(self, feature: List, values: Sequence[str], name: str, is_for: bool) -> str | None:
-        """Names the value whose share among training rows of the type stands out most."""
+    def _of_list(
+        self, feature: Valued, values: Sequence[str], name: str, is_for: bool
+    ) -> str | None:
+        """Name the value whose share among training rows of the type stands out most."""
         training, types = self.classifier.training, self.classifier.types
         places = {v: self._columns.get(f"{feature.title}: {v}") for v in values}
         if name not in types or not (known := {v: j for v, j in places.items() if j is not None}):
@@ -110,36 +118,3 @@ class Reasoner:
         if lifts[best := max(lifts, key=lifts.__getitem__)] <= 0:
             return None
         return f"Its {feature.title} {best} is {'typical of' if is_for else 'unusual for'} {name}."
-
-
-def _of_moves(
-    game: Game, is_taught: bool, names: Sequence[str], label: str, is_for: bool
-) -> str | None:
-    known = [move for move in map(game.find_move, names) if move and not move.type_varies]
-    attacks, its_type = [move for move in known if move.is_attack], game.find_type(label)
-    own = sorted((move for move in known if move.type == its_type), key=lambda m: -m.usual_power)
-    hits, learns = (
-        [move for move in own if move.is_attack],
-        "can be taught" if is_taught else "learns",
-    )
-    if not (known and its_type) or (is_for and not own):
-        return None
-    if not is_for and not hits:
-        return f"It {learns} no {label} attack."
-    # Half of all its attacks are not few, whatever another type has.
-    if not is_for and 2 * len(hits) >= len(attacks):
-        return None
-    if not is_for and its_type == game.common_type:
-        return f"Its {label} attacks count for little, since nearly every species has some."
-    shown = hits or own
-    listed = " and ".join(move.name for move in shown[:2])
-    if is_for and (len(shown) == 1 or not hits):
-        noun = ("attack" if hits else "move") + "s" * (len(shown) > 1)
-        return f"It {learns} the {label} {noun} {listed}."
-    whole = (
-        f"the {len(attacks)} attacks it can be taught"
-        if is_taught
-        else f"its {len(attacks)} attacks"
-    )
-    share = f"{'' if is_for else 'Only '}{len(hits)} of {whole} {'are' if hits[1:] else 'is'}"
-    return f"{share} {label}" + (f", such as {listed}." if hits[2:] else f": {listed}.")

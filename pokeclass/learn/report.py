@@ -1,4 +1,4 @@
-"""A classifier's measures on labelled rows, and their form in JSON and CSV."""
+"""A report holds a classifier's measures on labelled rows, and gives them as JSON and CSV."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from pokeclass.core import metrics
-from pokeclass.game.schema import DexSource, Split
-from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.settings import KNOB_LIMITS, feature_names
+from pokeclass.core.arrays import Mask
+from pokeclass.defaults import BEST
+from pokeclass.learn.classifier import Candidate, Classifier
+from pokeclass.learn.settings import KNOB_LIMITS
 from pokeclass.messages import count
 from pokeclass.results import Result, Row
+from pokeclass.table.rows import feature_names
+from pokeclass.table.source import Source, Split
 
 _OF_TYPINGS = (
     "typing_accuracy",
@@ -31,7 +34,7 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval."""
+        """This is Wilson's 95% interval."""
         return metrics.wilson_interval(self.correct, self.rows)
 
 
@@ -48,7 +51,7 @@ class MoveRule(Score):
 
 @dataclass(frozen=True)
 class Mistake:
-    id: int | None
+    id: int | str | None
     name: str | None
     actual: list[str]
     predicted: str  # a typing is written Fire/Flying
@@ -58,7 +61,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class PairedTest:
-    """Of the rows that both models scored, how many only one got right."""
+    """A paired test counts the rows that only one of two models got right."""
 
     only_best: int
     only_this: int
@@ -118,20 +121,36 @@ class Report(Result):
     cv: CrossValidation | None
     notes: list[str] = field(default_factory=list)
     also_trained_on: int = 0  # how many of the scored rows
-    is_right: dict[int, bool] = field(default_factory=dict, repr=False, compare=False)  # by line
+    is_right: Mask | None = field(default=None, repr=False, compare=False)  # of each test row
+    test_file: str | None = None
 
     @property
     def train(self) -> Score:
-        """The classifier on the rows that it was trained on."""
+        """This scores the classifier on the rows that it was trained on."""
         return Score(self.classifier.training.rows, self.classifier.training.correct)
 
     @property
-    def game(self) -> str:
-        return self.classifier.game.name
+    def game(self) -> str | None:
+        return self.classifier.settings.source.game_name
 
     @property
-    def source(self) -> DexSource:
-        return DexSource(self.data, split=self.split, game=self.classifier.game)
+    def products(self) -> bool:
+        return self.classifier.settings.products
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return list(self.classifier.candidates)
+
+    @property
+    def scored_on(self) -> str:
+        if self.test_file:
+            return f"{self.data}, tested on {self.test_file}"
+        return Source(self.data, split=self.split).title
+
+    @property
+    def model_title(self) -> str:
+        """Name the model as it was asked for."""
+        return BEST if self.candidates else self.classifier.settings.model
 
     def as_json(self) -> Row:
         return _document(self)
@@ -145,7 +164,7 @@ class Report(Result):
 
 
 class Comparison(Result, list[Report]):
-    """A list of reports."""
+    """A comparison is a list of reports."""
 
     def as_json(self) -> list[Row]:
         return list(map(_document, self))
@@ -154,12 +173,12 @@ class Comparison(Result, list[Report]):
         return list(map(_row, self))
 
     def all_notes(self) -> list[str]:
-        """Each once, and with the models that it concerns unless it concerns them all."""
+        """Give each note once, with the models that it concerns unless it concerns them all."""
         tellers: dict[str, dict[str, None]] = {}
         for report in self:
             for note in report.notes:
-                tellers.setdefault(note, {})[report.classifier.settings.model] = None
-        models = len({report.classifier.settings.model for report in self})
+                tellers.setdefault(note, {})[report.model_title] = None
+        models = len({report.model_title for report in self})
         return [n if len(by) == models else f"{', '.join(by)}: {n}" for n, by in tellers.items()]
 
     def __repr__(self) -> str:
@@ -185,7 +204,9 @@ def _document(report: Report) -> dict[str, Any]:
         "test": _test(report.test) if report.test else None,
         "notes": report.notes,
         "game": report.game,
-    }
+        "products": report.products,
+        "test_file": report.test_file,
+    } | ({"candidates": list(map(asdict, report.candidates))} if report.candidates else {})
 
 
 def _row(report: Report) -> Row:
@@ -217,6 +238,7 @@ def _row(report: Report) -> Row:
         **{name: document[name] for name in KNOB_LIMITS},
         "p_value": test.get("against_best", {}).get("p_value"),
         "game": report.game,
+        "products": report.products,
     }
 
 

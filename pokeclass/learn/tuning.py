@@ -1,8 +1,10 @@
-"""Labelled rows as the core wants them, and the knobs that cross-validation chooses on them."""
+"""Cross-validation on the training rows chooses a model's knobs."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +12,11 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.calibration import fit_temperature
 from pokeclass.core.knobs import Knobs
+from pokeclass.core.metrics import log_loss
 from pokeclass.core.model import Model
 from pokeclass.core.training_set import TrainingSet
-from pokeclass.game.dex import Dex
 from pokeclass.reporting import tracked
+from pokeclass.table.rows import Table
 
 NO_TYPE = -1
 FOLDS = 5
@@ -22,11 +25,11 @@ _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
 
 def class_numbers(labels: Sequence[str] | np.ndarray, types: Sequence[str]) -> Ints:
     numbers = {name: number for number, name in enumerate(types)}
-    return np.array([numbers.get(label, NO_TYPE) for label in labels], dtype=np.intp)
+    return np.fromiter(map(numbers.get, labels, repeat(NO_TYPE)), np.intp, len(labels))
 
 
-def both_types(rows: Dex, types: Sequence[str]) -> tuple[Ints, Ints]:
-    return class_numbers(rows["type1"], types), class_numbers(rows["type2"], types)
+def both_types(rows: Table, types: Sequence[str]) -> tuple[Ints, Ints]:
+    return class_numbers(rows.labels, types), class_numbers(rows.second_labels, types)
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,13 @@ class Labelled:
     second: Ints
 
     @classmethod
-    def of(cls, rows: Dex, types: Sequence[str], x: Floats, kinds: Ints) -> "Labelled":
+    def of(cls, rows: Table, types: Sequence[str], x: Floats, kinds: Ints) -> "Labelled":
         return cls(x, kinds, *both_types(rows, types))
 
     def weighted(
         self, second_type_weight: float, held: Mask | None = None
     ) -> tuple[TrainingSet, Ints]:
-        """The training set of the rows not held out, and which types its classes stand for.
+        """Return the training set of the rows not held out, and which types its classes stand for.
 
         A row also counts, at this weight, for its second type. Priors follow first types alone; a
         type that is only ever second gets the prior of one row.
@@ -57,16 +60,21 @@ class Labelled:
         return TrainingSet(self.x, np.append(rows, dual), y, weights, priors, self.kinds), present
 
 
-def count_pairs(rows: Dex, types: Sequence[str]) -> dict[str, dict[str, int]]:
+def count_pairs(rows: Table, types: Sequence[str]) -> dict[str, dict[str, int]]:
     pairs: dict[str, dict[str, int]] = {name: {} for name in types}
-    for first, second in zip(rows["type1"], rows["type2"], strict=True):
-        pairs[first][second] = pairs[first].get(second, 0) + 1
-    return {first: dict(sorted(seconds.items())) for first, seconds in pairs.items()}
+    counts = Counter(zip(rows.labels.tolist(), rows.second_labels.tolist(), strict=True))
+    for first, second in sorted(counts):
+        pairs[first][second] = counts[first, second]
+    return pairs
 
 
 class Choice(NamedTuple):
+    """The chosen knobs come with how they did on the held-out rows."""
+
     knobs: dict[str, float]
     temperature: float
+    log_loss: float
+    accuracy: float
 
 
 def middle(choices: Mapping[str, Sequence[float]]) -> dict[str, float]:
@@ -80,47 +88,59 @@ def search(
     held_out_scores: Callable[[Mask, Sequence[Knobs]], list[Floats]],
     y: Ints,
     judged: Mask,
+    calibrates: bool = True,
 ) -> Choice:
     """Sweep one knob at a time, keeping the value with the least log loss after calibration.
 
     `y` and `judged` follow the held-out rows, fold by fold.
     """
     best = replace(fixed, **middle(choices))
-    results: dict[Knobs, tuple[float, float]] = {}
+    results: dict[Knobs, tuple[float, Choice]] = {}
     for name, values in tracked("Tuning", list(choices.items()) or [("temperature", (1.0,))]):
         candidates = [replace(best, **{name: value}) for value in values]
         # The most regularised fit is the quickest, and a good start for the next.
         new = [knobs for knobs in reversed(candidates) if knobs not in results]
-        scores = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
+        by_fold = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
         for knobs in new:
-            # Each is let go once it is judged.
-            results[knobs] = fit_temperature(
-                np.vstack([s.pop(0) for s in scores])[judged], y[judged]
-            )
+            # Each candidate's scores are let go once they are judged.
+            scores = np.vstack([each.pop(0) for each in by_fold])[judged]
+            temperature, penalised = fit_temperature(scores, y[judged])
+            temperature = float(f"{temperature:.3g}") if calibrates else 1.0
+            loss = log_loss(scores / temperature, y[judged]) if len(scores) else 0.0
+            accuracy = float((scores.argmax(axis=1) == y[judged]).sum() / len(y))
+            chosen = {knob: getattr(knobs, knob) for knob in choices}
+            results[knobs] = penalised, Choice(chosen, temperature, loss, accuracy)
         # Losses that differ by rounding alone are a tie, which the earlier value wins.
-        best = min(candidates, key=lambda knobs: round(results[knobs][1], 6))
-    return Choice({name: getattr(best, name) for name in choices}, float(f"{results[best][0]:.3g}"))
+        best = min(candidates, key=lambda knobs: round(results[knobs][0], 6))
+    return results[best][1]
 
 
-def tune(
-    model: type[Model], rows: Labelled, folds: Sequence[Mask], fixed: Mapping[str, float]
-) -> dict[str, float]:
+def cross_validate(
+    model: type[Model],
+    rows: Labelled,
+    folds: Sequence[Mask],
+    fixed: Mapping[str, float],
+    tunes: bool = True,
+) -> Choice:
+    """Choose the knobs that are not fixed, and the temperature. Unless it `tunes`, only measure."""
     choices = dict(model.CANDIDATES)
     if (rows.second != NO_TYPE).any():
         choices["second_type_weight"] = _SECOND_TYPE_WEIGHTS
     y = np.concatenate([rows.first[held] for held in folds])
     # A row is judged only if its type is a first type in the rest, whatever the knobs.
     judged = np.concatenate([np.isin(rows.first[held], rows.first[~held]) for held in folds])
-    open_choices = {name: values for name, values in choices.items() if name not in fixed}
+    open_choices = {name: values for name, values in choices.items() if tunes and name not in fixed}
     scores = partial(_held_out_scores, model, rows)
-    knobs, temperature = search(open_choices, Knobs(**fixed), folds, scores, y, judged)
-    return knobs | ({"temperature": temperature} if model.GIVES_PROBABILITIES else {})
+    choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged, tunes)
+    if tunes and model.GIVES_PROBABILITIES:
+        return choice._replace(knobs=choice.knobs | {"temperature": choice.temperature})
+    return choice
 
 
 def _held_out_scores(
     model: type[Model], rows: Labelled, held: Mask, candidates: Sequence[Knobs]
 ) -> list[Floats]:
-    """Each candidate's scores (held, k), with −∞ for the types that the rest cannot teach."""
+    """Return each candidate's scores (held, k), with −∞ for types that the rest cannot teach."""
     classes = max(rows.first.max(), rows.second.max()) + 1
     results, weight, fit = [], None, None
     for knobs in candidates:

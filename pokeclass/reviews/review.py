@@ -16,22 +16,24 @@ from pokeclass.game.dex import Dex, place
 from pokeclass.game.loading import load
 from pokeclass.game.rules import Problem
 from pokeclass.game.schema import FEATURE_SETS, REST, STATS, DexSource, Words, user_header
-from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.fitting import fit
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.report import Score
-from pokeclass.learn.scoring import move_rule
-from pokeclass.learn.selection import complete, families, trainable
-from pokeclass.learn.settings import Settings, feature_names
+from pokeclass.learn.selection import drop_unsplittable_rows
 from pokeclass.learn.tuning import FOLDS, class_numbers
 from pokeclass.messages import PokeclassError, count, some
 from pokeclass.reporting import collecting_notes, tracked
 from pokeclass.results import Result, Row
 from pokeclass.reviews.audit import Balance, balance, problems
-from pokeclass.table.kinds import telling_columns, user_kinds, with_kinds
+from pokeclass.table.kinds import choose_columns, with_kinds
+from pokeclass.table.rows import feature_names
+from pokeclass.table.source import Words as PlainWords
 from pokeclass.typings.adapting import adapting_settings
 from pokeclass.typings.answers import Typing
 from pokeclass.typings.chances import TypingChances, typing_numbers
+from pokeclass.typings.classifier import DexClassifier
+from pokeclass.typings.fitting import fit
+from pokeclass.typings.move_rule import move_rule
+from pokeclass.typings.settings import DexSettings
 
 _TYPINGS_KEPT = 3
 _FEW_ROWS = 40
@@ -71,7 +73,7 @@ class Review(Result):
     problems: list[Problem]
     top: int = 10  # how many a table shows
     notes: list[str] = field(default_factory=list)
-    words: Words = field(default_factory=Words)
+    words: PlainWords = field(default_factory=Words)
 
     def as_json(self) -> Row:
         lists = {name: list(map(vars, getattr(self, name))) for name in ("balance", "problems")}
@@ -144,7 +146,7 @@ def review(
     """
     source = make_source({**table, "label": label}, DexSource("national", label=label))
     dex, features = _readable(source)
-    rows = complete(dex, ["type1"], "the review", label)
+    rows = drop_unsplittable_rows(dex, source)
     settings = replace(adapting_settings(source), features=features, seed=seed)
     if label:
         # Nothing carries over to a table of other things, so its model is tuned on it.
@@ -183,19 +185,19 @@ def _readable(source: DexSource) -> tuple[Dex, tuple[str, ...]]:
     if features := tuple(name for name in known if dex.has(name).any()):
         return dex, features
     dex = load(source, ["type1"], [REST])
-    features = tuple(telling_columns(dex, filter(user_header, dex.columns)))
-    return with_kinds(dex, user_kinds(dex, features)), features
+    kinds = choose_columns(dex, (), filter(user_header, dex.columns), {}, len(dex))
+    return with_kinds(dex, kinds), tuple(kinds)
 
 
-def _verdicts(rows: Dex, settings: Settings) -> Iterator[Verdict]:
+def _verdicts(rows: Dex, settings: DexSettings) -> Iterator[Verdict]:
     types = rows.game.in_order([*rows["type1"], *rows["type2"]])
-    if not (len(rows) and settings.features and (groups := families(rows)).max()):
+    if not (len(rows) and settings.features and (groups := rows.fold_groups()).max()):
         return
     folds = assign_folds(groups, class_numbers(rows["type1"], types), FOLDS, settings.seed)
     for fold in tracked("Reviewing", sorted(set(folds.tolist()))):
         # What a fit would note of the table is among the problems.
         with collecting_notes():
-            known = trainable(rows.take(folds != fold), settings)
+            known = rows.take(folds != fold)
             if not settings.adapts and len(set(known["type1"])) < 2:
                 continue
             classifier = fit(known, types, settings)
@@ -204,7 +206,7 @@ def _verdicts(rows: Dex, settings: Settings) -> Iterator[Verdict]:
 
 
 def _judged(
-    classifier: Classifier, rows: Dex, labels: Sequence[str], is_paired: bool
+    classifier: DexClassifier, rows: Dex, labels: Sequence[str], is_paired: bool
 ) -> Iterator[Verdict]:
     types, (scores, typings) = classifier.typing_types or labels, classifier.believe(rows)
     # A table of flowers has no second labels, so no answer may have one.

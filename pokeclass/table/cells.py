@@ -1,10 +1,10 @@
-"""The text of one cell as a value. A bad cell raises ValueError with the reason."""
+"""The text of a cell is read as a value. A bad cell raises ValueError with the reason."""
 
 import re
 from collections.abc import Iterable
 from math import nan
 
-# How R, pandas, spreadsheets and people write an empty cell, dashes aside.
+# R, pandas, spreadsheets and people write an empty cell in these ways, or with dashes.
 _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "none", "(none)", "null", "\\n", "?", "nan"}
 
 
@@ -19,7 +19,7 @@ _ANSWERS |= dict.fromkeys(("verdadero", "vero", "oui", "ja", "sí", "sì", "是"
 _ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "0", "faux", "falsch"), 0.0)
 _ANSWERS |= dict.fromkeys(("falso", "non", "nein", "否", "いいえ", "아니요"), 0.0)
 
-# Left to be compiled when first used, since most calls read no file.
+# These are compiled when first used, since most calls read no file.
 _NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
@@ -29,7 +29,7 @@ def is_blank(text: str) -> bool:
 
 
 def has_decimal_commas(texts: Iterable[str]) -> bool:
-    """Whether a cell such as 6,9 shows that the column's commas are decimal marks."""
+    """A cell such as 6,9 shows that the column's commas are decimal marks."""
     with_comma = (text for text in texts if "," in text)
     return any(
         re.fullmatch(_NUMBER, t) and not re.fullmatch(_MAYBE_THOUSANDS, t) for t in with_comma

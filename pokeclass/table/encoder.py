@@ -1,44 +1,29 @@
-"""Features side by side. Vocabularies come from training rows alone; NaN marks what is missing."""
+"""An encoder sets features side by side in a matrix. All that it knows comes from training rows."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.training_set import CATEGORY
-from pokeclass.game.dex import Dex
-from pokeclass.game.move_features import Moves
-from pokeclass.game.schema import FIELDS, LISTS, user_header
-from pokeclass.messages import PokeclassError, count, quote
-from pokeclass.table.features import Category, Feature, Flag, List, Number
+from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, PRODUCT
+from pokeclass.messages import PokeclassError, option
+from pokeclass.table.features import Feature, Number
 from pokeclass.table.limits import MOST_COLUMNS
+from pokeclass.table.products import Products
+from pokeclass.table.rows import Table, user_header
 
 _CELLS_PER_BLOCK = 2**20
 
-KINDS = {kind.KIND: kind for kind in (Feature, Number, Flag, Category, List, Moves)}
+
+class GapFlag(Feature):
+    """This column is 1 where the feature of the same name has a gap, so a gap is evidence too."""
 
 
-def feature_named(
-    name: str,
-    vocabulary: tuple[str, ...] | None = None,
-    user_kind: str = "text",
-    move_types: tuple[str, ...] = (),
-) -> Feature:
-    kind, title = FIELDS.get(name) or (user_kind, user_header(name) or name)
-    if kind == Moves.KIND:
-        return Moves(name, title, vocabulary, move_types)
-    return KINDS.get(kind, Feature)(name, title, vocabulary)
-
-
-def learn_feature(name: str, training: Dex) -> Feature:
-    """A column of the user's own shows its kind by what it was parsed into."""
-    column = training[name]
-    kind = "category"
-    if column.dtype != object:
-        kind = "flag" if np.isin(column, (0, 1)).all() else "number"
-    return feature_named(name, user_kind=kind).learn(training)
+class Product(Feature):
+    """This column is the product of two others."""
 
 
 class FeatureColumn(NamedTuple):
@@ -48,104 +33,104 @@ class FeatureColumn(NamedTuple):
 
 @dataclass(frozen=True)
 class Encoder:
+    """The features' own columns come first, then a flag for each filled feature, then products.
+
+    NaN marks what has no filling: a feature that is left out, or a gap that training never saw.
+    """
+
     features: tuple[Feature, ...]
+    fillings: Mapping[str, float] = field(default_factory=dict)
+    products: Products | None = None
 
     @classmethod
-    def learn(cls, training: Dex, names: Iterable[str]) -> "Encoder":
-        encoder = cls(tuple(learn_feature(name, training) for name in names))
+    def learn(cls, training: Table, features: Iterable[Feature]) -> "Encoder":
+        features = tuple(features)
+        fillings = {f.name: f.filling(training) for f in features if not f.is_known(training).all()}
+        encoder = cls(features, fillings)
         check_width(len(encoder.columns))
         return encoder
 
-    @property
+    def with_products(self, x: Floats, most: int = MOST_COLUMNS) -> "Encoder":
+        """`x` is the training matrix without products."""
+        owners = np.unique([column.feature.name for column in self.columns], return_inverse=True)[1]
+        products = Products.learn(x, self.kinds == NUMBER, owners)
+        if len(products.pairs) > (room := min(most, MOST_COLUMNS - len(self.columns))):
+            raise PokeclassError(
+                f"{len(self.columns):,} columns make {len(products.pairs):,} products, over the "
+                f"limit of {room:,}. Choose fewer with {option('features')} or {option('drop')}."
+            )
+        return replace(self, products=products)
+
+    @cached_property
+    def terms(self) -> tuple[Feature, ...]:
+        """Each term owns a run of the columns: it is a feature, a gap's flag or a product."""
+        filled = (f for f in self.features if f.name in self.fillings)
+        terms = [*self.features, *(GapFlag(f.name, f"{f.title}: missing") for f in filled)]
+        labels = [label for term in terms for label in term.labels]
+        pairs = self.products.pairs if self.products else ()
+        return (*terms, *(Product("", f"{labels[a]} × {labels[b]}") for a, b in pairs))
+
+    @cached_property
     def columns(self) -> list[FeatureColumn]:
-        return [
-            FeatureColumn(feature, label) for feature in self.features for label in feature.labels
-        ]
+        return [FeatureColumn(term, label) for term in self.terms for label in term.labels]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """A gap in a category is one more of its values."""
+        categories = [f.name for f in self.features if f.COLUMN_KIND == CATEGORY]
+        numbers = {name: CATEGORY + place for place, name in enumerate(categories)}
+        usual: dict[type, int] = {GapFlag: FLAG, Product: PRODUCT}
+        return np.array(
+            [numbers.get(f.name, usual.get(type(f), f.COLUMN_KIND)) for f, _ in self.columns],
+            dtype=np.intp,
+        )
 
     @property
-    def kinds(self) -> Ints:
-        kinds = np.array([feature.COLUMN_KIND for feature in self.features])
-        kinds[kinds == CATEGORY] += np.arange((kinds == CATEGORY).sum())
-        return kinds.repeat([len(feature.labels) for feature in self.features])
+    def numbers(self) -> list[Feature]:
+        return [feature for feature in self.features if isinstance(feature, Number)]
 
     @property
     def user_kinds(self) -> dict[str, str]:
         return {f.name: f.KIND for f in self.features if user_header(f.name)}
 
-    def encode(self, rows: Dex) -> Floats:
-        x = np.empty((len(rows), len(self.columns)))
-        ends = np.cumsum([len(feature.labels) for feature in self.features])
-        start = 0
+    def encode(self, rows: Table) -> Floats:
+        x, start = np.empty((len(rows), len(self.columns))), 0
         for part in rows.blocks(_CELLS_PER_BLOCK // (x.shape[1] or 1)):
-            blocks = np.split(x[start : start + len(part)], ends[:-1], axis=1)
-            for feature, block in zip(self.features, blocks, strict=True):
-                block[:] = feature.encode(part)
-                block[~feature.is_known(part)] = np.nan
+            self._write(part, x[start : start + len(part)])
             start += len(part)
         return x
 
-    def note_slips(self, rows: Dex) -> None:
+    def extend(self, plain: Floats) -> Floats:
+        """Complete a matrix that has only the first columns. Any gap flags that it lacks are 0."""
+        x = np.pad(plain, [(0, 0), (0, len(self.columns) - plain.shape[1])])
+        self._write_products(x)
+        return x
+
+    def warn_unknown_values(self, rows: Table) -> None:
         for feature in self.features:
-            feature.note_slips(rows)
+            feature.warn_unknown_values(rows)
+
+    def _write(self, rows: Table, x: Floats) -> None:
+        start, flag = 0, sum(len(feature.labels) for feature in self.features)
+        for feature in self.features:
+            block = x[:, start : (start := start + len(feature.labels))]
+            is_given, is_gap = feature.is_given(rows), ~feature.is_known(rows)
+            block[:] = feature.encode(rows) if is_given else np.nan
+            if is_given:
+                block[is_gap] = self.fillings.get(feature.name, np.nan)
+            if feature.name in self.fillings:
+                x[:, flag], flag = is_gap if is_given else np.nan, flag + 1
+        self._write_products(x)
+
+    def _write_products(self, x: Floats) -> None:
+        if self.products:
+            width = len(self.products.centres)
+            self.products.write(x[:, :width], x[:, width:])
 
 
 def check_width(columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise PokeclassError(
             f"The features expand to {columns:,} columns, over the limit of {MOST_COLUMNS:,}. "
-            "Leave out the one with the most distinct values."
+            f"Choose fewer with {option('features')}, or leave out those with the most values."
         )
-
-
-@dataclass(frozen=True)
-class Gaps:
-    """False if there are none. As text, a sentence that says where they are."""
-
-    rows: Dex
-    lacking: dict[str, Mask]
-    label: str | None = None  # the header that stands for the first type
-
-    @classmethod
-    def of(cls, rows: Dex, features: Iterable[str], label: str | None = None) -> "Gaps":
-        lacking = {name: ~feature_named(name).is_known(rows) for name in features}
-        return cls(rows, {name: mask for name, mask in lacking.items() if mask.any()}, label)
-
-    @property
-    def incomplete(self) -> Mask:
-        none = np.zeros(len(self.rows), bool)
-        return np.asarray(np.logical_or.reduce([none, *self.lacking.values()]))
-
-    @property
-    def cause(self) -> str:
-        if not (unknown := self._unknown_moves()):
-            return "an empty cell"
-        cells = sum(int(mask.sum()) for mask in self.lacking.values())
-        return "no known move" if len(unknown) == cells else "an empty cell or no known move"
-
-    def _unknown_moves(self) -> list[str]:
-        """The first of each list that is filled, yet of no use."""
-        moves = (self.rows[name][mask] for name, mask in self.lacking.items() if name in LISTS)
-        return [names[0] for lists in moves for names in lists if names]
-
-    def __bool__(self) -> bool:
-        return bool(self.lacking)
-
-    def __str__(self) -> str:
-        together: dict[bytes, list[str]] = {}
-        for feature, lacking in self.lacking.items():
-            together.setdefault(lacking.tobytes(), []).append(feature)
-        parts, titles = [], {"type1": self.label, "total": "total (computed from the six stats)"}
-        for features in together.values():
-            lacking = self.lacking[features[0]]
-            where = f" in {count(lacking.sum(), 'row')}: {self.rows.locate(lacking)}"
-            names = (titles.get(name) or user_header(name) or name for name in features)
-            parts.append(", ".join(names) + ("" if lacking.all() else where))
-        text = f"Missing: {'; '.join(parts)}."
-        if unknown := self._unknown_moves():
-            cause = (
-                ": moves need English names"
-                if (game := self.rows.game).is_latest
-                else f" in {game.name}"
-            )
-            text += f" A move such as {quote(unknown[0])} is unknown{cause}."
-        return text

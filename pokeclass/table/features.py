@@ -1,93 +1,33 @@
-"""What every feature can do, and the plain kinds: number, flag, category and list."""
+"""A feature turns one column of a table into columns of numbers."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import ClassVar, Self
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
-from pokeclass.game.dex import Dex
-from pokeclass.game.rules import Game
-from pokeclass.game.sources.official import note_unknown, note_unknown_in
-from pokeclass.names import key, spellings
+from pokeclass.messages import quote, some_of
+from pokeclass.names import key, nearest
+from pokeclass.reporting import note
+from pokeclass.table.entries import Entries, vocabulary_of
+from pokeclass.table.labels import Matcher, usual_spellings
+from pokeclass.table.numbers import is_empty
+from pokeclass.table.rows import Table, mapped, user_header
 
-Lists = Collection[tuple[str, ...]]
-
-
-class _Memo(dict[str, int]):
-    """Twice as quick as functools.cache, which counts for millions of items."""
-
-    def __init__(self, find: Callable[[str], int]) -> None:
-        self.find = find
-
-    def __missing__(self, value: str) -> int:
-        self[value] = self.find(value)
-        return self[value]
-
-
-@dataclass(eq=False, repr=False)
-class Entries:
-    """Each item of each list, as its row and its place in a vocabulary."""
-
-    rows: Ints
-    places: Ints
-    shape: tuple[int, int]  # how many rows and places there are
-
-    @classmethod
-    def of(cls, lists: Lists, size: int, place_of: Callable[[str], int]) -> "Entries":
-        """Items whose place is −1 are passed over."""
-        rows = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-        places = np.fromiter(
-            map(_Memo(place_of).__getitem__, chain.from_iterable(lists)), np.intp, len(rows)
-        )
-        return cls(rows[places >= 0], places[places >= 0], (len(lists), size))
-
-    @classmethod
-    def among(cls, lists: Lists, vocabulary: Sequence[str]) -> "Entries":
-        exact = {value: place for place, value in enumerate(vocabulary)}
-        by_key: dict[str, int] = {}
-
-        def place_of(value: str) -> int:
-            if value not in exact and not by_key:
-                by_key.update((key(known), place) for known, place in exact.items())
-            return exact[value] if value in exact else by_key.get(key(value), -1)
-
-        return cls.of(lists, len(vocabulary), place_of)
-
-    def sums(self, weights: Floats | None = None) -> Floats:
-        """(rows, places). Without weights, each item counts 1."""
-        cells = self.rows * self.shape[1] + self.places
-        weights = np.ones(len(cells)) if weights is None else weights
-        return np.asarray(
-            np.bincount(cells, weights, self.shape[0] * self.shape[1]), float
-        ).reshape(self.shape)
-
-    def totals(self, values: Floats) -> Floats:
-        """(rows,): the sum of the values of each row's items."""
-        return np.bincount(self.rows, values, self.shape[0]) * 1.0
-
-    def highest(self, values: Floats) -> Floats:
-        """(rows,): the highest value among each row's items, and 0 for a row with none."""
-        highest, starts = np.zeros(self.shape[0]), self._starts
-        highest[self.rows[starts]] = np.maximum.reduceat(values, starts) if len(starts) else 0
-        return highest
-
-    @cached_property
-    def _starts(self) -> Ints:
-        return np.flatnonzero(np.diff(self.rows, prepend=-1))
-
-
-def vocabulary_of(lists: Lists) -> tuple[str, ...]:
-    return tuple(name for _, name in sorted(spellings(chain.from_iterable(lists)).items()))
+# A category keeps a column for no more values than this, the commonest.
+MOST_VALUES = 200
+_UNSEEN, _GAP = -1, -2
+_NOT_AVAILABLE = ("na", "n/a", "<na>", "null")
 
 
 @dataclass(frozen=True)
 class Feature:
-    """Unless a kind says otherwise: one column, which holds the table's value."""
+    """Unless a kind says otherwise, a feature is one column that holds the table's value."""
 
     name: str
     title: str
@@ -95,71 +35,187 @@ class Feature:
 
     KIND: ClassVar[str] = "text"
     COLUMN_KIND: ClassVar[int] = NUMBER
+    # The items in its cells belong to classes themselves, so it has its own `reason` for each.
+    IS_SORTED_BY_CLASS: ClassVar[bool] = False
 
-    def learn(self, training: Dex) -> Self:
-        return self
-
-    def within(self, game: Game) -> Self:
-        """Without the values that an earlier generation lacks."""
+    def learn(self, training: Table) -> Self:
         return self
 
     @property
     def labels(self) -> list[str]:
-        """One for each column."""
+        """Name each of the feature's columns."""
         return [self.title]
 
-    def is_known(self, rows: Dex) -> Mask:
+    @property
+    def short_name(self) -> str:
+        return user_header(self.name) or self.name
+
+    def is_given(self, rows: Table) -> bool:
+        """A question may leave a feature out altogether, which is not the same as a gap in it."""
+        return self.name in rows.columns
+
+    def is_known(self, rows: Table) -> Mask:
         return rows.has(self.name)
 
-    def encode(self, rows: Dex) -> Floats:
-        """(n, columns). The encoder blanks the rows that are not known."""
+    def filling(self, training: Table) -> float:
+        """Return what the feature's columns hold in a row with a gap."""
+        return 0.0
+
+    def encode(self, rows: Table) -> Floats:
+        """Return (n, columns). The encoder overwrites the rows that are not known."""
         return rows[self.name][:, None]
 
     def as_shown(self, encoded: float) -> float:
         return encoded
 
-    def note_slips(self, rows: Dex) -> None:
+    def warn_unknown_values(self, rows: Table) -> None:
         """Point out values that are ignored, and look like mistakes."""
+
+    def reason(self, rows: Table, row: int, label: str, is_for: bool) -> str | None:
+        """Say what in this row speaks for a class, or against it."""
+        return None
+
+    def gap_hint(self, rows: Table) -> str:
+        """Say why filled cells among these rows with gaps were of no use, if there are any."""
+        return ""
 
 
 class Number(Feature):
     KIND = "number"
 
+    def filling(self, training: Table) -> float:
+        known = training[self.name][self.is_known(training)]
+        return float(np.median(known)) if len(known) else 0.0
+
 
 class Flag(Feature):
+    """A flag was 0 or 1 in every training row. Any other number counts as what it is."""
+
     KIND, COLUMN_KIND = "flag", FLAG
 
+    def filling(self, training: Table) -> float:
+        return float((training[self.name] == 1).sum() > (training[self.name] == 0).sum())
 
-class List(Feature):
-    """A 0/1 column for each value that a training row has."""
 
-    KIND, COLUMN_KIND = "list", FLAG
-
-    def learn(self, training: Dex) -> Self:
-        return replace(self, vocabulary=vocabulary_of(training[self.name]))
-
-    def within(self, game: Game) -> Self:
-        known = set(game.abilities if self.name == "abilities" else self.vocabulary or ())
-        return replace(self, vocabulary=tuple(v for v in self.vocabulary or () if v in known))
+class Valued(Feature):
+    """A feature of this kind has a 0/1 column for each value that training rows have."""
 
     @property
     def labels(self) -> list[str]:
         return [f"{self.title}: {value}" for value in self.vocabulary or ()]
 
-    def encode(self, rows: Dex) -> Floats:
-        return Entries.among(rows[self.name], self.vocabulary or ()).sums()
+    def values_in(self, rows: Table, row: int) -> Sequence[str]:
+        return list(rows[self.name][row])
 
-    def note_slips(self, rows: Dex) -> None:
-        known = list(self.vocabulary or ())
-        unknown = [name for name in vocabulary_of(rows[self.name]) if name not in known]
-        keys = set(map(key, known if unknown else ()))
-        unknown = [name for name in unknown if key(name) not in keys]
-        if self.name == "abilities":
-            unknown = [name for name in unknown if not rows.game.find_ability(name)]
-            note_unknown_in(rows.game, "ability", unknown, [*known, *rows.game.abilities])
-        elif not (rows.game.species and rows.source == rows.game.dex):
+
+class Category(Valued):
+    """Each cell is one text, which counts as it is written."""
+
+    KIND, COLUMN_KIND = "category", CATEGORY
+
+    def learn(self, training: Table) -> Self:
+        uses = Counter(training[self.name].tolist())
+        # Among codes such as EU and AS, NA is North America.
+        are_codes = sum(bool(re.fullmatch("[A-Z]{2}", text)) for text in uses) > max(
+            len(uses) / 2, 2
+        )
+        uses = Counter(
+            {t: n for t, n in uses.items() if not _is_gap(t) or (are_codes and t == "NA")}
+        )
+        rows: Counter[str] = Counter()
+        for text, value in usual_spellings(uses).items():
+            rows[value] += uses[text]
+        kept = sorted(rows, key=lambda value: (-rows[value], value))[:MOST_VALUES]
+        if len(kept) < len(rows):
+            note(
+                f"{quote(self.title)} has {len(rows):,} values, so only the commonest "
+                f"{MOST_VALUES} are told apart."
+            )
+        return replace(self, vocabulary=tuple(sorted(kept)))
+
+    def is_known(self, rows: Table) -> Mask:
+        return np.asarray(self._places(rows) != _GAP)
+
+    def encode(self, rows: Table) -> Floats:
+        return np.asarray(self._places(rows)[:, None] == np.arange(len(self.vocabulary or ())))
+
+    def values_in(self, rows: Table, row: int) -> Sequence[str]:
+        value = self._matcher.find(rows[self.name][row])
+        return [value] if value else []
+
+    def warn_unknown_values(self, rows: Table) -> None:
+        if len(known := self.vocabulary or ()) < MOST_VALUES:
+            texts = set(rows[self.name].tolist())
+            unknown = sorted(text for text in texts if self._place(text) == _UNSEEN)
             note_unknown(unknown, known, f"No training row has this {self.title}")
 
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.vocabulary or ())
 
-class Category(List):
-    KIND, COLUMN_KIND = "category", CATEGORY
+    @cached_property
+    def _numbers(self) -> dict[str | None, int]:
+        return {value: place for place, value in enumerate(self.vocabulary or ())}
+
+    def _place(self, text: str) -> int:
+        value = text if text in self._numbers else self._matcher.find(text)
+        return self._numbers.get(value, _GAP if _is_gap(text) else _UNSEEN)
+
+    def _places(self, rows: Table) -> Ints:
+        return mapped(rows[self.name], self._place, np.intp)
+
+
+class NameList(Valued):
+    """Each cell is a tuple of names, which match whatever their case and punctuation."""
+
+    KIND, COLUMN_KIND = "list", FLAG
+
+    def learn(self, training: Table) -> Self:
+        return replace(self, vocabulary=vocabulary_of(training[self.name]))
+
+    def encode(self, rows: Table) -> Floats:
+        return Entries.among(rows[self.name], self.vocabulary or ()).sums()
+
+    def unknown_names(self, rows: Table) -> list[str]:
+        known = self.vocabulary or ()
+        unknown = [name for name in vocabulary_of(rows[self.name]) if name not in known]
+        keys = set(map(key, known if unknown else ()))
+        return [name for name in unknown if key(name) not in keys]
+
+    def warn_unknown_values(self, rows: Table) -> None:
+        fault = f"No training row has this {self.title}"
+        note_unknown(self.unknown_names(rows), self.vocabulary or (), fault)
+
+
+class Name(NameList):
+    """Each cell holds at most one name."""
+
+    KIND, COLUMN_KIND = "name", CATEGORY
+
+
+KINDS: dict[str, type[Feature]] = {kind.KIND: kind for kind in (Number, Flag, Category, Name)}
+
+
+def own_feature(name: str, kind: str, vocabulary: tuple[str, ...] | None = None) -> Feature:
+    return KINDS[kind](name, user_header(name) or name, vocabulary)
+
+
+def learn_own_feature(name: str, training: Table) -> Feature:
+    """A column shows its kind by what it was parsed into."""
+    column, kind = training[name], "category"
+    if column.dtype != object:
+        kind = "flag" if ((column == 0) | (column == 1) | np.isnan(column)).all() else "number"
+    return own_feature(name, kind).learn(training)
+
+
+def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
+    def described(name: str) -> str:
+        near = nearest(name, known)
+        return f"{quote(name)} (did you mean {near}?)" if near else quote(name)
+
+    if unknown:
+        note(f"{fault}, so it is ignored: {some_of(map(described, unknown), len(unknown))}.")
+
+
+def _is_gap(text: str) -> bool:
+    return is_empty(text) or text.lower() in _NOT_AVAILABLE

@@ -1,135 +1,196 @@
-"""The user's own columns. Each is a number, a yes/no or a category, by what training rows hold."""
+"""Each column is a number, a yes/no or a category, or is left out, by what training rows hold."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from pokeclass.core.arrays import Ints
-from pokeclass.game.dex import Dex
-from pokeclass.game.schema import user_header
-from pokeclass.messages import PokeclassError, quote, some
+from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
+from pokeclass.table.cells import is_blank, yes_or_no
+from pokeclass.table.numbers import is_gap, read_numbers, words_among
+from pokeclass.table.rows import Column, Table, mapped, user_header
 
-_NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?(e[-+]?\d+)?", re.IGNORECASE)
-_MEASURED = re.compile(r"-?[\d.,]+\s*[^\W\d]+")
-# A column gives the label away if it mends this share of the errors of always guessing one label.
-_GIVEAWAY_SHARE_OF_ERRORS = 0.99
-# A rule that needs a case for every few rows has only learned them by heart.
-_ROWS_PER_VALUE = 10
-_MANY_ROWS = 20
+Rows = TypeVar("Rows", bound=Table)
+
+# Numbers and words together are a category if they have no more values than this, and those repeat.
+_FEW_VALUES = 12
+# With more different words than this among its numbers, a column holds codes and not slips.
+_FEW_STRAY_WORDS = 5
+# In fewer rows, whole numbers may all differ by chance, and words by design.
+_MANY_ROWS, _FEW_ROWS = 20, 5
+_WHOLE = re.compile(r"[0-9]+(\.0+)?")
 _ID_HEADER = re.compile(
-    r"(?i:(^|[\W_])id$|^(#|no\.?|nr\.?|num|number|index|row|unnamed: \d+)$)|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])u?u?id($|[\W_])|^(#|no\.?|nr\.?|num|number|index|row|unnamed: \d+)$)"
+    r"|[a-z]I[dD]$"
 )
+_SERIAL_HEADER = re.compile(r"(?i)[\W_](no\.?|nr\.?|number|key|code)$")
+# The letters f and n both say no, but a column that has both is a category.
+_YES_OR_NO_LETTERS = ({"y", "n"}, {"t", "f"})
 
 
-def user_kinds(training: Dex, features: Iterable[str]) -> dict[str, str]:
-    return {name: _kind(training[name]) for name in features if user_header(name)}
+def is_id_header(header: str) -> bool:
+    return bool(_ID_HEADER.search(header))
 
 
-def with_kinds(rows: Dex, kinds: Mapping[str, str]) -> Dex:
-    """The rows, with the text of these columns parsed."""
-    parsed = {name: _parsed(rows, name, kind) for name, kind in kinds.items()}
+@dataclass(frozen=True)
+class Survey:
+    """A survey counts a column's distinct texts, which is all that the rules below look at."""
+
+    uses: Counter[str]
+
+    @classmethod
+    def of(cls, column: Column) -> "Survey":
+        return cls(Counter(column.tolist()))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_among(self.uses)
+
+    @cached_property
+    def filled(self) -> int:
+        return self.uses.total() - self.uses[""]
+
+    @property
+    def values(self) -> int:
+        return len(self.uses) - ("" in self.uses)
+
+    @property
+    def has_few_values(self) -> bool:
+        return self.values <= min(_FEW_VALUES, self.filled / 2)
+
+    @cached_property
+    def kind(self) -> str:
+        if not self.words:
+            return "number"
+        if self._is_yes_or_no():
+            return "flag"
+        word_rows = sum(map(self.uses.__getitem__, self.words))
+        is_mostly_numbers = 2 * word_rows < self.filled
+        are_slips = len(self.words) <= max(_FEW_STRAY_WORDS, self.values / 100)
+        return (
+            "number" if is_mostly_numbers and are_slips and not self.has_few_values else "category"
+        )
+
+    @property
+    def varies(self) -> bool:
+        return len(self.uses) > 1 and not all(map(is_gap, self.uses))
+
+    def identifies_rows(self, header: str, rows_in_file: int) -> bool:
+        """Words that seldom repeat do, and whole numbers that count rows or are named as an ID."""
+        is_long, never_repeats = self.filled >= _MANY_ROWS, self.values == self.filled > _FEW_ROWS
+        if 2 * self.values <= self.filled:
+            return False
+        if self.kind != "number":
+            return never_repeats or self.values > _MANY_ROWS / 2 or is_id_header(header)
+        if not all(_WHOLE.fullmatch(text) for text in self.uses if text):
+            return False
+        is_serial = is_long and _SERIAL_HEADER.search(header) and self.values > 0.9 * self.filled
+        numbers = [float(text) for text in self.uses if text]
+        is_dense = max(numbers) - min(numbers) < rows_in_file * (1.1 if is_long else 1)
+        counts_rows = never_repeats and is_dense and (is_long or numbers == sorted(numbers))
+        return bool(is_id_header(header) or is_serial or counts_rows)
+
+    def _is_yes_or_no(self) -> bool:
+        letters = {text.lower() for text in self.uses if len(text) == 1 and text.isalpha()}
+        try:
+            answers = set(map(yes_or_no, self.uses))
+        except ValueError:
+            return False
+        return answers == {0, 1} and any(letters <= pair for pair in _YES_OR_NO_LETTERS)
+
+
+def choose_columns(
+    training: Table,
+    named: Iterable[str],
+    optional: Iterable[str],
+    declared: Mapping[str, str],
+    rows_in_file: int,
+) -> dict[str, str | None]:
+    """Return the kind of each `named` column, and of each `optional` one that is of use.
+
+    A column that its subject has parsed already has the kind None.
+    """
+    kinds = {
+        name: declared.get(name) or Survey.of(training[name]).kind if user_header(name) else None
+        for name in named
+    }
+    constant, identifying, counting = [], [], {}
+    for name in optional:
+        header = user_header(name)
+        if header is None:
+            if training.has(name).any():
+                kinds[name] = None
+            else:
+                constant.append(name)
+            continue
+        survey = Survey.of(training[name])
+        if not survey.varies:
+            constant.append(header)
+        elif declared.get(name) != "category" and survey.identifies_rows(header, rows_in_file):
+            identifying.append(header)
+            if survey.kind == "number" and not is_id_header(header):
+                counting[name] = header
+        else:
+            kinds[name] = declared.get(name) or survey.kind
+    if not kinds and len(counting) == 1:
+        # A table of hours 1, 2, 3 and a result has nothing else to learn from.
+        ((name, header),) = counting.items()
+        kinds[name] = "number"
+        identifying.remove(header)
+    for why, headers in (("only identifies a row", identifying), ("never varies", constant)):
+        if headers:
+            note(f"Left out, as it {why}: {some(list(map(quote, headers)))}.")
+    return kinds
+
+
+def with_kinds(rows: Rows, kinds: Mapping[str, str | None]) -> Rows:
+    """Parse the text of these columns. One that the rows lack stays absent."""
+    parsed = {
+        name: _parsed(rows, name, kind)
+        for name, kind in kinds.items()
+        if kind not in (None, "category") and name in rows.columns
+    }
     return rows.with_columns(**parsed) if parsed else rows
 
 
-def note_doubts(training: Dex, kinds: Mapping[str, str]) -> None:
-    names, labels = np.unique(training["type1"], return_inverse=True)
-    guessing = len(labels) - np.bincount(labels).max()
-    for name, kind in kinds.items():
-        _, values = np.unique(training[name], return_inverse=True)
-        table = np.zeros((values.max() + 1, len(names)))
-        np.add.at(table, (values, labels), 1)
-        # Numbers may also fall into one stretch for each label.
-        runs = 1 + np.count_nonzero(np.diff(table.argmax(axis=1)))
-        has_few_values = len(table) <= max(len(names), len(labels) / _ROWS_PER_VALUE)
-        is_simple = has_few_values or (kind == "number" and runs <= len(names))
-        has_units = kind == "category" and all(
-            _MEASURED.fullmatch(text) for cell in training[name] for text in cell
+def _parsed(rows: Table, name: str, kind: str | None) -> Column:
+    column, header = rows[name], user_header(name) or name
+    if kind == "name":
+        return mapped(
+            column, lambda text: () if is_blank(text) and text.lower() != "none" else (text,)
         )
-        if has_units or (kind == "category" and 2 * len(table) > len(labels) > _MANY_ROWS):
-            note(
-                f"The column {quote(user_header(name) or '')} holds no plain numbers, so it is a "
-                f"category, with {len(table):,} values in {len(labels):,} rows."
-            )
-        errors = len(labels) - table.max(axis=1).sum()
-        if is_simple and errors <= (1 - _GIVEAWAY_SHARE_OF_ERRORS) * guessing:
-            note(
-                f"The column {quote(user_header(name) or '')} alone gives the label away in the "
-                "training rows. If it was derived from the label, leave it out."
-            )
+    survey, unseen = Survey.of(column), list[str]()
+
+    def on_fault(text: str, reason: str) -> float:
+        if kind == "flag" and text.lower() in answers:
+            return answers[text.lower()]
+        # Had a training row held this word, the column would have been a category.
+        if survey.has_few_values and text in survey.words:
+            unseen.append(quote(text))
+            return np.nan
+        raise PokeclassError(
+            f"{rows.source}, {rows.where(column.tolist().index(text))}, column {quote(header)}: "
+            f"{quote(text)} {reason}. Correct the cell or empty it, or train with "
+            f"{option('category', header)} or {option('drop', header)}."
+        )
+
+    answers = _answers(survey.words) if kind == "flag" else {}
+    values = dict(zip(survey.uses, read_numbers(list(survey.uses), on_fault).tolist(), strict=True))
+    if unseen:
+        note(f"No training row has this {header}, so it counts as a gap: {some(unseen)}.")
+    return np.fromiter(map(values.__getitem__, column.tolist()), float, len(column))
 
 
-def _kind(texts: np.ndarray) -> str:
-    values, counts = np.unique([t for t in texts if not is_blank(t)], return_counts=True)
-    if all(_reads(yes_or_no, value) for value in values):
-        return "flag"
-    # A few words among numbers are slips, and are then refused with their lines.
-    is_number = [bool(_NUMERAL.fullmatch(_bare(value))) for value in values]
-    return "number" if 2 * counts[is_number].sum() > counts.sum() else "category"
-
-
-def _bare(text: str) -> str:
-    """85% is 85, and $3 is 3."""
-    return re.sub(r"\s*[%$€£¥]\s*", "", text, count=1)
-
-
-def _reads(parse: Callable[[str], float], text: str) -> bool:
-    try:
-        parse(text)
-    except ValueError:
-        return False
-    return True
-
-
-def _parsed(rows: Dex, name: str, kind: str) -> np.ndarray:
-    texts = rows[name].tolist()
-    if kind == "category":
-        return np.fromiter(((text,) if text else () for text in texts), object, len(texts))
-    # A centred column may hold a rounding error such as 1e-17 where it means zero.
-    number = partial(
-        signed_number, decimal_commas=has_decimal_commas(map(_bare, set(texts))), smallest=1e-50
-    )
-    parse: Callable[[str], float] = yes_or_no if kind == "flag" else number
-    values = {}
-    for text in dict.fromkeys(texts):
+def _answers(words: Collection[str]) -> dict[str, float]:
+    answers = {}
+    for word in words:
         try:
-            values[text] = parse(_bare(text))
-        except ValueError as error:
-            raise PokeclassError(
-                f"{rows.source}, {rows.where(texts.index(text))}, column "
-                f"{quote(user_header(name) or '')}: {quote(text)} {error}. "
-                "Correct the cell or empty it."
-            ) from error
-    return np.array([values[text] for text in texts], dtype=float)
-
-
-def telling_columns(training: Dex, candidates: Iterable[str]) -> list[str]:
-    """Of the columns that `rest` stands for, those that can say something about a new row."""
-    kept, left_out = [], {"only identifies a row": list[str](), "never varies": list[str]()}
-    for name in candidates:
-        header = user_header(name)
-        values = [value for value in training[name] if value] if header else []
-        if not training.has(name).any() or (header and len(set(values)) == 1):
-            left_out["never varies"].append(quote(header or name))
-        elif header and _identifies(header, values, training.lines):
-            left_out["only identifies a row"].append(quote(header))
-        else:
-            kept.append(name)
-    note(*(f"Left out, as it {why}: {some(names)}." for why, names in left_out.items() if names))
-    return kept
-
-
-def _identifies(header: str, values: list[str], lines: Ints) -> bool:
-    """Words that seldom repeat, or whole numbers that count the rows or are named as an ID."""
-    if (kind := _kind(np.array(values))) != "number":
-        return kind == "category" and 2 * len(set(values)) > max(len(values), _MANY_ROWS / 2)
-    if not all(value.isdecimal() for value in values):
-        return False
-    counts_rows = (
-        len({int(value) - abs(line) for value, line in zip(values, lines.tolist(), strict=False)})
-        == 1
-    )
-    return counts_rows or (bool(_ID_HEADER.search(header)) and 2 * len(set(values)) > len(values))
+            answers[word.lower()] = yes_or_no(word)
+        except ValueError:
+            continue
+    return answers

@@ -1,25 +1,27 @@
-"""Which classifier answers in a game: a saved one, or the built-in one made to fit."""
+"""In a game, a saved classifier answers, or else the built-in one is made to fit."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from pokeclass.core.model import Generative
-from pokeclass.core.models import DUAL
+from pokeclass.defaults import DUAL
 from pokeclass.game.bundled import dex_of
+from pokeclass.game.features import within
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FEATURE_SETS, DexSource
-from pokeclass.learn.classifier import Classifier, ColumnSummary
-from pokeclass.learn.model_file.storage import builtin
-from pokeclass.learn.settings import Settings
+from pokeclass.learn.classifier import ColumnSummary
 from pokeclass.messages import PokeclassError, count, on_command_line, option
 from pokeclass.reporting import note
 from pokeclass.table.encoder import Encoder
+from pokeclass.typings.builtin import builtin
+from pokeclass.typings.classifier import DexClassifier
 from pokeclass.typings.dual_classifier import DualClassifier
+from pokeclass.typings.settings import DexSettings
 
 
-def in_game(classifier: Classifier | None, game: object) -> Classifier:
+def in_game(classifier: DexClassifier | None, game: object) -> DexClassifier:
     """`None` is the built-in model, and the classifier's own game."""
     assert game is None or isinstance(game, Game)
     if classifier:
@@ -33,8 +35,8 @@ def in_game(classifier: Classifier | None, game: object) -> Classifier:
     return _within(builtin(), game)
 
 
-def adapting_settings(source: DexSource) -> Settings:
-    return Settings(
+def adapting_settings(source: DexSource) -> DexSettings:
+    return DexSettings(
         DUAL,
         FEATURE_SETS["full"],
         None,
@@ -45,19 +47,19 @@ def adapting_settings(source: DexSource) -> Settings:
     )
 
 
-def refitted(source: DexSource) -> Classifier:
-    """From the built-in model's shared weights alone, so that no official twin leaks its typing."""
+def refitted(source: DexSource) -> DexClassifier:
+    """Fit from the built-in model's shared weights alone, so no official twin leaks its typing."""
     # Imported here, since an answer in an official game needs nothing of training.
-    from pokeclass.learn.fitting import fit
-    from pokeclass.learn.selection import read_selection
+    from pokeclass.typings.fitting import fit
+    from pokeclass.typings.selection import read_selection
 
     types, rows, _, settings = read_selection(adapting_settings(source))
     note(f"The built-in model was fitted again to {count(len(rows), 'row')} of {source.game.name}.")
     return fit(rows, types, settings)
 
 
-def _agreeing(classifier: Classifier, game: Game) -> Classifier:
-    """With the game as it is now: its designer may have added moves and species since."""
+def _agreeing(classifier: DexClassifier, game: Game) -> DexClassifier:
+    """Take the game as it is now, since its designer may have added moves and species."""
     own = classifier.game
     has_same_types = (own.types, own.generation) == (game.types, game.generation)
     if not has_same_types or (
@@ -76,7 +78,7 @@ def _agreeing(classifier: Classifier, game: Game) -> Classifier:
 
 def _within(model: DualClassifier, game: Game) -> DualClassifier:
     """Fitting again would triple the time of an answer, so a generation keeps the weights."""
-    encoder = Encoder(tuple(feature.within(game) for feature in model.encoder.features))
+    encoder = Encoder(tuple(within(feature, game) for feature in model.encoder.features))
     columns = np.isin([c.label for c in model.encoder.columns], [c.label for c in encoder.columns])
     types, training = np.isin(model.types, game.types), model.training
     assert isinstance(model.model, Generative)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.table.features import Entries
+from pokeclass.table.entries import Entries
 
 
 class FamilyTypes(NamedTuple):

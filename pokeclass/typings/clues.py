@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, HoldsArrays, Ints, Mask
-from pokeclass.game.dex import Dex
+from pokeclass.game.dex import game_of
+from pokeclass.game.features import within
 from pokeclass.game.move_features import MOVE_MEASURES, Moves, MoveTally
 from pokeclass.game.rules import Game
-from pokeclass.table.features import Entries, Feature, Number
+from pokeclass.table.entries import Entries
+from pokeclass.table.features import Feature, Number
+from pokeclass.table.rows import Table
 from pokeclass.typings.affinities import (
     AFFINITY,
     COUNTED_CLUES,
@@ -42,6 +45,7 @@ RECIPES = {
     "number": Recipe((PLAIN,), (), 0.3),
     "flag": Recipe((PLAIN,), (), 1.0),
     "category": Recipe((PLAIN,), (), 0.6),
+    "name": Recipe((PLAIN,), (), 0.6),
     "list": Recipe((PLAIN,), (AFFINITY,), 1.0),
     "moves": Recipe(
         (), ("root of share of attacks", "log of count", "top power", "lead", AFFINITY), 0
@@ -71,7 +75,7 @@ class ClueSource(HoldsArrays):
         cls,
         feature: Feature,
         recipe: Recipe,
-        rows: Dex,
+        rows: Table,
         types: Sequence[str],
         families: FamilyTypes,
     ) -> "ClueSource":
@@ -84,7 +88,7 @@ class ClueSource(HoldsArrays):
         return replace(clue, votes=count_families(clue._listed(rows, types)[0], families))
 
     def within(self, game: Game, types: Mask) -> "ClueSource":
-        feature = self.feature.within(game)
+        feature = within(self.feature, game)
         kept = set(feature.vocabulary or ())
         values = [value in kept for value in self.feature.vocabulary or ()] + [True]
         votes = self.votes[values] if len(self.votes) else self.votes
@@ -111,7 +115,9 @@ class ClueSource(HoldsArrays):
         is_number = np.full(len(orders), isinstance(self.feature, Number))
         return Penalties(np.hstack(freedoms), is_number, np.array(orders, dtype=bool))
 
-    def encode(self, rows: Dex, types: Sequence[str], families: FamilyTypes | None = None) -> Clues:
+    def encode(
+        self, rows: Table, types: Sequence[str], families: FamilyTypes | None = None
+    ) -> Clues:
         """`families` comes with the training rows themselves."""
         if families or not self.shared:
             return self._encode(rows, types, families)
@@ -120,12 +126,12 @@ class ClueSource(HoldsArrays):
         _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
         return Clues(*(part[places] for part in self._encode(rows.take(firsts), types, None)))
 
-    def _encode(self, rows: Dex, types: Sequence[str], families: FamilyTypes | None) -> Clues:
+    def _encode(self, rows: Table, types: Sequence[str], families: FamilyTypes | None) -> Clues:
         entries, move_types, tally = self._listed(rows, types)
         columns: list[Floats] = [np.zeros((len(rows), 0))]
         for part in self.columns:
             if part == PLAIN or not tally:
-                columns.append(self.feature.encode(rows))
+                columns.append(self._plain(rows))
             elif part in MOVE_MEASURES:
                 columns.append(MOVE_MEASURES[part](tally))
             else:
@@ -150,6 +156,11 @@ class ClueSource(HoldsArrays):
         clues.columns[is_missing] = clues.shared[is_missing] = np.nan
         return clues
 
+    def _plain(self, rows: Table) -> Floats:
+        if self.feature.is_given(rows):
+            return self.feature.encode(rows)
+        return np.full((len(rows), len(self.feature.labels)), np.nan)
+
     def _labels(self, part: str) -> list[str]:
         if part == PLAIN:
             return self.feature.labels
@@ -157,7 +168,7 @@ class ClueSource(HoldsArrays):
             return [f"{name} {self.feature.title}: {part}" for name in self.feature.types]
         return [f"{self.feature.title}: {name}" for name in self.feature.vocabulary or ()]
 
-    def _listed(self, rows: Dex, types: Sequence[str]) -> tuple[Entries, Ints, MoveTally | None]:
+    def _listed(self, rows: Table, types: Sequence[str]) -> tuple[Entries, Ints, MoveTally | None]:
         """The items in the rows' lists, the place in `types` of each one's type, and any tally."""
         vocabulary = self.feature.vocabulary or ()
         shape = len(rows), len(vocabulary) + 1
@@ -166,7 +177,7 @@ class ClueSource(HoldsArrays):
             return replace(entries, shape=shape), np.full(len(entries.rows), -1), None
         tally = self.feature.tally(rows)
         places = {name: place for place, name in enumerate(vocabulary)}
-        of_type = {rows.game.find_type(name): k for k, name in enumerate(types)}
+        of_type = {game_of(rows).find_type(name): k for k, name in enumerate(types)}
         known = tally.each(lambda move: places.get(move.spelling, len(vocabulary))).astype(np.intp)
         move_types = np.where(
             tally.has_type, tally.each(lambda move: of_type.get(move.type, -1)), -1

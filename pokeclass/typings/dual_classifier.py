@@ -1,33 +1,33 @@
-"""`dual` as a classifier. Its `model` is a tied one, for the rows that suit none of its fits."""
+"""`dual` is a classifier whose `model` is a tied one, for the rows that suit none of its fits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats
-from pokeclass.game.dex import Dex
-from pokeclass.learn.classifier import Belief, Classifier, Contribution
+from pokeclass.learn.classifier import Contribution
 from pokeclass.learn.model_file.shapes import require
+from pokeclass.table.rows import Table
 from pokeclass.typings.chances import TypingChances, typing_numbers
-from pokeclass.typings.dual_document import to_typing_document
+from pokeclass.typings.classifier import Belief, DexClassifier
 from pokeclass.typings.model import TypingModel
 
-# Far beyond the log-odds that one weight or centre of a fit stands for.
+# No weight or centre of a fit comes near these log-odds.
 _HIGHEST_WEIGHT = 1e6
 
 
 @dataclass(frozen=True, repr=False)
-class DualClassifier(Classifier):
+class DualClassifier(DexClassifier):
     dual: TypingModel
-
-    WITH_GAPS: ClassVar = ("goes by the rest", "passed over")
-    NEEDS_EVERY_COLUMN: ClassVar = False
 
     @property
     def typing_types(self) -> tuple[str, ...]:
         return self.dual.types
+
+    @property
+    def without_filling(self) -> str:
+        return "goes by the rest"
 
     def check(self) -> None:
         super().check()
@@ -62,11 +62,11 @@ class DualClassifier(Classifier):
         )
         require(self.dual.temperature > 1 / _HIGHEST_WEIGHT, "a knob is wrong")
 
-    def answers_typing(self, row: Dex) -> bool:
+    def answers_typing(self, row: Table) -> bool:
         return any(self.dual.rows_by_fit(row))
 
     def weigh(
-        self, row: Dex, answer: Sequence[str], rival: Sequence[str]
+        self, row: Table, answer: Sequence[str], rival: Sequence[str]
     ) -> tuple[float, list[Contribution] | None]:
         """A type that both typings have cancels out."""
         if not self.answers_typing(row):
@@ -89,9 +89,9 @@ class DualClassifier(Classifier):
         one, other = (scores[types.index(t[0]), types.index(t[-1])] for t in (answer, rival))
         return float(one - other), [Contribution(*part) for part in parts if not np.isnan(part[1])]
 
-    def evidence(self, rows: Dex) -> Floats:
+    def evidence(self, rows: Table) -> Floats:
         dual, is_left = self.dual, np.ones(len(rows), dtype=bool)
-        parts = np.full((len(rows), len(dual.types), len(dual.clues)), np.nan)
+        parts = np.full((len(rows), len(dual.types), len(self.encoder.terms)), np.nan)
         for subset, suits in dual.rows_by_fit(rows):
             is_left[suits] = False
             for name, part in dual.scores_by_feature(rows.take(suits), subset):
@@ -104,22 +104,22 @@ class DualClassifier(Classifier):
         return super().count_parameters() + sum(fit.count_parameters() for fit in fits)
 
     def shared_weights(self) -> dict[str, float]:
-        """Of the fit that reads every feature."""
+        """These are the weights of the fit that reads every feature."""
         labels = [label for clue in self.dual.clues for label in clue.shared_labels]
         fit = self.dual.calibrated(self.dual.features)
         return dict(zip(labels, fit.apply_temperature(fit.model.shared[0]).tolist(), strict=True))
 
-    def typing_document(self) -> dict[str, Any]:
-        return to_typing_document(self.dual)
+    def _block_scores(self, rows: Table) -> Floats:
+        return self._belief(rows).scores
 
-    def _belief(self, rows: Dex, with_typings: bool) -> Belief:
+    def _belief(self, rows: Table) -> Belief:
         size = len(self.dual.types)
         ordered, is_left = np.empty((len(rows), size, size)), np.ones(len(rows), dtype=bool)
         for subset, suits in self.dual.rows_by_fit(rows):
             ordered[suits] = self.dual.typings(rows.take(suits), subset).ordered
             is_left[suits] = False
         if is_left.any():
-            scores = super()._belief(rows.take(is_left), with_typings=False).scores
+            scores = super()._block_scores(rows.take(is_left))
             ordered[is_left] = self._by_counts(scores).ordered
         # Of a choice of types, any other comes only second.
         if size > len(self.types):

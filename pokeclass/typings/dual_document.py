@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pokeclass.game.features import feature_named
 from pokeclass.game.move_features import MOVE_MEASURES, Moves
 from pokeclass.learn.model_file.shapes import conformed, packed, require, unpacked
-from pokeclass.table.encoder import feature_named
 from pokeclass.typings.affinities import COUNTED_CLUES
 from pokeclass.typings.clues import NAMES, PLAIN, SAMPLED_NAMES, ClueSource
 from pokeclass.typings.dual import Dual
@@ -59,7 +59,7 @@ def from_typing_document(
     types, clues = plain["types"], []
     for part, arrays in zip(plain["clues"], document["clues"], strict=True):
         name, vocabulary, shared = part["feature"], part["vocabulary"], part["shared"]
-        feature = feature_named(name, vocabulary, user_kinds.get(name, "text"), move_types)
+        feature = feature_named(name, vocabulary, user_kinds.get(name, "category"), move_types)
         own, measures = part["own"], MOVE_MEASURES if isinstance(feature, Moves) else {}
         is_listed, is_polled = vocabulary is not None, bool(COUNTED_CLUES.keys() & shared)
         require(

@@ -7,9 +7,9 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.posterior import Calibrated
-from pokeclass.game.dex import Dex
 from pokeclass.game.move_features import Moves
 from pokeclass.game.rules import Game
+from pokeclass.table.rows import Table
 from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import NAMES, ClueSource, side_by_side
 from pokeclass.typings.dual import Carried, Clues, Dual
@@ -34,19 +34,21 @@ class TypingModel:
     def sources_for(self, features: FeatureSubset) -> list[ClueSource]:
         return [clue for clue in self.clues if clue.feature.name in features]
 
-    def encode(self, rows: Dex, features: FeatureSubset) -> Clues:
+    def encode(self, rows: Table, features: FeatureSubset) -> Clues:
         return side_by_side([clue.encode(rows, self.types) for clue in self.sources_for(features)])
 
     def calibrated(self, features: FeatureSubset) -> Calibrated[Dual]:
         return Calibrated(self.fits[features], self.temperature)
 
     def typings(
-        self, rows: Dex, features: FeatureSubset, warmth: Floats | float = 1.0
+        self, rows: Table, features: FeatureSubset, warmth: Floats | float = 1.0
     ) -> TypingChances:
         """`warmth` (n, 1) multiplies the temperature, row by row."""
         return self.fits[features].typings(self.encode(rows, features), self.temperature * warmth)
 
-    def scores_by_feature(self, rows: Dex, features: FeatureSubset) -> Iterator[tuple[str, Floats]]:
+    def scores_by_feature(
+        self, rows: Table, features: FeatureSubset
+    ) -> Iterator[tuple[str, Floats]]:
         """Each feature's part (n, k) in the types' scores. NaN where it is missing."""
         fit, columns, channels = self.fits[features], slice(0, 0), slice(0, 0)
         for clue in self.sources_for(features):
@@ -87,7 +89,7 @@ class TypingModel:
             tuple(t for t in self.types if t in game.types), clues, fits, self.temperature
         )
 
-    def rows_by_fit(self, rows: Dex) -> Iterator[tuple[FeatureSubset, Mask]]:
+    def rows_by_fit(self, rows: Table) -> Iterator[tuple[FeatureSubset, Mask]]:
         """The rows that each fit answers. A row with no moves may suit none.
 
         A list of moves is most of the evidence, so a fit that leans on one cannot do without it.

@@ -65,7 +65,7 @@ def test_changed_training_rows_are_noted(cli):
         (TWO, "--type fire", "Unknown type"),
         (TWO, "--mean 1,2", "--type"),
         (TWO, "503 --type water", "no Pokémon"),
-        ("--features all", "--type water", "as Total is"),
+        ("--features all", "--type water", "as a total is"),
         ("--features color --no-tune", "--type water", "needs numeric features"),
     ],
 )

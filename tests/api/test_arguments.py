@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import pokeclass
 from pokeclass import Descent, PokeclassError
-from pokeclass.learn import runs
+from pokeclass.typings import fitting
 from tests.helpers import STAT_TITLES, water_normal
 
 
@@ -56,14 +56,14 @@ def test_descent_takes_the_steps_asked_for(standardised):
 
 
 def test_cv_scores_each_row_by_a_model_that_was_tuned_without_it(monkeypatch):
-    fit, fits = runs.fit, []
+    fit, fits = fitting.fit, []
 
     def recorded(rows, *rest):
         fits.append((rows["name"], fit(rows, *rest)))
         return fits[-1][1]
 
     with monkeypatch.context() as patch:
-        patch.setattr(runs, "fit", recorded)
+        patch.setattr(fitting, "fit", recorded)
         cv = pokeclass.train(cv=3, tune=True).cv
     rows, held_out, correct = water_normal(400), [], 0
     for names, in_fold in (pair for pair in fits if len(pair[0]) < len(rows)):

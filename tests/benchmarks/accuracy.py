@@ -14,11 +14,11 @@ from pokeclass.battles.advice import advise_on
 from pokeclass.battles.scout import Scout
 from pokeclass.core.metrics import calibration_error, reliability
 from pokeclass.core.models import MODELS
-from pokeclass.learn.model_file.storage import BUILTIN_SETTINGS
-from pokeclass.learn.selection import read_selection
 from pokeclass.learn.tuning import both_types
+from pokeclass.typings.builtin import BUILTIN_SETTINGS
 from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import side_by_side
+from pokeclass.typings.selection import read_selection
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 from tests.helpers import GAME

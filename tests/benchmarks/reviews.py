@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import pokeclass
 from pokeclass.game.bundled import dex_of
-from pokeclass.learn.model_file.storage import builtin
+from pokeclass.typings.builtin import builtin
 from tests.benchmarks.battles import noise
 from tests.benchmarks.timing import header
 from tests.helpers import GAME

@@ -19,12 +19,12 @@ from pokeclass.game.dex import as_column
 from pokeclass.game.schema import FEATURE_SETS
 from pokeclass.learn import scoring
 from pokeclass.learn.fitting import fit
-from pokeclass.learn.model_file.storage import BUILTIN_SETTINGS
 from pokeclass.learn.selection import families, held_out, read_selection
 from pokeclass.learn.tuning import both_types
 from pokeclass.typings import chances as typings
 from pokeclass.typings import clues, dual
 from pokeclass.typings import model as typing_model
+from pokeclass.typings.builtin import BUILTIN_SETTINGS
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 

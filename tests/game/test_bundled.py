@@ -34,7 +34,7 @@ def test_quick_way_gives_the_table_that_the_reader_gives(name):
 def test_mapping_applies_to_a_bundled_table():
     mapping = (("hp", "Speed"),)
     remembered = load(DexSource("classic"), ["hp"], (), mapping)
-    given = load(DexSource("classic", mapping), ["hp"])
+    given = load(DexSource("classic", columns=mapping), ["hp"])
     assert remembered["hp"].tolist() == given["hp"].tolist() == bundled()["Speed"].tolist()
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import pokeclass
 from pokeclass.game.dex import Dex
-from pokeclass.table.encoder import Encoder
+from pokeclass.game.features import learn_features
 from tests.helpers import GAME, GENERATIVE, SAMUROTT, bundled, saved, water_normal
 
 
@@ -15,7 +15,7 @@ def chances(classifier, frame):
 def test_move_shares_by_hand():
     row = Dex.typed_in({"moves": ("Surf", "Tackle", "Growl", "No Such Move")}, GAME)
     shares = dict(
-        zip(list(GAME.types), Encoder.learn(row, ["moves"]).encode(row)[0] ** 2, strict=True)
+        zip(list(GAME.types), learn_features(row, ["moves"])[0].encode(row)[0] ** 2, strict=True)
     )
     assert (shares["Water"], shares["Normal"]) == pytest.approx((1.5 / 3, (1 + 0.5) / 3))
 
@@ -47,4 +47,6 @@ def test_missing_features_are_marginalised_exactly(cli, model):
 @pytest.mark.parametrize("model", ["logistic", "least-squares"])
 def test_other_models_name_what_is_missing(cli, model):
     cli(f"train --model {model} --features stats,color")
-    assert cli(f"predict --stats {SAMUROTT}").refused("Missing: color", "tied")
+    done = cli(f"predict --stats {SAMUROTT}")
+    assert "Missing: color. The answer takes what is missing at its training mean" in done.err
+    assert done.out.startswith("Unknown Pokémon: Water")

@@ -11,8 +11,8 @@ import pytest
 import pokeclass
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.sources import game_named
-from pokeclass.learn.model_file.storage import builtin
 from pokeclass.typings.adapting import in_game
+from pokeclass.typings.builtin import builtin
 from tests.game.folders import SPECIES, files, made_up, section, written
 from tests.game.test_reading import load
 
@@ -250,7 +250,7 @@ def test_only_shared_weights_carry_over(monkeypatch):
     for fit in scrambled.dual.fits.values():
         for weights in (fit.per_class, fit.bias, *(clue.votes for clue in scrambled.dual.clues)):
             weights[...] = np.random.default_rng(0).random(weights.shape)
-    monkeypatch.setattr("pokeclass.learn.fitting.builtin", lambda: scrambled)
+    monkeypatch.setattr("pokeclass.typings.fitting.builtin", lambda: scrambled)
     assert pokeclass.review(game=folder).pokemon == before
     for fit in scrambled.dual.fits.values():
         fit.shared[...] = 0

@@ -61,7 +61,7 @@ def test_it_is_scouted_by_its_own_chart():
     (seen,) = pokeclass.scout(moves="clay jab", hits=hits, game=FIVE).predictions
     # Clay resists Ash, so only Brine beside it brings that back to 1.
     assert (set(seen.typing), seen.typings[0].probability) == ({"Brine", "Clay"}, pytest.approx(1))
-    assert seen.attacks[0] == ("Brine", pytest.approx(2))
+    assert tuple(seen.attacks[0]) == ("Brine", pytest.approx(2))
 
 
 def test_its_effects_are_its_own_and_the_official_game_is_untouched():

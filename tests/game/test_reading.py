@@ -33,7 +33,9 @@ EXPECTED = [
 
 def load(path, *required, columns=(), encoding=None):
     with collecting_notes() as notes:
-        dex = loading.load(DexSource(path, columns, encoding), required or ["id", "type1", *STATS])
+        dex = loading.load(
+            DexSource(path, columns=columns, encoding=encoding), required or ["id", "type1", *STATS]
+        )
     return dex, notes
 
 
@@ -229,7 +231,7 @@ def test_bars_in_a_cell_are_no_separator(write, header):
 def test_unknown_moves_are_not_called_empty(cli):
     path = saved(water_normal().assign(Moves="Hydrocanon|Écume"))
     result = cli("train --features moves --data", path)
-    assert result.refused("no known move", '"Hydrocanon"', "English")
+    assert result.refused("no feature", '"Hydrocanon"', "English")
     assert "empty" not in result.err
 
 
@@ -292,7 +294,7 @@ def test_empty_cells_fold_into_one_note(cli):
     frame = water_normal().astype(object)
     frame.loc[:7, "HP"] = ""
     report = cli("train --json --data", saved(frame)).json
-    assert report["train"]["rows"] == 132
+    assert report["train"]["rows"] == 140
     (note,) = report["notes"]
     assert "hp in 8 rows: line 2 (Squirtle)" in note
     assert "and 3 more" in note
@@ -340,12 +342,6 @@ def test_further_sheets_of_pokemon_get_a_note():
     book.copy_worksheet(book.worksheets[1]).title = "Later"
     book.save("rows.xlsx")
     assert 'not "Later"' in load("rows.xlsx")[1][0]
-
-
-def test_empty_cells_are_blamed_for_the_type_they_remove(cli):
-    frame = water_normal().astype(object)
-    frame.loc[frame["Type 1"] == "Normal", "HP"] = ""
-    assert cli("train --data", saved(frame)).refused("for Normal", "Missing: hp in 61 rows")
 
 
 def test_workbook_without_the_extra(cli, monkeypatch):

@@ -13,7 +13,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import pokeclass
 from pokeclass.core.metrics import mcnemar
-from pokeclass.learn.selection import read_selection
+from pokeclass.typings.selection import read_selection
 from tests.helpers import SAMUROTT, STAT_TITLES, bundled, saved, water_normal
 
 MEASURES = ["sepal length", "sepal width", "petal length", "petal width"]

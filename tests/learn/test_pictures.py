@@ -10,10 +10,14 @@ from sklearn.metrics import brier_score_loss, confusion_matrix, log_loss
 
 import pokeclass
 from pokeclass.display.palette import rgbs
+from pokeclass.game.schema import DexWords
 from pokeclass.learn.pictures import learning
+from pokeclass.learn.pictures.boundaries import Experiment
 from pokeclass.learn.pictures.losses import surfaces
+from pokeclass.pokedex.subject import Dexes
 from tests.helpers import STAT_TITLES, saved, water_normal
 
+FAMILIAR = DexWords().color
 TWO = ["Defense", "Sp. Def"]
 TYPES = ["Water", "Normal"]
 TRAIN, TEST = (rows for _, rows in water_normal().groupby(water_normal()["#"] >= 400))
@@ -114,7 +118,8 @@ def test_squared_error_stalls_where_cross_entropy_recovers():
 
 
 def test_surfaces_are_the_two_losses_around_the_optimum():
-    found = surfaces(pokeclass.train(features="defense,sp_def").classifier.settings)
+    settings = pokeclass.train(features="defense,sp_def").classifier.settings
+    found = surfaces(Experiment(Dexes(), Dexes().select(settings), [settings]))
     x, y = TRAIN[TWO].values - TRAIN[TWO].values.mean(axis=0), TRAIN["Type 1"] == "Water"
     best = LogisticRegression(C=1e12, tol=1e-10).fit(x, y)
     assert found.weights[:, 20] == pytest.approx(best.coef_[0], rel=1e-4)
@@ -126,9 +131,9 @@ def test_surfaces_are_the_two_losses_around_the_optimum():
 def test_learning_draws_from_training_rows_alone(monkeypatch):
     fitted_on, run = [], learning.run
 
-    def spy(selection, settings):
+    def spy(subject, selection, settings):
         fitted_on.append(selection.train)
-        return run(selection, settings)
+        return run(subject, selection, settings)
 
     monkeypatch.setattr(learning, "run", spy)
     train, test = pokeclass.plot("learning", model="tied", features="stats").axes
@@ -156,15 +161,15 @@ def test_learning_follows_its_seed():
 
 @pytest.mark.parametrize("types", [["yes", "no"], ["a", "Water"], ["Normal", "b"]])
 def test_a_label_of_one_s_own_gets_a_colour_far_from_the_other(types):
-    assert np.linalg.norm(np.subtract(*rgbs(types))) > 0.6
+    assert np.linalg.norm(np.subtract(*rgbs(types, FAMILIAR))) > 0.6
 
 
 def test_a_type_has_one_colour_in_any_company():
     companies = [["Water"], ["Rock"], ["Ground", "Bug"], ["a"], list("abcdefgh")]
-    assert {rgbs(["Normal", *others])[0] for others in companies} == {
+    assert {rgbs(["Normal", *others], FAMILIAR)[0] for others in companies} == {
         (168 / 255, 168 / 255, 120 / 255)
     }
 
 
 def test_a_translated_type_keeps_its_colour():
-    assert rgbs(["Feu", "水"]) == rgbs(["Fire", "Water"])
+    assert rgbs(["Feu", "水"], FAMILIAR) == rgbs(["Fire", "Water"], FAMILIAR)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pokeclass
-from pokeclass.learn import fitting
+from pokeclass.learn import size
 from tests.helpers import EVERY_MODEL, bundled, saved
 
 
@@ -58,7 +58,7 @@ def test_tuning_switches(cli):
 
 def test_a_fit_that_needs_too_much_memory_is_refused(cli, monkeypatch):
     line = "train --types all --features profile"
-    monkeypatch.setattr(fitting, "MOST_MEMORY", 2.5e6)
+    monkeypatch.setattr(size, "MOST_MEMORY", 2.5e6)
     assert cli(f"{line} --no-tune").code == 0
     for model in ("logistic", "dual"):
         assert cli(f"{line} --model {model}").refused("445 rows", "memory", "--model tied")

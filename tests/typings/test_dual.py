@@ -9,8 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pokeclass
-from pokeclass.learn.model_file.storage import builtin
-from pokeclass.table.features import Entries
+from pokeclass.table.entries import Entries
 from pokeclass.typings.affinities import (
     AFFINITY,
     COUNTED_CLUES,
@@ -18,6 +17,7 @@ from pokeclass.typings.affinities import (
     count_families,
     counts_by_type,
 )
+from pokeclass.typings.builtin import builtin
 from tests.helpers import GAME, SAMUROTT, bundled, saved
 
 
@@ -158,8 +158,8 @@ def test_an_attack_still_unpacks_as_a_pair():
     attack = pokeclass.predict(None, "gastly").predictions[0].attacks[-1]
     name, multiplier = attack
     assert (name, multiplier, attack.no_effect) == ("Ground", 0, pytest.approx(1))
-    changed = attack._replace(expected_multiplier=2)
-    assert (changed, vars(changed)) == (("Ground", 2), vars(attack))
+    with pytest.raises(AttributeError):
+        attack.no_effect = 0
 
 
 def test_reasons_are_for_the_typing():

@@ -1,4 +1,4 @@
-"""One file for each model. `gaussian` and `discriminative` hold what two of them share."""
+"""Each model has one file. `gaussian` and `discriminative` hold what two of them share."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pokeclass.core.model import Model
 
-# Named rather than imported, so that listing the models does not load NumPy.
+# They are named rather than imported, so that listing the models does not load NumPy.
 MODELS = {
     "separate": "separate.Separate",
     "tied": "tied.Tied",
@@ -14,8 +14,16 @@ MODELS = {
     "logistic": "logistic.Logistic",
     "least-squares": "least_squares.LeastSquares",
 }
-# Not in the table, since it takes other inputs and predicts whole typings.
-DUAL = "dual"
+
+
+# Each model is these arrays, whose axes run over k classes and d columns.
+ARRAYS = {
+    "separate": {"priors": "k", "means": "kd", "rows": "", "covariances": "kdd"},
+    "tied": {"priors": "k", "means": "kd", "rows": "", "covariance": "dd"},
+    "naive-bayes": {"priors": "k", "means": "kd", "variances": "kd", "kinds": "d"},
+    "logistic": {"weights": "kd", "bias": "k"},
+    "least-squares": {"weights": "kd", "bias": "k"},
+}
 
 
 def model_class(name: str) -> "type[Model]":

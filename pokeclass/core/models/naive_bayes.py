@@ -10,7 +10,7 @@ from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
 from pokeclass.core.model import Generative
 from pokeclass.core.models.gaussian import SHRINKAGES, VARIANCE_FLOOR
-from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, TrainingSet, offsets
+from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, PRODUCT, TrainingSet, offsets
 
 # The kind given to a column that was constant in training, and so says nothing about the class.
 IGNORED = -1
@@ -36,7 +36,7 @@ class NaiveBayes(Generative):
         own = np.array([np.einsum("dn,dn->d", r, r) for r in data.moments.by_class]) / counts
         pooled = data.shares @ own
         total = pooled + data.shares @ offsets(data.shares, means) ** 2
-        kinds = np.where(total > 0, data.kinds, IGNORED)
+        kinds = np.where(total > 0, np.where(data.kinds == PRODUCT, NUMBER, data.kinds), IGNORED)
 
         remarks = []
         if (pooled[kinds == NUMBER] == 0).any():

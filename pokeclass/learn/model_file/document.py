@@ -1,34 +1,33 @@
-"""The model file's schema, and the conversion to and from it. See docs/model-file.md.
+"""A classifier is converted to and from the model file's schema. See docs/model-file.md.
 
 Every key is written out here, so that no change to a class can change a file unnoticed.
 """
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
-from pokeclass.core.models import DUAL, model_class
-from pokeclass.game.rules import Game
-from pokeclass.game.schema import BUNDLED, FEATURES, FIELDS, FRAME, DexSource, parse_split
+from pokeclass.core.models import ARRAYS, model_class
 from pokeclass.learn.classifier import Classifier, ColumnSummary, TrainingSummary
 from pokeclass.learn.model_file.shapes import conformed, keyed, packed, require, unpacked
 from pokeclass.learn.settings import Settings
-from pokeclass.table.encoder import Encoder, feature_named
-from pokeclass.table.features import List
+from pokeclass.table.encoder import Encoder
+from pokeclass.table.features import KINDS, Feature, Valued, own_feature
 from pokeclass.table.limits import MOST_CLASSES
-from pokeclass.typings.dual_classifier import DualClassifier
-from pokeclass.typings.dual_document import from_typing_document
-from pokeclass.typings.game_document import from_game_document, to_game_document
+from pokeclass.table.products import Products
+from pokeclass.table.rows import FRAME, user_header
+from pokeclass.table.source import Source, TableSource, parse_split
 
 Document = dict[str, Any]
 
 FORMAT = "pokeclass-model"
-VERSION = 3
-# Far below any fitted temperature. Scores divided by a tiny one would overflow.
+VERSION = 4
+# No fitted temperature comes near this. Scores divided by a tiny one would overflow.
 _COLDEST = 1e-100
 
-# In these four, each key is the name of the field that it fills.
+# In these shapes, each key is the name of the field that it fills.
 _DESCENT = {"learning_rate": float, "steps": int, "loss": str}
 _KNOBS = dict.fromkeys(
     (
@@ -44,19 +43,25 @@ _KNOBS = dict.fromkeys(
     float,
 )
 _SPREAD = {name: [float] for name in ("lowest", "highest", "mean", "deviation")}
-ARRAYS = {
-    "separate": {"priors": "k", "means": "kd", "rows": "", "covariances": "kdd"},
-    "tied": {"priors": "k", "means": "kd", "rows": "", "covariance": "dd"},
-    "naive-bayes": {"priors": "k", "means": "kd", "variances": "kd", "kinds": "d"},
-    "logistic": {"weights": "kd", "bias": "k"},
-    "least-squares": {"weights": "kd", "bias": "k"},
+_PRODUCTS = {"centres": [float], "deviations": [float], "pairs": [[int]]}
+_SOURCE = {
+    "data": str,
+    "columns": [[str]],
+    "encoding": (str, None),
+    "label": (str, None),
+    "drop": [str],
+    "category": [str],
+    "group": (str, None),
+    "label_file": (str, None),
+    "headers": [str],
+    "id_header": (str, None),
 }
 _SCHEMA = {
     "settings": {
         "model": str,
         "features": [str],
         "types": ([str], None),
-        "source": {"data": str, "columns": [[str]], "encoding": (str, None), "label": (str, None)},
+        "source": _SOURCE,
         "split": (int, str, None),
         "tune": bool,
         "shrinkage": (float, None),
@@ -66,9 +71,11 @@ _SCHEMA = {
         "smoothing": (float, None),
         "priors": (str, {str: float}, None),
     },
-    "game": dict,
+    "game": (dict, None),
     "vocabulary": {str: [str]},
     "kinds": {str: str},
+    "fillings": {str: float},
+    "products": (_PRODUCTS, None),
     "knobs": _KNOBS,
     "tuned": [str],
     "parameters": dict,
@@ -86,12 +93,11 @@ _SCHEMA = {
 
 
 def to_document(fitted: Classifier) -> Document:
+    """A subject with more to keep fills in `game`, `dual` and its own keys of the source."""
     settings, source, training = fitted.settings, fitted.settings.source, fitted.training
-    # The model may be used from another folder.
-    game = source.game
-    is_named = source.data in (*BUNDLED, FRAME) or (source.is_bundled and game.is_shipped)
-    data = source.data if is_named else str(Path(source.data).absolute())
-    arrays = keyed(ARRAYS[settings.first_type_model], fitted.model)
+    encoder, priors = fitted.encoder, settings.priors
+    table = source if isinstance(source, TableSource) else TableSource(source.data)
+    arrays = keyed(ARRAYS[settings.core_model], fitted.model)
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -100,31 +106,35 @@ def to_document(fitted: Classifier) -> Document:
             "features": settings.features,
             "types": settings.types,
             "source": {
-                "data": data,
-                "columns": source.columns,
+                "data": _from_anywhere(source.data),
+                "columns": [],
                 "encoding": source.encoding,
                 "label": source.label,
+                "drop": source.drop,
+                "category": source.category,
+                "group": source.group,
+                "label_file": table.label_file and _from_anywhere(table.label_file.data),
+                "headers": table.headers,
+                "id_header": table.id_header,
             },
             "split": settings.split,
-            "tune": settings.tune,
+            "tune": bool(settings.tune),
             "shrinkage": settings.shrinkage,
             "l2": settings.l2,
             "descent": settings.descent and keyed(_DESCENT, settings.descent),
             "seed": settings.seed,
             "smoothing": settings.smoothing,
-            "priors": dict(settings.priors)
-            if isinstance(settings.priors, tuple)
-            else settings.priors,
+            "priors": dict(priors) if isinstance(priors, tuple) else priors,
         },
-        "game": to_game_document(game),
-        "vocabulary": {
-            f.name: f.vocabulary for f in fitted.encoder.features if f.vocabulary is not None
-        },
-        "kinds": fitted.encoder.user_kinds,
+        "game": None,
+        "vocabulary": {f.name: f.vocabulary for f in encoder.features if f.vocabulary is not None},
+        "kinds": encoder.user_kinds,
+        "fillings": dict(encoder.fillings),
+        "products": encoder.products and keyed(_PRODUCTS, encoder.products),
         "knobs": keyed(_KNOBS, fitted.knobs),
         "tuned": fitted.tuned,
         "parameters": {name: packed(array) for name, array in arrays.items()},
-        "dual": fitted.typing_document(),
+        "dual": None,
         "training": {
             "pairs": training.pairs,
             "correct": training.correct,
@@ -137,43 +147,20 @@ def to_document(fitted: Classifier) -> Document:
     }
 
 
-def from_document(document: Document) -> Classifier:
-    """Raises ValueError if any part is missing or malformed."""
+def _from_anywhere(path: str) -> str:
+    """A model may be used from another folder, so its paths are absolute."""
+    return path if path in (FRAME, "-") else str(Path(path).absolute())
+
+
+def migrated(document: Document) -> Document:
+    """Bring a document of any format up to today's. This and what follows raise ValueError."""
     require(1 <= (version := document["version"]) <= VERSION, "version has a wrong value")
-    document = _from_format_1(document) if version == 1 else document
-    document = conformed(_SCHEMA, document if version > 2 else _from_format_2(document))
-    settings = _settings(document["settings"], from_game_document(document["game"]))
-    move_types = settings.source.game.types
-    vocabulary, kinds = document["vocabulary"], document["kinds"]
-    require(set(kinds.values()) <= {"number", "flag", "category"}, "a kind is unknown")
-    require(
-        settings.features and set(settings.features) <= {*FEATURES, *kinds}, "a feature is unknown"
-    )
-    encoder = Encoder(
-        tuple(
-            feature_named(f, vocabulary.get(f), kinds.get(f, ""), move_types)
-            for f in settings.features
-        )
-    )
-    lists = {feature.name for feature in encoder.features if isinstance(feature, List)}
-    require(set(vocabulary) == lists and kinds == encoder.user_kinds, "the vocabulary does not fit")
-    knobs, tuned = Knobs(**document["knobs"]), document["tuned"]
-    is_warm = min(knobs.temperature, knobs.typing_temperature) > _COLDEST
-    require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
-    training = _training(document["training"], len(encoder.columns))
-    sizes = {"k": len(training.pairs), "d": len(encoder.columns)}
-    model = _model(settings.first_type_model, document["parameters"], sizes)
-    fitted = Classifier(settings, encoder, knobs, tuned, training, model)
-    if settings.model != DUAL:
-        return fitted
-    dual = from_typing_document(document["dual"], knobs.typing_temperature, kinds, move_types)
-    require(dual.types[: sizes["k"]] == tuple(training.pairs), "dual's types do not fit")
-    require(dual.features == settings.features, "dual's features do not fit")
-    return DualClassifier(**vars(fitted), dual=dual)
+    for migrate in (_from_format_1, _from_format_2, _from_format_3)[version - 1 :]:
+        document = migrate(document)
+    return dict(conformed(_SCHEMA, document))
 
 
 def _from_format_1(document: Document) -> Document:
-    """Format 2 only adds keys."""
     conformed({"settings": dict, "knobs": dict}, document)
     return document | {
         "settings": document["settings"] | {"smoothing": None, "priors": None},
@@ -184,36 +171,99 @@ def _from_format_1(document: Document) -> Document:
 
 
 def _from_format_2(document: Document) -> Document:
-    """So does format 3."""
+    return _with_source(document, {"label": None}) | {"game": {"name": "gen9"}}
+
+
+def _from_format_3(document: Document) -> Document:
+    """Its categories were matched as names are, so they stay so and give the answers they gave."""
+    kinds = conformed({"kinds": {str: str}}, document)["kinds"]
+    added = dict.fromkeys(("group", "label_file", "id_header"))
+    added |= {"drop": [], "category": [], "headers": []}
+    return _with_source(document, added) | {
+        "kinds": {name: "name" if kind == "category" else kind for name, kind in kinds.items()},
+        "fillings": {},
+        "products": None,
+    }
+
+
+def _with_source(document: Document, keys: Document) -> Document:
     conformed({"settings": {"source": dict}}, document)
-    settings = document["settings"] | {"source": document["settings"]["source"] | {"label": None}}
-    return document | {"settings": settings, "game": {"name": "gen9"}}
+    settings = document["settings"]
+    return document | {"settings": settings | {"source": settings["source"] | keys}}
 
 
-def _settings(part: Document, game: Game) -> Settings:
-    source, split, priors = part["source"], part["split"], part["priors"]
-    require(part["model"] in (*ARRAYS, DUAL), "the model is unknown")
-    require(all(key in FIELDS for key, _ in source["columns"]), "a column is unknown")
-    return Settings(
-        model=part["model"],
-        features=part["features"],
-        types=part["types"],
-        source=DexSource(
-            source["data"],
-            source["columns"],
-            source["encoding"],
-            parse_split(split),
-            game,
-            source["label"],
-        ),
-        tune=part["tune"],
-        shrinkage=part["shrinkage"],
-        l2=part["l2"],
-        descent=part["descent"] and Descent(**part["descent"]),
-        seed=part["seed"],
-        smoothing=part["smoothing"],
-        priors=tuple(priors.items()) if isinstance(priors, dict) else priors,
+def from_document(document: Document) -> Classifier:
+    """Build the classifier of a plain table."""
+    part, names = document["settings"]["source"], document["settings"]["features"]
+    require(set(names) == set(document["kinds"]) and part["label"], "a feature is unknown")
+    source = TableSource(
+        **source_fields(document),
+        label_file=part["label_file"] and Source(part["label_file"]),
+        headers=part["headers"],
+        id_header=part["id_header"],
     )
+    require(document["settings"]["model"] in ARRAYS, "the model is unknown")
+    return classifier_of(
+        document,
+        Settings(source=source, **settings_fields(document)),
+        lambda name, vocabulary, kind: own_feature(name, kind, vocabulary),
+    )
+
+
+def source_fields(document: Document) -> Document:
+    part = document["settings"]["source"]
+    shared = ("data", "encoding", "label", "drop", "category", "group")
+    return {key: part[key] for key in shared} | {
+        "split": parse_split(document["settings"]["split"])
+    }
+
+
+def settings_fields(document: Document) -> Document:
+    part, priors = document["settings"], document["settings"]["priors"]
+    plain = ("model", "features", "types", "tune", "shrinkage", "l2", "seed", "smoothing")
+    return {key: part[key] for key in plain} | {
+        "descent": part["descent"] and Descent(**part["descent"]),
+        "priors": tuple(priors.items()) if isinstance(priors, dict) else priors,
+        "products": document["products"] is not None,
+    }
+
+
+def classifier_of(
+    document: Document,
+    settings: Settings,
+    feature_named: Callable[[str, tuple[str, ...] | None, str], Feature],
+) -> Classifier:
+    vocabulary, kinds = document["vocabulary"], document["kinds"]
+    require(set(kinds.values()) <= set(KINDS), "a kind is unknown")
+    require(settings.features and all(map(user_header, kinds)), "a feature is unknown")
+    features = [feature_named(f, vocabulary.get(f), kinds.get(f, "")) for f in settings.features]
+    encoder = _encoder(document, features)
+    valued = {feature.name for feature in features if isinstance(feature, Valued)}
+    require(
+        set(vocabulary) == valued and kinds == encoder.user_kinds, "the vocabulary does not fit"
+    )
+    knobs, tuned = Knobs(**document["knobs"]), document["tuned"]
+    is_warm = min(knobs.temperature, knobs.typing_temperature) > _COLDEST
+    require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
+    training = _training(document["training"], len(encoder.columns))
+    sizes = {"k": len(training.pairs), "d": len(encoder.columns)}
+    model = _model(settings.core_model, document["parameters"], sizes)
+    return Classifier(settings, encoder, knobs, tuned, training, model)
+
+
+def _encoder(document: Document, features: Sequence[Feature]) -> Encoder:
+    fillings = document["fillings"]
+    require(set(fillings) <= {feature.name for feature in features}, "a filling has no feature")
+    plain = Encoder(tuple(features), fillings)
+    if document["products"] is None:
+        return plain
+    products, width = Products(**document["products"]), len(plain.columns)
+    require(
+        len(products.centres) == len(products.deviations) == width
+        and all(len(pair) == 2 and 0 <= min(pair) <= max(pair) < width for pair in products.pairs),
+        "the products do not fit",
+    )
+    return Encoder(plain.features, fillings, products)
 
 
 def _training(part: Document, width: int) -> TrainingSummary:

@@ -3,51 +3,35 @@
 import json
 import os
 import re
-import shutil
-import signal
 import stat
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from threading import current_thread, main_thread
-from typing import cast
 
 import numpy as np
 
-from pokeclass.game.files import data_file
-from pokeclass.game.schema import FEATURE_SETS, DexSource
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.model_file.document import FORMAT, VERSION, from_document, to_document
+from pokeclass.learn.model_file.document import FORMAT, VERSION, Document, migrated
 from pokeclass.learn.model_file.shapes import conformed
-from pokeclass.learn.settings import Settings
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.limits import MOST_BYTES
 from pokeclass.table.reading.text import check_json_size
-from pokeclass.typings.dual_classifier import DualClassifier
-
-# The model that answers when there is no model file. `make data` fits it.
-BUILTIN_FILE = "builtin.json"
-BUILTIN_SETTINGS = Settings(
-    "dual", FEATURE_SETS["full"], None, DexSource("national", split=400), True
-)
+from pokeclass.writing import write_whole
 
 _MOST_BYTES = 2 * MOST_BYTES
-# The file's opening, by which even a truncated model is known for one.
+# Even a truncated model is known for one by this opening.
 _OPENING = re.compile(
     rb'\s*\{\s*"format"\s*:\s*"%b"(?:\s*,\s*"version"\s*:\s*(\d{1,18})\b)?' % FORMAT.encode()
 )
 
 
-def save(fitted: Classifier, path: str) -> None:
+def save(document: Document, path: str) -> None:
     """Write the file whole or not at all."""
     check_destination(path)
     members = (
-        f'"{name}": {json.dumps(value, allow_nan=False)}'
-        for name, value in to_document(fitted).items()
+        f'"{name}": {json.dumps(value, allow_nan=False)}' for name, value in document.items()
     )
     try:
-        _write_atomically("{\n" + ",\n".join(members) + "\n}\n", Path(os.path.realpath(path)))
+        write_whole(("{\n" + ",\n".join(members) + "\n}\n").encode(), path)
     except OSError as error:
         raise _refusal(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -77,7 +61,7 @@ def check_destination(path: str) -> None:
         raise _refusal(f"{path} is read-only, so it is left as it is.")
 
 
-def load(path: str) -> Classifier:
+def load(path: str, build: Callable[[Document], Classifier]) -> Classifier:
     content = _read(path)
     if (version := _version(content)) is None:
         raise PokeclassError(f"{path} is not a pokeclass model. Make one with pokeclass train.")
@@ -95,7 +79,7 @@ def load(path: str) -> Classifier:
     try:
         document = json.loads(content)
         conformed({"version": int}, document)
-        fitted = from_document(document)
+        fitted = build(migrated(document))
         with np.errstate(all="raise", under="ignore"):
             fitted.check()
         return fitted
@@ -115,7 +99,7 @@ def _read(path: str) -> bytes:
 
 
 def _version(content: bytes) -> int | None:
-    """None for what is no model at all, and 0 for a model that does not say."""
+    """Return None for what is no model at all, and 0 for a model that does not say."""
     if (opening := _OPENING.match(content)) and opening[1]:
         return int(opening[1])
     try:
@@ -128,39 +112,5 @@ def _version(content: bytes) -> int | None:
     return version if isinstance(version := document.get("version"), int) else 0
 
 
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """By default the signal ends the process at once, and no `finally` runs."""
-    is_ours = (
-        current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    )
-    if is_ours:
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        if is_ours:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-@_unwinding_on_sigterm()
-def _write_atomically(text: str, target: Path) -> None:
-    draft = target.with_name(f".pokeclass-{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("x", encoding="ascii") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _refusal(cause: str) -> PokeclassError:
     return PokeclassError(f"{cause} Choose another {option('path')}.")
-
-
-def builtin() -> DualClassifier:
-    return cast(DualClassifier, from_document(json.loads(data_file(BUILTIN_FILE).read_bytes())))

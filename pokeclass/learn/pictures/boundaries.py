@@ -1,4 +1,4 @@
-"""Fitted models with the rows around them: the numbers behind the boundary and the sigmoid."""
+"""The boundary and the sigmoid are drawn from fitted models and the rows around them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,22 +8,58 @@ import numpy as np
 
 from pokeclass import defaults
 from pokeclass.core.arrays import Floats
-from pokeclass.core.models import DUAL
 from pokeclass.core.posterior import softmax
-from pokeclass.game.dex import Column, Dex
-from pokeclass.game.schema import DexSource
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.report import Report, Score
-from pokeclass.learn.runs import run
-from pokeclass.learn.selection import Selection, complete, read_selection
-from pokeclass.learn.settings import Settings, describe_features
+from pokeclass.learn.runs import AnySelection, run
+from pokeclass.learn.settings import Settings
+from pokeclass.learn.subject import Subject
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
-from pokeclass.table.encoder import Encoder
-from pokeclass.table.features import Flag, Number
+from pokeclass.table.features import Feature, Flag, Number
+from pokeclass.table.rows import Column, Table
+from pokeclass.table.source import Source, Words
 
 _MARGIN = 0.06
 _STEPS_TO_FIND_CUTS = 20_001
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A picture fits its models on one selection of rows."""
+
+    subject: Subject
+    selection: AnySelection
+    runs: Sequence[Settings]
+
+    @property
+    def features(self) -> list[Feature]:
+        return self.subject.features(self.selection.train, self.selection.settings.features)
+
+    @property
+    def parts(self) -> list[tuple[str, Table]]:
+        both = ("training", self.selection.train), ("test", self.selection.test)
+        return [(role, rows) for role, rows in both if len(rows)]
+
+    def numbers(self, counts: tuple[int, ...], need: str) -> list[Feature]:
+        """Return the features, if there are so many and all are numbers. `need` says who asks."""
+        features, settings = self.features, self.selection.settings
+        numbers = [feature.title for feature in features if isinstance(feature, Number | Flag)]
+        if len(features) not in counts or len(numbers) < len(features):
+            own = ",".join(numbers[:2] or ["A", "B"])
+            example = option("features", own if settings.source.label else "defense,sp_def")
+            raise PokeclassError(
+                f"{need} numeric features, not {settings.features_title}. Try {example}."
+            )
+        return features
+
+    def fit(self) -> list[Report]:
+        reports = [
+            run(self.subject, self.selection, each) for each in tracked("Fitting", self.runs)
+        ]
+        if any(report.classifier.tuned for report in reports):
+            note(f"These models are tuned. {option('tune', False)} draws plain maximum likelihood.")
+        return reports
 
 
 class Points(NamedTuple):
@@ -40,11 +76,15 @@ class Boundaries:
 
     @property
     def types(self) -> list[str]:
-        """The models' types, then any that only test rows have."""
+        """List the models' types, then any that only test rows have."""
         known = [name for report in self.reports for name in report.classifier.types]
         return list(
-            dict.fromkeys(known + self.reports[0].classifier.game.in_order(self.points[-1].types))
+            dict.fromkeys(known + self.reports[0].classifier.naming.in_order(self.points[-1].types))
         )
+
+    @property
+    def words(self) -> Words:
+        return self.reports[0].classifier.words
 
     def axis(self, column: int, steps: int) -> Floats:
         values = np.concatenate([points.x[:, column] for points in self.points])
@@ -52,22 +92,23 @@ class Boundaries:
         return np.linspace(values.min() - margin, values.max() + margin, steps)
 
     def cuts(self, classifier: Classifier) -> list[float]:
-        """On one feature, the values at which the answer changes."""
+        """On one feature, find the values at which the answer changes."""
         along = self.axis(0, _STEPS_TO_FIND_CUTS)
         changes = np.flatnonzero(np.diff(response(classifier, along).argmax(axis=1)))
         return [float(along[step : step + 2].mean()) for step in changes]
 
 
 def response(classifier: Classifier, *axes: Floats) -> Floats:
-    """(across, k) or (up, across, k): the posterior on a grid, or scores if the model has none."""
+    """Return the posterior on a grid, or a model's scores, as (across, k) or (up, across, k)."""
     grids = np.meshgrid(*axes)
-    scores = classifier.calibrated.log_scores(np.column_stack([grid.ravel() for grid in grids]))
+    x = classifier.encoder.extend(np.column_stack([grid.ravel() for grid in grids]))
+    scores = classifier.calibrated.log_scores(x)
     values = softmax(scores) if classifier.model.GIVES_PROBABILITIES else scores
     return values.reshape(*grids[0].shape, -1)
 
 
 def heights(classifier: Classifier, points: Points) -> Floats:
-    """Where rows on one feature are drawn: at their targets, or on their own type's curve."""
+    """Rows on one feature are drawn at their targets, or on their own type's curve."""
     is_own = points.types[:, None] == np.array(classifier.types, dtype=object)
     lowest = 0.0 if classifier.model.GIVES_PROBABILITIES else -1.0
     if len(classifier.types) == 2:
@@ -80,21 +121,7 @@ def score_on(report: Report, points: Points) -> Score:
     return report.test if report.test and points.role == "test" else report.train
 
 
-def numeric_encoder(train: Dex, settings: Settings, counts: tuple[int, ...], need: str) -> Encoder:
-    """The encoder, if there are so many features and all are numbers. `need` says who asks."""
-    encoder = Encoder.learn(train, settings.features)
-    features = encoder.features
-    numbers = [feature.title for feature in features if isinstance(feature, Number | Flag)]
-    example = ",".join(numbers[:2] or ["A", "B"]) if settings.source.label else "defense,sp_def"
-    if len(features) not in counts or not all(isinstance(each, Number | Flag) for each in features):
-        raise PokeclassError(
-            f"{need} numeric features, not {describe_features(settings.features)}. "
-            f"Try {option('features', example)}."
-        )
-    return encoder
-
-
-def need_two_types(types: Sequence[str], picture: str, source: DexSource) -> None:
+def need_two_types(types: Sequence[str], picture: str, source: Source) -> None:
     if len(types) != 2:
         example = ",".join(types[:2]) if source.label else defaults.TYPES
         raise PokeclassError(
@@ -103,50 +130,32 @@ def need_two_types(types: Sequence[str], picture: str, source: DexSource) -> Non
         )
 
 
-def boundaries(runs: Sequence[Settings]) -> Boundaries:
-    if any(settings.model == DUAL for settings in runs):
+def boundaries(experiment: Experiment) -> Boundaries:
+    if any(settings.model == defaults.DUAL for settings in experiment.runs):
         raise PokeclassError(
             f"A boundary parts first types, not typings. Try {option('model', 'logistic')}."
         )
-    selection = _drawable(runs[0])
-    encoder = numeric_encoder(
-        selection.train, selection.settings, (1, 2), "A boundary needs one or two"
-    )
-    points = [Points(role, encoder.encode(rows), rows["type1"]) for role, rows in _sets(selection)]
-    return Boundaries([f.title for f in encoder.features], points, _fit(selection, runs))
+    features, points = experiment.numbers((1, 2), "A boundary needs one or two"), []
+    for role, rows in experiment.parts:
+        x = np.hstack([feature.encode(rows) for feature in features])
+        if not (is_whole := ~np.isnan(x).any(axis=1)).all():
+            note("A row with a gap has no place in the picture, though it is fitted and scored.")
+        points.append(Points(role, x[is_whole], rows.labels[is_whole]))
+    return Boundaries([feature.title for feature in features], points, experiment.fit())
 
 
-def log_odds(settings: Settings) -> Boundaries:
-    """The rows along z, the log-odds of the first type, so that its probability is σ(z)."""
-    selection = _drawable(settings)
-    (report,) = _fit(selection, [settings])
-    need_two_types(report.classifier.types, "sigmoid", settings.source)
-    if not report.classifier.model.GIVES_PROBABILITIES:
+def log_odds(experiment: Experiment) -> Boundaries:
+    """Set the rows along z, the log-odds of the first type, so that its probability is σ(z)."""
+    (report,) = experiment.fit()
+    classifier, settings = report.classifier, report.classifier.settings
+    need_two_types(classifier.types, "sigmoid", settings.source)
+    if not classifier.model.GIVES_PROBABILITIES:
         raise PokeclassError(
             f"{settings.model} gives no probabilities, so it has no sigmoid. "
             f"Try {option('model', 'logistic')}."
         )
     points = [
-        Points(role, -np.diff(report.classifier.scores(rows)), rows["type1"])
-        for role, rows in _sets(selection)
+        Points(role, -np.diff(classifier.scores(rows)), rows.labels)
+        for role, rows in experiment.parts
     ]
     return Boundaries(["z"], points, [report])
-
-
-def _drawable(settings: Settings) -> Selection:
-    selection = read_selection(settings)
-    return selection._replace(
-        test=complete(selection.test, selection.settings.features, "the test")
-    )
-
-
-def _sets(selection: Selection) -> list[tuple[str, Dex]]:
-    both = ("training", selection.train), ("test", selection.test)
-    return [(role, rows) for role, rows in both if len(rows)]
-
-
-def _fit(selection: Selection, runs: Sequence[Settings]) -> list[Report]:
-    reports = [run(selection, settings) for settings in tracked("Fitting", runs)]
-    if any(report.classifier.tuned for report in reports):
-        note(f"These models are tuned. {option('tune', False)} draws plain maximum likelihood.")
-    return reports

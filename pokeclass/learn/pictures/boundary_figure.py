@@ -28,7 +28,7 @@ _MOST_ROWS_WITH_RESIDUALS = 30
 
 
 def draw(figure: Figure, boundaries: Boundaries) -> None:
-    reports, marks = boundaries.reports, Marks(boundaries.types)
+    reports, marks = boundaries.reports, Marks(boundaries.types, boundaries.words.color)
     is_plane = len(boundaries.titles) == 2
     draw_panel = _draw_plane if is_plane else _draw_line
     grid = (len(boundaries.points), len(reports))
@@ -75,7 +75,7 @@ def _draw_plane(
         axes.plot(*points.x[points.types == name].T, **marks.style(name))
     if points.role == "training" and isinstance(model := classifier.model, Generative):
         for k, name in enumerate(classifier.types):
-            _draw_gaussian(axes, model.means[k], model.covariance_of(k), name, marks)
+            _draw_gaussian(axes, model.means[k, :2], model.covariance_of(k)[:2, :2], name, marks)
     axes.set(xlim=limits[:2], ylim=limits[2:])
 
 

@@ -68,7 +68,7 @@ def _panel(
         up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
     winners = field.argmax(axis=2)
     shares = field if classifier.model.GIVES_PROBABILITIES else np.eye(len(types))[winners]
-    shades = (0.6 * 255 * shares @ rgbs(types)).astype(int)
+    shades = (0.6 * 255 * shares @ rgbs(types, classifier.words.color)).astype(int)
     marks = np.full(winners.shape, " ")
 
     def put(x: float, y: float, mark: str) -> None:
@@ -84,7 +84,7 @@ def _panel(
         for (x, y), name in zip(place, points.types, strict=True):
             put(x, y, case(letters[name]))
     if is_plane:
-        for x, y in classifier.training.means:
+        for x, y, *_ in classifier.training.means:
             put(x, y, "@")
 
     yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))

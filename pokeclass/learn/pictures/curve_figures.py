@@ -10,7 +10,6 @@ from pokeclass.display.marks import label
 from pokeclass.display.output import printable
 from pokeclass.learn.pictures.learning import LearningCurve
 from pokeclass.learn.pictures.losses import Race, Surfaces
-from pokeclass.learn.settings import describe_features
 
 
 def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
@@ -36,7 +35,7 @@ def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
         axes.grid(alpha=0.3)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.legend(handles=test.lines, loc="outside lower center", ncols=6, frameon=False)
-    features = describe_features(whole.classifier.settings.features)
+    features = whole.classifier.settings.features_title
     subject = printable(f"{whole.classifier.types_title} on {features}")
     figure.suptitle(f"{subject}: the mean and middle half of {curves[0].test.shape[1]} draws")
 

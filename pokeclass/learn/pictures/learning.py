@@ -1,18 +1,16 @@
-"""Accuracy by the number of training rows."""
+"""A learning curve gives the accuracy by the number of training rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
-from pokeclass.game.dex import Column
+from pokeclass.learn.pictures.boundaries import Experiment
 from pokeclass.learn.report import Report
 from pokeclass.learn.runs import run
-from pokeclass.learn.selection import read_selection
-from pokeclass.learn.settings import Settings
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, tracked
+from pokeclass.table.rows import Column
 
 _SIZES = 8
 _FEWEST_OF_A_TYPE = 3
@@ -28,17 +26,18 @@ class LearningCurve:
     test: Floats  # (sizes, draws): accuracy on all the test rows
 
 
-def learning_curves(runs: Sequence[Settings]) -> list[LearningCurve]:
+def learning_curves(experiment: Experiment) -> list[LearningCurve]:
     """Every model gets the same draws, and a larger draw holds the smaller ones."""
+    subject, selection, runs = experiment.subject, experiment.selection, experiment.runs
     if runs[0].seed < 0:
         raise wrong_value("seed", runs[0].seed, "0 or more")
-    selection = read_selection(runs[0])
     rows = selection.train
-    fewest = min(_FEWEST_OF_A_TYPE * len(set(rows["type1"])), len(rows))
+    fewest = min(_FEWEST_OF_A_TYPE * len(set(rows.labels)), len(rows))
     sizes = sorted({round(float(size)) for size in np.geomspace(fewest, len(rows), _SIZES)})
     generator = np.random.default_rng(runs[0].seed)
-    draws = _DRAWS_IF_SLOW if runs[0].tune or len(rows) > _MANY_ROWS else _DRAWS
-    orders = [_shuffled(rows["type1"], generator) for _ in range(draws)]
+    is_tuned = selection.settings.tune if runs[0].tune is None else runs[0].tune
+    draws = _DRAWS_IF_SLOW if is_tuned or len(rows) > _MANY_ROWS else _DRAWS
+    orders = [_shuffled(rows.labels, generator) for _ in range(draws)]
 
     def accuracies(outcome: Report) -> tuple[float, float]:
         if outcome.test is None:
@@ -48,18 +47,20 @@ def learning_curves(runs: Sequence[Settings]) -> list[LearningCurve]:
     curves = []
     for settings in tracked("Fitting", runs):
         results = np.empty((len(sizes), draws, 2))
-        whole = run(selection, settings)
+        whole = run(subject, selection, settings)
         results[-1] = accuracies(whole)
         with collecting_notes():
             for size, draw in tracked("Fitting", list(np.ndindex(len(sizes) - 1, draws))):
                 drawn = rows.take(np.sort(orders[draw][: sizes[size]]))
-                results[size, draw] = accuracies(run(selection._replace(train=drawn), settings))
+                results[size, draw] = accuracies(
+                    run(subject, selection._replace(train=drawn), settings)
+                )
         curves.append(LearningCurve(whole, sizes, results[..., 0], results[..., 1]))
     return curves
 
 
 def _shuffled(types: Column, generator: np.random.Generator) -> Ints:
-    """An order of the rows that opens with one of each type, and then keeps their shares."""
+    """The order of the rows opens with one of each type, and then keeps their shares."""
     places = np.empty(len(types))
     for name in sorted(set(types)):
         members = np.flatnonzero(types == name)

@@ -1,4 +1,4 @@
-"""Cross-entropy against squared error: their surfaces, and gradient descent on each."""
+"""Cross-entropy and squared error are compared by their surfaces, and by descent on each."""
 
 from dataclasses import dataclass, replace
 
@@ -9,17 +9,15 @@ from pokeclass.core.knobs import Descent
 from pokeclass.core.losses import LOSSES
 from pokeclass.core.models.discriminative import Whitened
 from pokeclass.core.models.logistic import descend, optimum
-from pokeclass.learn.pictures.boundaries import need_two_types, numeric_encoder
-from pokeclass.learn.selection import read_selection
-from pokeclass.learn.settings import Settings
-from pokeclass.learn.tuning import Labelled
+from pokeclass.core.training_set import TrainingSet
+from pokeclass.learn.pictures.boundaries import Experiment, need_two_types
+from pokeclass.learn.training import Training
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import tracked
-from pokeclass.table.encoder import Encoder
 
 # The race starts from the best weights, negated and magnified this much.
 _WRONGNESS = 20.0
-# How far a surface reaches at least, in log-odds for each standard deviation of a feature.
+# A surface reaches at least this far, in log-odds for each standard deviation of a feature.
 _REACH = 8.0
 _GRID = 41
 
@@ -44,10 +42,14 @@ class Surfaces:
     losses: dict[str, Floats]  # (second weight, first weight): the mean loss of a training row
 
 
-def race(settings: Settings, descent: Descent) -> Race:
-    types, train, _, settings = read_selection(settings)
-    encoder = Encoder.learn(train, settings.features)
-    data, _ = Labelled.of(train, types, encoder.encode(train), encoder.kinds).weighted(0)
+def _training_set(experiment: Experiment) -> TrainingSet:
+    types, train, _, settings = experiment.selection
+    training = Training.of(train, types, experiment.features, settings.seed)
+    return (training.with_products() if settings.products else training).labelled.weighted(0)[0]
+
+
+def race(experiment: Experiment, descent: Descent) -> Race:
+    data = _training_set(experiment)
     rows = Whitened.of(data, 0)
     best = optimum(data, rows)
     start = -_WRONGNESS * best / (np.abs(best).max() or 1.0)
@@ -66,12 +68,14 @@ def race(settings: Settings, descent: Descent) -> Race:
     return Race(descent, curves)
 
 
-def surfaces(settings: Settings) -> Surfaces:
+def surfaces(experiment: Experiment) -> Surfaces:
     """The score of the mean row stays at its best, since b alone would tilt with the weights."""
-    types, train, _, settings = read_selection(settings)
-    need_two_types(sorted(set(train["type1"])), "surface", settings.source)
-    encoder = numeric_encoder(train, settings, (2,), "A surface needs two")
-    data, _ = Labelled.of(train, types, encoder.encode(train), encoder.kinds).weighted(0)
+    _, train, _, settings = experiment.selection
+    need_two_types(sorted(set(train.labels)), "surface", settings.source)
+    features = experiment.numbers((2,), "A surface needs two")
+    # The surface has room for two weights, so gap flags and products stay out.
+    data = _training_set(experiment)
+    data = replace(data, x=data.x[:, :2], kinds=data.kinds[:2])
     rows = Whitened.of(data, 0)
     theta = optimum(data, rows)
     best = -np.diff(rows.in_data_units(theta)[0], axis=0)[0]
@@ -90,4 +94,4 @@ def surfaces(settings: Settings) -> Surfaces:
                 for second in tracked("Measuring", list(weights[1]))
             ]
         )
-    return Surfaces([feature.title for feature in encoder.features], weights, losses)
+    return Surfaces([feature.title for feature in features], weights, losses)

@@ -34,7 +34,7 @@ def draw_confusion(figure: Figure, report: Report) -> None:
         for row, column in np.argwhere(counts):
             ink = "white" if shares[row, column] > 0.55 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink)
-    name_ticks(axes, test.types)
+    name_ticks(axes, test.types, words.color)
     score = f"{test.correct} of {test.rows} right ({percent(test.accuracy)})"
     axes.set(xlabel="Answer", ylabel=f"Actual {words.first_type}", title=f"{subject}\n{score}")
 

@@ -16,7 +16,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 def draw(figure: Figure, along_z: Boundaries) -> None:
     (report,) = along_z.reports
-    classifier, marks = report.classifier, Marks(along_z.types)
+    classifier, marks = report.classifier, Marks(along_z.types, along_z.words.color)
     first, second = map(label, classifier.types)
     reach = max(_LEAST_REACH, *np.abs(along_z.axis(0, 2)))
     z = np.sort(np.append(np.linspace(-reach, reach, 400), np.linspace(-5, 5, 400)))

@@ -7,7 +7,6 @@ from rich.console import RenderableType
 from pokeclass.display.output import percent
 from pokeclass.display.widgets import plain, table
 from pokeclass.learn.report import Report, Score
-from pokeclass.learn.settings import describe_features
 from pokeclass.learn.views.report import baselines, interval
 
 _SIGNIFICANCE = 0.05
@@ -15,10 +14,15 @@ _SIGNIFICANCE = 0.05
 
 def comparison_tables(reports: Sequence[Report]) -> Iterator[RenderableType]:
     first = reports[0]
-    data = first.source.title
+    data = first.scored_on
     yield plain(f"{first.classifier.types_title} ({data})", "bold")
     if takers := [r.classifier.settings.model for r in reports if r.classifier.settings.priors]:
         yield f"With the priors that you gave: {', '.join(dict.fromkeys(takers))}"
+    if all(report.products for report in reports):
+        yield "With the products of the columns"
+    for report in reports:
+        if report.candidates:
+            yield plain(f"best chose {report.classifier.settings.title}")
     if first.cv:
         title = f"Right in {first.cv.folds}-fold cross-validation on the training rows"
         yield from _grid(title, reports, lambda report: report.cv)
@@ -60,16 +64,16 @@ def _grid(
     mark: Callable[[Report], str] = _no_mark,
 ) -> Iterator[RenderableType]:
     totals = {score.rows for report in reports if (score := pick(report))}
-    cells: dict[str, dict[str, str]] = {}
+    cells: dict[tuple[str, object], dict[str, str]] = {}
     for report in reports:
         settings, cell = report.classifier.settings, "-"
         if score := pick(report):
             total = "" if len(totals) == 1 else f"/{score.rows}"
             cell = f"{mark(report)}{score.correct}{total} ({score.accuracy:.0%})"
         knobs = (f", {name} {value:g}" for name, value in settings.fixed_knobs.items())
-        row = describe_features(settings.features) + "".join(knobs)
-        cells.setdefault(row, {})[settings.model] = cell
+        row = settings.features_title + "".join(knobs), settings.features
+        cells.setdefault(row, {})[report.model_title] = cell
     yield from ("", f"{title}, of {totals.pop()}" if len(totals) == 1 else title)
-    models = list(dict.fromkeys(report.classifier.settings.model for report in reports))
-    rows = ([name, *(row.get(model, "") for model in models)] for name, row in cells.items())
+    models = list(dict.fromkeys(report.model_title for report in reports))
+    rows = ([name, *(row.get(model, "") for model in models)] for (name, _), row in cells.items())
     yield table(["Features", *models], rows)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from rich.console import RenderableType
 
-from pokeclass.api.inspecting import Parameters
 from pokeclass.core.arrays import Floats
 from pokeclass.display.output import figure, percent
 from pokeclass.display.widgets import plain, table
+from pokeclass.learn.parameters import Parameters
 from pokeclass.learn.views.report import heading
 
 _FEW_TYPES = 4
@@ -18,7 +18,7 @@ _COLUMNS_IN_PART = 6
 
 def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
     classifier = found.classifier
-    noun, plural, *_ = classifier.words
+    noun, plural = classifier.words.type, classifier.words.types
     yield from heading(classifier)
     yield f"{found.count:,} parameters, fitted on {classifier.training.rows:,} rows"
     if found.shared_weights:

@@ -50,8 +50,12 @@ def interval(score: Score) -> str:
 def report_tables(report: Report, saved_to: str | None = None) -> Iterator[RenderableType]:
     settings = report.classifier.settings
     yield from heading(report.classifier)
-    if (report.data, report.split) != (settings.source.data, settings.split):
-        yield plain(f"Scored on {report.source.title}")
+    if report.test_file:
+        yield plain(f"Tested on {report.test_file}")
+    elif (report.data, report.split) != (settings.source.data, settings.split):
+        yield plain(f"Scored on {report.scored_on}")
+    if report.candidates:
+        yield from ("", _candidates(report))
     yield ""
     has_typings = report.test and report.test.typing_accuracy is not None
     if report.test and has_typings:
@@ -70,6 +74,14 @@ def report_tables(report: Report, saved_to: str | None = None) -> Iterator[Rende
             yield from ("", *_mistakes(test.mistakes))
     if saved_to:
         yield from ("", plain(f"Saved to {saved_to}"))
+
+
+def _candidates(report: Report) -> RenderableType:
+    rows = (
+        [c.model + " with products" * c.products, f"{c.log_loss:.3f}", percent(c.accuracy)]
+        for c in report.candidates
+    )
+    return table(["Cross-validated, best first", "Log loss", "Accuracy"], rows)
 
 
 def _typings(test: Evaluation) -> Iterator[RenderableType]:

@@ -1,28 +1,24 @@
-"""Why one Pokémon got its answer."""
+"""An explanation says why one row got its answer."""
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Unpack
 
 import numpy as np
 
 from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
-from pokeclass.api.arguments import Stats, Table, public
-from pokeclass.api.predicting import answer, gather
 from pokeclass.core.model import Generative
 from pokeclass.core.posterior import log_sum_exp
-from pokeclass.game.dex import Dex
 from pokeclass.learn.classifier import Classifier, Contribution
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
-from pokeclass.typings.adapting import in_game
+from pokeclass.table.rows import Table
 
 
 @dataclass(frozen=True)
 class Bayes:
-    """Prior × likelihood, before any temperature. Logs, since wide likelihoods underflow."""
+    """This is prior × likelihood before any temperature, in logs since likelihoods underflow."""
 
     priors: dict[str, float]
     log_likelihoods: dict[str, float]
@@ -68,35 +64,15 @@ class Reasons(Result):
         return f"<Reasons: {self.answer} against {self.runner_up}>"
 
 
-@public()
-def explain(
-    classifier: Classifier | None,
-    pokemon: int | str | None = None,
-    *,
-    stats: Stats | None = None,
-    against: str | None = None,
-    builtin: bool = False,
-    **table: Unpack[Table],
-) -> Reasons:
-    """Why one Pokémon, or one stat line, gets its answer and not the runner-up, or `against`."""
-    classifier = in_game(None if builtin else classifier, table.get("game"))
-    row, *others = gather(classifier, pokemon or (), stats, None, table)
-    if others or len(row) > 1:
-        raise PokeclassError(
-            f"One {classifier.words.pokemon} is explained at a time. Give a name or "
-            f"{option('stats')}."
-        )
-    (batch,) = answer(classifier, [row]).batches
-    (prediction,) = batch.predictions()
-    game, knobs = classifier.game, classifier.knobs
+def explain_row(classifier: Classifier, row: Table, batch: Batch, against: str | None) -> Reasons:
+    """`batch` is the answer to this one row."""
+    (prediction,), knobs = batch.predictions(), classifier.knobs
     if is_of_typings := classifier.answers_typing(row):
         best, rival = (typing.types for typing in (prediction.typings or [])[:2])
-        if against is not None:
-            rival = game.choose_typing(against, classifier.typing_types or ())
     else:
         best, rival, *_ = ([name] for name in prediction.probabilities or prediction.scores or ())
-        if against is not None:
-            rival = [game.choose_type(against, classifier.types)]
+    if against is not None:
+        rival = classifier.choose_answer(against, is_of_typings)
     if set(best) == set(rival):
         raise PokeclassError(
             f"{'/'.join(best)} is the answer itself. Give another {option('against')}."
@@ -106,8 +82,8 @@ def explain(
         Reasoner(classifier, row),
         (prediction.actual or [])[: 2 if is_of_typings else 1],
     )
-    types = classifier.typing_types if is_of_typings else classifier.types
-    is_wrong = actual and set(actual) != set(best) and set(actual) <= set(types or ())
+    types = classifier.answer_types if is_of_typings else classifier.types
+    is_wrong = actual and set(actual) != set(best) and set(actual) <= set(types)
     return Reasons(
         batch,
         "/".join(rival),
@@ -124,7 +100,7 @@ def explain(
     )
 
 
-def _bayes(classifier: Classifier, row: Dex) -> Bayes | None:
+def _bayes(classifier: Classifier, row: Table) -> Bayes | None:
     if not isinstance(classifier.model, Generative):
         return None
     x, types = classifier.encoder.encode(row), classifier.types

@@ -1,24 +1,19 @@
-"""The likelihood of one type's training rows under a chosen Gaussian, and under the best."""
+"""One class's training rows are scored under a chosen Gaussian, and under the best."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from pokeclass.api.arguments import Table, make_source, public
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.subspace import is_definite
-from pokeclass.game.marks import value_hashes
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.selection import read_labelled, select
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
 from pokeclass.results import Result, Row
-from pokeclass.table.features import Number
-from pokeclass.table.rows import fingerprint
-from pokeclass.typings.adapting import in_game
+from pokeclass.table.rows import Table, fingerprint
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,45 +73,36 @@ class Likelihood(Result):
         return [dict(zip(titles, (self.type, *term), strict=True)) for term in self.terms()]
 
 
-@public()
-def likelihood(
-    classifier: Classifier | None,
+def likelihood_of(
+    classifier: Classifier,
     type: str,
-    *,
-    mean: Any = None,
-    covariance: Any = None,
-    **table: Unpack[Table],
+    training_rows: Callable[[], Table],
+    mean: Any,
+    covariance: Any,
 ) -> Likelihood:
-    """How likely a type's training rows are under a Gaussian of your choice, and under the best.
-
-    Whichever of the mean and the covariance is not chosen is the best one.
-    """
-    classifier = in_game(classifier, table.get("game"))
-    source = make_source(table, classifier.settings.source)
-    name = classifier.game.choose_type(type, classifier.types, classifier.words.type)
-    numbers = [feature for feature in classifier.encoder.features if isinstance(feature, Number)]
+    name = classifier.naming.choose_type(type, classifier.types, classifier.words.type)
+    numbers, settings = classifier.encoder.numbers, classifier.settings
+    example = option("features", "A,B" if settings.source.label else "defense,sp_def")
     if not numbers:
         raise PokeclassError(
-            "A Gaussian needs numeric features, and the model has none. "
-            f"Train it with {option('features', 'defense,sp_def')}."
+            f"A Gaussian needs numeric features, and the model has none. Train it with {example}."
         )
     titles = [feature.title for feature in numbers]
     if len(numbers) < len(classifier.encoder.features):
         note(f"The Gaussian covers only the numeric features: {some(titles, most=12)}.")
-
-    settings = classifier.settings
-    dex = read_labelled(source, settings.features, settings.source.columns)
-    train = select(dex, replace(settings, source=source)).train
-    if fingerprint(value_hashes(train, settings.features)) != classifier.training.fingerprint:
-        note(f"The training rows of {source.data} are not those that the model was fitted on.")
-    x = np.hstack([feature.encode(train) for feature in numbers])[train["type1"] == name]
+    train = training_rows()
+    if fingerprint(train.value_marks(settings.features)) != classifier.training.fingerprint:
+        note(f"The training rows of {train.source} are not those that the model was fitted on.")
+    places = [j for j, (feature, _) in enumerate(classifier.encoder.columns) if feature in numbers]
+    x = classifier.encoder.encode(train.take(train.labels == name))[:, places]
+    x = x[~np.isnan(x).any(axis=1)]
     size = len(numbers)
     own = np.atleast_2d(np.cov((x - x[0]).T, ddof=0)) if len(x) > size else np.zeros((size, size))
     if not _is_positive_definite(own, len(x)):
         raise PokeclassError(
             f"No Gaussian is likeliest for the {count(len(x), f'{name} row')}: they are too few, "
-            "or a feature is constant or a sum of others, as Total is. "
-            f"Train with other features, such as {option('features', 'defense,sp_def')}."
+            "or a feature is constant or a sum of others, as a total is. "
+            f"Train with other features, such as {example}."
         )
     best = Candidate.on(x, x.mean(axis=0), own)
 

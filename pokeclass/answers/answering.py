@@ -1,0 +1,152 @@
+"""A classifier is asked about rows: they are gathered, remarked on, and answered in blocks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from pokeclass.answers.answers import Answers, note_extrapolation
+from pokeclass.answers.batch import Batch, Part
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.posterior import softmax
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.subject import rows_for
+from pokeclass.messages import PokeclassError, count, option, quote, some, some_of
+from pokeclass.names import key, suggestion
+from pokeclass.reporting import collecting_notes, note
+from pokeclass.table.features import Number
+from pokeclass.table.kinds import with_kinds
+from pokeclass.table.rows import Table
+from pokeclass.table.source import TableSource
+
+C = TypeVar("C", bound=Classifier)
+
+
+@dataclass(frozen=True)
+class Answerer(Generic[C]):
+    """A subject that says more of a row than its class overrides the methods after `answer`."""
+
+    classifier: C
+
+    def answer(self, tables: Sequence[Table]) -> Answers:
+        for rows in tables:
+            self.remark_on(rows)
+        blocks = [block for rows in tables for block in self.classifier.blocks(rows)]
+        return replace(
+            Answers.of(blocks, self._batch),
+            id_header=tables[0].id_header if all(rows.id_header for rows in tables) else None,
+            label_header=self.classifier.settings.source.label_header,
+        )
+
+    def remark_on(self, rows: Table) -> None:
+        classifier, spread = self.classifier, self.classifier.training.spread
+        if gaps := classifier.gaps(rows):
+            note(f"{gaps} The answer {classifier.without_filling}.")
+        classifier.encoder.warn_unknown_values(rows)
+        limits = zip(classifier.encoder.columns, spread.lowest, spread.highest, strict=True)
+        numbers = ((f, low, high) for (f, _), low, high in limits if isinstance(f, Number))
+        note_extrapolation(
+            rows, {f.name: (low, high) for f, low, high in numbers if f.is_given(rows)}
+        )
+        known, labels = {"", *classifier.types}, rows.labels.tolist()
+        if foreign := [row for row, label in enumerate(labels) if label not in known]:
+            each = (f"{rows['name'][row] or rows.where(row)} is {labels[row]}" for row in foreign)
+            note(
+                f"{some_of(each, len(foreign))}, but the model knows only "
+                f"{some(classifier.types)}, so its answer cannot be right."
+                + self.remedy_for(labels[foreign[0]])
+            )
+
+    def remedy_for(self, unknown_label: str) -> str:
+        return ""
+
+    def believe(self, rows: Table) -> tuple[Floats, tuple[Part, ...]]:
+        return self.classifier.scores(rows), ()
+
+    def recognisable(self, rows: Table) -> Mask:
+        """Tell for which rows it can be said whether they were trained on."""
+        return rows.has(rows.LABEL) & all(
+            f.is_given(rows) for f in self.classifier.encoder.features
+        )
+
+    def _batch(self, rows: Table) -> Batch:
+        classifier, (scores, parts) = self.classifier, self.believe(rows)
+        are_probabilities, can_tell = classifier.model.GIVES_PROBABILITIES, self.recognisable(rows)
+        seen = np.full(len(rows), None, dtype=object)
+        if can_tell.any():
+            seen[can_tell] = classifier.was_trained_on(rows.take(can_tell)).tolist()
+        return Batch(
+            classifier.settings.model,
+            classifier.settings.source.game_name,
+            rows.ids(),
+            rows["name"].tolist(),
+            rows.both_labels(),
+            seen.tolist(),
+            classifier.types,
+            softmax(scores) if are_probabilities else scores,
+            are_probabilities,
+            parts,
+        )
+
+
+def gather(
+    classifier: Classifier,
+    queries: Sequence[str],
+    stats: str | Sequence[float] | None,
+    source: TableSource,
+    files: Sequence[TableSource],
+) -> list[Table]:
+    """Return a plain table's rows that are looked up, then the typed one, then those of files."""
+    tables = []
+    if queries:
+        # Notes on the data set belong to training, not to the few rows picked from it.
+        with collecting_notes():
+            tables.append(_look_up(rows_for(classifier, source, is_scored=False), queries))
+    if stats is not None:
+        tables.append(_typed_row(classifier, stats))
+    tables += [rows_for(classifier, file, is_scored=False) for file in files]
+    if not tables:
+        raise PokeclassError(f"No row was given. Give {option('stats')} or {option('file')}.")
+    return tables
+
+
+def _look_up(rows: Table, queries: Sequence[str]) -> Table:
+    """A row is found by its ID, by its name, or by its name spelt otherwise."""
+    names, places = rows["name"].tolist(), dict[str, int]()
+    for texts in (rows["id"].tolist(), names, map(key, names)):
+        for row, text in enumerate(texts):
+            places.setdefault(str(text), row)
+    places.pop("", None)
+    found = []
+    for query in map(str.strip, queries):
+        if (place := places.get(query.removeprefix("#"), places.get(key(query)))) is None:
+            fix = f" Its rows have no names or IDs, so use {option('stats')} or {option('file')}."
+            hint = suggestion(query, filter(None, names)) if places else fix
+            raise PokeclassError(f"No row {quote(query)} in {rows.source}.{hint}")
+        found.append(place)
+    return rows.take(np.array(found, dtype=np.intp))
+
+
+def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:
+    """There is a value for each feature, or for each number. An empty value is a gap."""
+    values = [str(value) for value in stats]
+    if isinstance(stats, str):
+        mark = next((mark for mark in ";,\uff0c/" if mark in stats), None)
+        values = re.split(r"\s*" + mark + r"\s*" if mark else r"\s+", stats.strip())
+    encoder = classifier.encoder
+    for features in (encoder.features, encoder.numbers):
+        if len(features) == len(values):
+            columns = {
+                f.name: np.array([v], dtype=object) for f, v in zip(features, values, strict=True)
+            }
+            row = Table("the description", np.zeros(1, dtype=np.intp), columns)
+            return with_kinds(row, encoder.user_kinds)
+    wanted = [feature.title for feature in encoder.features]
+    numbers = [feature.title for feature in encoder.numbers]
+    shorter = f" Or give just the numbers: {some(numbers, 20)}." * (0 < len(numbers) < len(wanted))
+    raise PokeclassError(
+        f"{option('stats')} needs {count(len(wanted), 'value')} and got {len(values)}. "
+        f"Give {some(wanted, 20)}.{shorter}"
+    )

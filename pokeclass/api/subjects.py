@@ -1,0 +1,104 @@
+"""Whether rows are a Pokédex or a plain table is decided here, once.
+
+The modules about Pokémon are imported only after the decision has gone their way.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pokeclass import defaults
+from pokeclass.arguments import file_keywords, headers_in
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.model_file.document import Document
+from pokeclass.learn.subject import PlainTables, Subject
+from pokeclass.names import Names, key, split_names
+from pokeclass.table.rows import FRAME
+from pokeclass.table.source import Source, TableSource
+
+Keywords = Mapping[str, Any]
+
+
+def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bool:
+    """A file of the user's own with a label is one, unless an option speaks of Pokémon."""
+    data = table.get("data")
+    path = data.lower() if isinstance(data, str) else ""
+    is_games = path in defaults.BUNDLED or path.endswith("pokemon.txt")
+    if data is None or is_games or (path and os.path.isdir(data)):  # noqa: PTH112
+        return False
+    named = {key(name) for names in features for name in split_names(names or ())}
+    has_label = table.get("label") or table.get("label_file") is not None
+    declares_label = re.search(r"\.arff(\.gz)?$", path)
+    speaks_of_pokemon = table.get("columns") or named & defaults.FEATURE_SETS.keys()
+    return bool((has_label or declares_label) and not speaks_of_pokemon)
+
+
+def subject_of(source: Source) -> Subject:
+    return PlainTables() if isinstance(source, TableSource) else _dexes()
+
+
+def subject_in(document: Document) -> Subject:
+    return PlainTables() if document["game"] is None else _dexes()
+
+
+def _dexes() -> Subject:
+    from pokeclass.pokedex.subject import Dexes
+
+    return Dexes()
+
+
+def training_source(table: Keywords, features: Iterable[Names | None] = ()) -> Source:
+    if not is_plain_table(table, features):
+        from pokeclass.pokedex.sources import lecture_source
+
+        return lecture_source(table)
+    usual = TableSource(
+        FRAME,
+        split=defaults.SHARE,
+        drop=headers_in(table.get("drop")),
+        category=headers_in(table.get("category")),
+        group=table.get("group"),
+    )
+    return table_source(table, usual)
+
+
+def table_source(table: Keywords, usual: TableSource) -> TableSource:
+    """`usual` gives what the keywords leave out. Its label file goes with its own data alone."""
+    data, labels, encoding = table.get("data"), table.get("label_file"), table.get("encoding")
+    source = replace(
+        usual, split=table.get("split", usual.split), label=table.get("label") or usual.label
+    )
+    is_path = isinstance(data, str) and usual.data != FRAME
+    if data is None or (is_path and os.path.realpath(data) == os.path.realpath(usual.data)):
+        source = replace(source, encoding=encoding or usual.encoding)
+    else:
+        source = replace(source, label_file=None, **file_keywords(data, encoding))
+    if labels is None:
+        return source
+    return replace(source, label_file=Source(**file_keywords(labels, encoding)))
+
+
+def plain_source(classifier: Classifier | None) -> TableSource | None:
+    """Return the classifier's source if it is a plain table."""
+    source = classifier and classifier.settings.source
+    return source if isinstance(source, TableSource) else None
+
+
+def in_its_game(classifier: Classifier | None, table: Keywords) -> tuple[Classifier, Keywords]:
+    """Return the classifier that answers, and the keywords with their game opened."""
+    if classifier and plain_source(classifier):
+        return classifier, table
+    from pokeclass.pokedex.sources import classifier_in_game
+
+    return classifier_in_game(classifier, table)
+
+
+def source_for(classifier: Classifier, table: Keywords) -> Source:
+    """Return the classifier's own source, changed by the keywords."""
+    if usual := plain_source(classifier):
+        return table_source(table, usual)
+    from pokeclass.game.arguments import make_source
+
+    return make_source(table, classifier.settings.source)  # type: ignore[arg-type]

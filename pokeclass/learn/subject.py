@@ -1,0 +1,156 @@
+"""A subject is all that an experiment needs to know of what its rows are about."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pokeclass.defaults import DUAL, REST
+from pokeclass.learn import fitting, scoring
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.model_file.document import Document, from_document, to_document
+from pokeclass.learn.selection import Selection, select
+from pokeclass.learn.settings import Settings, no_pairs, parse_model, parse_types, split_features
+from pokeclass.messages import PokeclassError, option
+from pokeclass.names import Names
+from pokeclass.table.features import Feature, learn_own_feature
+from pokeclass.table.kinds import with_kinds
+from pokeclass.table.labels import Matcher
+from pokeclass.table.rows import Table, mapped, user_column, user_header
+from pokeclass.table.source import Source, TableSource
+
+# A table gets the textbook's plain fit if it has this few columns, all of them complete numbers,
+# and its rarest class has this many rows for each.
+_FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
+
+
+class Subject(ABC):
+    """Each method takes the subject's own kind of source, settings, rows and classifier."""
+
+    @abstractmethod
+    def settings(
+        self,
+        model: str,
+        features: Names | None,
+        types: Names | None,
+        source: Any,
+        tune: bool | None,
+        seed: int,
+    ) -> Settings:
+        """Make settings from names as people type them."""
+
+    @abstractmethod
+    def select(self, settings: Any) -> Selection[Any, Any]:
+        """Load the rows, split them, and settle what the settings leave to the table."""
+
+    @abstractmethod
+    def features(self, training: Any, names: Sequence[str]) -> list[Feature]: ...
+
+    @abstractmethod
+    def fit(self, rows: Any, types: Sequence[str], settings: Any) -> Classifier: ...
+
+    @abstractmethod
+    def assess(self, classifier: Any, rows: Any, mistakes: int | None) -> scoring.Scored: ...
+
+    @abstractmethod
+    def labelled_rows(self, classifier: Any, source: Any) -> Table:
+        """Load rows to score, with their columns parsed and their labels spelt as the model's."""
+
+    @abstractmethod
+    def to_document(self, classifier: Any) -> Document: ...
+
+    @abstractmethod
+    def from_document(self, document: Document) -> Classifier: ...
+
+
+class PlainTables(Subject):
+    def settings(
+        self,
+        model: str,
+        features: Names | None,
+        types: Names | None,
+        source: TableSource,
+        tune: bool | None,
+        seed: int,
+    ) -> Settings:
+        if (model := parse_model(model)) == DUAL:
+            raise no_pairs()
+        typed, dropped = split_features(features)
+        chosen = tuple(
+            REST if name.lower() == REST else user_column(user_header(name) or name)
+            for name in typed or [REST]
+        )
+        source = replace(source, drop=source.drop + dropped)
+        return Settings(model, chosen, parse_types(types or "all"), source, tune, seed=seed)
+
+    def select(self, settings: Settings) -> Selection[Table, Settings]:
+        # Imported here, since pandas is slow to load and typed-in values do without it.
+        from pokeclass.table.loading import load_for_training
+
+        assert isinstance(settings.source, TableSource)
+        named = [name for name in settings.features if name != REST]
+        loaded = load_for_training(settings.source, named)
+        rows, rest = loaded.rows, [REST] * (REST in settings.features)
+        _check_split(rows, loaded.source)
+        if not (features := (*loaded.features, *rest)):
+            raise PokeclassError(f"No feature is left after {option('drop')}. Keep at least one.")
+        labels = rows.naming.in_order(rows.labels.tolist())
+        types = {rows.naming.choose_type(name, labels): None for name in settings.types or ()}
+        settings = replace(settings, source=loaded.source, features=features)
+        columns = filter(user_header, rows.columns)
+        selection = select(rows, settings, list(types), columns, loaded.declared)
+        if settings.tune is None and not is_textbook_case(
+            selection.train, selection.settings.features
+        ):
+            return selection._replace(settings=replace(selection.settings, tune=True))
+        return selection
+
+    def features(self, training: Table, names: Sequence[str]) -> list[Feature]:
+        return [learn_own_feature(name, training) for name in names]
+
+    def fit(self, rows: Table, types: Sequence[str], settings: Settings) -> Classifier:
+        return fitting.fit(rows, types, settings, self.features(rows, settings.features))
+
+    def assess(self, classifier: Classifier, rows: Table, mistakes: int | None) -> scoring.Scored:
+        return scoring.assess(classifier, rows, mistakes)
+
+    def labelled_rows(self, classifier: Classifier, source: TableSource) -> Table:
+        rows = rows_for(classifier, source, is_scored=True)
+        _check_split(rows, source)
+        return rows
+
+    def to_document(self, classifier: Classifier) -> Document:
+        return to_document(classifier)
+
+    def from_document(self, document: Document) -> Classifier:
+        return from_document(document)
+
+
+def rows_for(classifier: Classifier, source: TableSource, is_scored: bool) -> Table:
+    """Load a plain table as the classifier's training table was read."""
+    from pokeclass.table.loading import load_for_model
+
+    trained, matcher = classifier.settings.source, Matcher(classifier.types)
+    assert isinstance(trained, TableSource)
+    rows = load_for_model(source, trained, classifier.settings.features, is_scored)
+    labels = mapped(rows.labels, lambda label: matcher.find(label) or label)
+    return with_kinds(rows.with_columns(label=labels), classifier.encoder.user_kinds)
+
+
+def is_textbook_case(training: Table, features: Sequence[str]) -> bool:
+    """A few numbers with plenty of rows need no tuning, and their plain fit is the one in books."""
+    rarest = min(Counter(training.labels.tolist()).values())
+    return (
+        len(features) <= _FEW_COLUMNS
+        and rarest >= _PLENTY_PER_COLUMN * len(features)
+        and all(training[name].dtype != object and training.has(name).all() for name in features)
+    )
+
+
+def _check_split(rows: Table, source: Source) -> None:
+    if isinstance(source.split, int) and not any(isinstance(n, int) for n in rows.ids()):
+        raise PokeclassError(
+            f"{rows.source} has no ID column of whole numbers to split at {source.split}. "
+            f"Give a share, such as {option('split', '30%')}."
+        )

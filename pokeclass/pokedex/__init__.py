@@ -1,0 +1,1 @@
+"""A dex is one subject to learn from and to ask about. This folder joins its parts."""

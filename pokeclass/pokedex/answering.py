@@ -1,0 +1,103 @@
+"""Pokémon are found or described, and their answers get typings and attacks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pokeclass.answers.answering import Answerer
+from pokeclass.answers.answers import FEW, Answers
+from pokeclass.answers.batch import Part
+from pokeclass.arguments import Stats
+from pokeclass.battles.advice import advise_on
+from pokeclass.battles.answers import Attacks, note_no_chart, warn_of_no_effect
+from pokeclass.battles.damage import PLAIN_SITUATION
+from pokeclass.battles.known import known_rows, note_limits
+from pokeclass.core.arrays import Floats, Mask
+from pokeclass.game.arguments import with_files
+from pokeclass.game.dex import Dex, respelled
+from pokeclass.game.loading import load, typed_stats
+from pokeclass.game.lookup import look_up
+from pokeclass.game.schema import stored_columns
+from pokeclass.messages import PokeclassError, option
+from pokeclass.reporting import collecting_notes
+from pokeclass.table.kinds import with_kinds
+from pokeclass.table.rows import Table
+from pokeclass.typings.answers import LikeliestTypings
+from pokeclass.typings.classifier import DexClassifier
+
+
+class DexAnswerer(Answerer[DexClassifier]):
+    @property
+    def gives_attacks(self) -> bool:
+        return bool(self.classifier.typing_types) and self.classifier.knows_chart
+
+    def gather(
+        self,
+        queries: Sequence[str],
+        stats: Stats | None,
+        given: Sequence[object],
+        table: Mapping[str, Any],
+    ) -> list[Table]:
+        """Return the Pokémon that are looked up, then the stats, then the rows of files."""
+        classifier, usual = self.classifier, self.classifier.settings.source
+        source, files = with_files(table, usual, *given)
+        features, remembered = classifier.settings.features, usual.columns
+        # An ability can stop an attack, whether or not the model reads it.
+        wanted = stored_columns([*features, "abilities"] if self.gives_attacks else features)
+        parts = []
+        if queries:
+            # Notes on the data set belong to training, not to the few rows picked from it.
+            with collecting_notes():
+                dex = load(source, (), wanted, remembered)
+            parts.append(look_up(dex, queries, classifier.words.row))
+        if stats is not None:
+            numbers = stored_columns(feature.name for feature in classifier.encoder.numbers)
+            parts.append(Dex.typed_in(typed_stats(stats, numbers), source.game))
+        parts += [load(file, (), wanted, remembered) for file in files]
+        if not parts:
+            raise PokeclassError(
+                f"No {classifier.words.row} was given. Give a number or a name (503, pikachu), "
+                f"{option('stats')} or {option('file')}."
+            )
+        types, kinds = classifier.answer_types, classifier.encoder.user_kinds
+        return [with_kinds(respelled(part, types), kinds) for part in parts]
+
+    def answer(self, tables: Sequence[Table]) -> Answers:
+        answers = super().answer(tables)
+        for batch in answers.batches if answers.size <= FEW else ():
+            warn_of_no_effect(batch)
+        are_numbered = all(rows.has("id").all() for rows in tables)
+        return replace(answers, id_header="id" if are_numbered else None)
+
+    def remark_on(self, rows: Table) -> None:
+        assert isinstance(rows, Dex)
+        super().remark_on(rows)
+        if self.gives_attacks:
+            note_limits(rows, rows.game.type_attacks, PLAIN_SITUATION)
+        elif self.classifier.typing_types:
+            note_no_chart()
+
+    def remedy_for(self, unknown_label: str) -> str:
+        classifier = self.classifier
+        is_type = not classifier.settings.source.label and classifier.game.find_type(unknown_label)
+        return f" {option('builtin', True)} answers with a model of all types." if is_type else ""
+
+    def believe(self, rows: Table) -> tuple[Floats, tuple[Part, ...]]:
+        assert isinstance(rows, Dex)
+        (scores, typings), types = self.classifier.believe(rows), self.classifier.typing_types
+        if not (typings and types):
+            return scores, ()
+        likeliest = LikeliestTypings.of(typings, types)
+        if not self.classifier.knows_chart:
+            return scores, (likeliest,)
+        advice, known = advise_on(typings, types, rows), known_rows(rows, PLAIN_SITUATION)
+        return scores, (likeliest, Attacks.of(advice, known, rows.game))
+
+    def recognisable(self, rows: Table) -> Mask:
+        recognisable = rows.has("name")
+        if not recognisable.all():
+            recognisable |= ~self.classifier.gaps(rows).incomplete
+        # A model that was split at a number knows its rows only with their numbers.
+        if isinstance(self.classifier.settings.split, int):
+            recognisable &= rows.has("id")
+        return recognisable & rows.has("type1")

@@ -1,0 +1,64 @@
+"""A dex hands over what is particular to it: families, second types, moves, and names of types."""
+
+from collections.abc import Sequence
+
+from pokeclass.game.dex import Dex, respelled
+from pokeclass.game.features import learn_features
+from pokeclass.game.loading import load
+from pokeclass.game.schema import DexSource, stored_columns
+from pokeclass.learn.model_file.document import Document
+from pokeclass.learn.scoring import Scored
+from pokeclass.learn.subject import Subject
+from pokeclass.names import Names
+from pokeclass.pokedex.scoring import assess
+from pokeclass.table.features import Feature
+from pokeclass.table.kinds import with_kinds
+from pokeclass.typings import fitting
+from pokeclass.typings.classifier import DexClassifier
+from pokeclass.typings.document import from_document, to_document
+from pokeclass.typings.dual_classifier import DualClassifier
+from pokeclass.typings.selection import DexSelection, placing_columns, read_selection
+from pokeclass.typings.settings import DexSettings, make_settings
+
+
+class Dexes(Subject):
+    def settings(
+        self,
+        model: str,
+        features: Names | None,
+        types: Names | None,
+        source: DexSource,
+        tune: bool | None,
+        seed: int,
+    ) -> DexSettings:
+        return make_settings(model, features, types, source, tune, seed)
+
+    def select(self, settings: DexSettings) -> DexSelection:
+        return read_selection(settings)
+
+    def features(self, training: Dex, names: Sequence[str]) -> list[Feature]:
+        return learn_features(training, names)
+
+    def fit(self, rows: Dex, types: Sequence[str], settings: DexSettings) -> DexClassifier:
+        return fitting.fit(rows, types, settings)
+
+    def assess(self, classifier: DexClassifier, rows: Dex, mistakes: int | None) -> Scored:
+        return assess(classifier, rows, mistakes)
+
+    def labelled_rows(self, classifier: DexClassifier, source: DexSource) -> Dex:
+        """`dual` has a fit for rows that lack whole columns, and the other models need them all."""
+        settings = classifier.settings
+        features = stored_columns(settings.features)
+        required, wanted = (
+            ([], features) if isinstance(classifier, DualClassifier) else (features, [])
+        )
+        dex = load(
+            source, [*placing_columns(source.split), *required], wanted, settings.source.columns
+        )
+        return with_kinds(respelled(dex, classifier.answer_types), classifier.encoder.user_kinds)
+
+    def to_document(self, classifier: DexClassifier) -> Document:
+        return to_document(classifier)
+
+    def from_document(self, document: Document) -> DexClassifier:
+        return from_document(document)

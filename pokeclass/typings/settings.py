@@ -1,0 +1,114 @@
+"""Settings for a dex know its sets of features, the lecture's defaults, and `dual`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pokeclass import defaults
+from pokeclass.defaults import DUAL, FEATURE_SETS, REST
+from pokeclass.game.schema import FEATURES, LISTS, DexSource
+from pokeclass.game.spellings import type_key
+from pokeclass.learn.settings import (
+    Settings,
+    no_pairs,
+    parse_model,
+    parse_types,
+    shortened,
+    split_features,
+)
+from pokeclass.messages import PokeclassError, option
+from pokeclass.names import Names, key, label_key, split_names
+from pokeclass.table.rows import feature_names, user_column, user_header
+
+
+@dataclass(frozen=True)
+class DexSettings(Settings):
+    source: DexSource
+    # Water against Normal gives way to all types, in a dex that has other types.
+    has_default_types: bool = field(default=False, compare=False)
+    # The default features of `dual` in a game give way to those that its dex has.
+    has_default_features: bool = field(default=False, compare=False)
+    # `dual` is fitted to answer one call, from the official shared weights even in that game.
+    always_adapts: bool = field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model == DUAL and self.products:
+            raise PokeclassError(f"dual reads its own clues. Drop {option('products')}.")
+
+    @property
+    def features_title(self) -> str:
+        """The features are named in the shortest way to type them."""
+        rest, sets = list(self.features), []
+        for name in sorted(FEATURE_SETS, key=lambda name: -len(FEATURE_SETS[name])):
+            if set(FEATURE_SETS[name]) <= set(rest):
+                rest = [feature for feature in rest if feature not in FEATURE_SETS[name]]
+                sets.append(name)
+        return shortened(sets + feature_names(rest))
+
+    @property
+    def core_model(self) -> str:
+        """`dual` holds a `tied` model, to draw from and to answer rows that have no moves."""
+        return "tied" if self.model == DUAL else self.model
+
+    @property
+    def adapts(self) -> bool:
+        """The built-in model's kind adapts when it is fitted again to all of a game's types."""
+        return self.model == DUAL and (self.always_adapts or not self.source.game.is_latest)
+
+
+def make_settings(
+    model: str,
+    features: Names | None,
+    types: Names | None,
+    source: DexSource,
+    tune: bool | None = None,
+    seed: int = 0,
+) -> DexSettings:
+    """Make settings from names as people type them."""
+    model, (typed, dropped) = parse_model(model), split_features(features)
+    takes_all = not typed and model == DUAL and not source.game.is_latest
+    usual = REST if source.label else "full" if takes_all else defaults.FEATURES
+    source = replace(source, drop=source.drop + dropped)
+    chosen = without(parse_features(typed or usual), source.drop)
+    if not chosen:
+        raise PokeclassError(f"No feature is left after {option('drop')}. Keep at least one.")
+    if source.label:
+        if model == DUAL:
+            raise no_pairs()
+        # Here a column called Total is not a Pokémon's, unless a set such as all is named.
+        is_own = {f for f in FEATURES if key(f) in map(key, typed) and f not in LISTS}
+        chosen = tuple(user_column(f) if f in is_own else f for f in chosen)
+    if tune is None and model != defaults.BEST:
+        # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
+        is_lecture = set(chosen) <= set(FEATURE_SETS["all"])
+        tune = source.game.is_latest if model == DUAL else None if is_lecture else True
+    named = ("all" if model == DUAL or source.label else defaults.TYPES) if types is None else types
+    return DexSettings(
+        model,
+        chosen,
+        parse_types({type_key(name): name for name in split_names(named)}.values()),
+        source,
+        tune,
+        seed=seed,
+        has_default_types=types is None,
+        has_default_features=takes_all,
+    )
+
+
+def parse_features(names: Names) -> tuple[str, ...]:
+    """A name that is neither a set nor a known feature is a header of the user's table.
+
+    `own:` before it says so outright, for a header such as Total.
+    """
+    known = {key(n): f for n, f in (FEATURE_SETS | {f: (f,) for f in (*FEATURES, REST)}).items()}
+    features = [
+        feature
+        for name in split_names(names)
+        for feature in known.get(key(name), [user_column(user_header(name) or name)])
+    ]
+    return tuple({label_key(feature): feature for feature in features}.values())
+
+
+def without(features: Sequence[str], dropped: Sequence[str]) -> tuple[str, ...]:
+    unwanted = set(map(key, dropped))
+    return tuple(name for name in features if key(user_header(name) or name) not in unwanted)
