@@ -214,7 +214,7 @@ FAULTS = {
     "not a number": ('[{"hp": Infinity}]', '"inf" is not a number'),
     "repeated key": ('{"a": {"hp": 1}, "a": {"hp": 2}}', '"a" twice'),
     "list of lists": ("[[1, 2]]", "not a list of objects"),
-    "no entries": ("[]", "holds no Pokémon"),
+    "no entries": ("[]", "holds no rows"),
     "deep": ('[{"a":' * 30 + "1" + "}]" * 30, "limit of 20 levels"),
     "deeper than Python": ("[" * 100_000, "limit of 20 levels"),
     "move first": ("- Surf\nMew", "line 1: no species"),

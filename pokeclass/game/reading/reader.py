@@ -2,21 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from pokeclass.game.bundled import bundled_file, species_cells
 from pokeclass.game.dex import Column, Dex, as_column, blank, place
-from pokeclass.game.reading import cells, checks, team
-from pokeclass.game.reading import pokemon_txt as essentials
+from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
+from pokeclass.game.reading.files import read_dex_sheet
 from pokeclass.game.reading.headers import Headers, likeness
 from pokeclass.game.reading.types import is_pokemon, tidy_types
-from pokeclass.game.rules import Game
 from pokeclass.game.schema import (
-    BUNDLED,
     CONTEXT,
     FEATURES,
     FRAME,
@@ -27,16 +25,9 @@ from pokeclass.game.schema import (
     user_column,
     user_header,
 )
-from pokeclass.game.sources.essentials import pbs
-from pokeclass.messages import PokeclassError, option, quote
+from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
-from pokeclass.table.reading import delimited
-from pokeclass.table.reading import json_records as json_dex
-from pokeclass.table.reading.sheet import ROWS_SEARCHED, Likeness, Sheet, frame_sheet, from_entries
-from pokeclass.table.reading.text import Text, UnreadableFileError, read_bytes, read_text
-from pokeclass.table.reading.workbook import read_workbook
-
-_WORKBOOKS = (".xlsx", ".xlsm")
+from pokeclass.table.reading.sheet import Sheet, frame_sheet, from_entries
 
 
 def read(
@@ -55,11 +46,7 @@ def read(
             *(h for _, h in source.columns + remembered),
             *filter(None, map(user_header, used)),
         ]
-        try:
-            sheet = _read_sheet(path, encoding, partial(likeness, given=named), source.game)
-        except UnreadableFileError as error:
-            hint = f"{option('data')} also takes {' or '.join(BUNDLED)}"
-            raise PokeclassError(f"{str(error).removesuffix('.')}; {hint}.") from error
+        sheet = read_dex_sheet(path, encoding, partial(likeness, given=named), source.game)
     headers = Headers(source.data, sheet.headers)
     positions = headers.match(source.columns, remembered, used, not source.label)
     if REST in wanted:
@@ -160,29 +147,3 @@ def _parse(sheet: Sheet, position: int, column: str, source: DexSource, is_used:
                 ) from error
             values.append(blank(column))
     return as_column(column, values)[codes]
-
-
-def _read_sheet(path: Path, encoding: str | None, likeness: Likeness, game: Game) -> Sheet:
-    """The content tells the format, since three of them are called .txt."""
-    if path.suffix.lower() in _WORKBOOKS:
-        return read_workbook(read_bytes(path), str(path), likeness)
-    return _read_text(read_text(path, encoding), str(path), likeness, game)
-
-
-def _read_text(text: Text, path: str, likeness: Likeness, game: Game) -> Sheet:
-    lines = filter(None, map(str.strip, text.open()))
-    start = "\n".join(islice((line for line in lines if line[0] != "#"), ROWS_SEARCHED))
-    if json_dex.START.match(start):
-        return json_dex.read_json(
-            text, path, likeness, partial(team.from_json, path=path, game=game)
-        )
-    if pbs.START.match(start):
-        return essentials.read_essentials(text, path)
-    separator, is_headed = delimited.separator_of(text, likeness)
-    if not is_headed and path.lower().endswith(".json"):
-        return json_dex.read_json(
-            text, path, likeness, partial(team.from_json, path=path, game=game)
-        )
-    if not is_headed and team.SIGN.search(start):
-        return team.read_team(text, path, game)
-    return delimited.read_delimited(text, separator, path, likeness)

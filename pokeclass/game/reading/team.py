@@ -13,6 +13,7 @@ from pokeclass.game.schema import FIELDS
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import note
+from pokeclass.table.reading.json_records import are_objects
 from pokeclass.table.reading.sheet import Sheet, from_entries
 from pokeclass.table.reading.text import Text
 
@@ -55,24 +56,21 @@ def read_team(text: Text, path: str, game: Game) -> Sheet:
     return _sheet(list(_members(text, path, index)), path, index)
 
 
-def from_json(top: Any, path: str, game: Game) -> Sheet | None:
+def json_teams(top: Any) -> list[list[dict[str, Any]]]:
+    """Return the teams that parsed JSON holds, or none if it holds something else."""
     teams = top if top and isinstance(top, list) and isinstance(top[0], list) else [top]
-    if all(
-        t and isinstance(t, list) and all(isinstance(e, dict) for e in t) and is_json_team(t)
-        for t in teams
-    ):
-        return json_team(teams, path, game)
-    return None
+    are_teams = all(t and isinstance(t, list) and are_objects(t) and _is_team(t) for t in teams)
+    return teams if are_teams else []
 
 
-def is_json_team(entries: Sequence[dict[str, Any]]) -> bool:
+def _is_team(entries: Sequence[dict[str, Any]]) -> bool:
     """Its `name` is a nickname, and it has no types."""
     keys = {key(name) for entry in entries for name in entry}
     is_named = all(isinstance(entry.get("species"), str) for entry in entries)
     return is_named and bool(keys & {"moves", "item"}) and not keys & {"type", "types", "type1"}
 
 
-def json_team(teams: Sequence[Sequence[dict[str, Any]]], path: str, game: Game) -> Sheet:
+def read_json_teams(teams: Sequence[Sequence[dict[str, Any]]], path: str, game: Game) -> Sheet:
     members: list[Member] = []
     for number, entries in enumerate(teams, 1):
         for entry in entries:

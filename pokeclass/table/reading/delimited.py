@@ -1,30 +1,50 @@
-"""CSV, with commas, semicolons, tabs or bars."""
+"""Text whose cells are parted by a separator is read as a grid."""
 
 import csv
-from collections.abc import Iterator
+import io
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pokeclass.messages import PokeclassError, count, some, some_of
-from pokeclass.reporting import note
+from pokeclass.messages import PokeclassError
 from pokeclass.table.limits import MOST_BYTES
-from pokeclass.table.reading.sheet import (
-    ROWS_SEARCHED,
-    Likeness,
-    Sheet,
-    check_shape,
-    from_grid,
-    rows_where,
-)
+from pokeclass.table.reading.grid import Grid
+from pokeclass.table.reading.sheet import check_shape
 from pokeclass.table.reading.text import Text
+
+SEPARATORS = ",;\t|"
+# This separator stands for any run of spaces and tabs.
+SPACES = " "
+# No text holds this separator, so each line is one cell.
+NO_SEPARATOR = "\x1f"
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def rows(self, lines: Iterable[str]) -> "csv.Reader":  # type: ignore[name-defined]
+        if self.separator == SPACES:
+            lines = map(_plain_spaces, lines)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+        )
 
 
 @contextmanager
-def _long_cells() -> Iterator[None]:
-    # The limit belongs to the whole process.
+def long_cells() -> Iterator[None]:
+    """Lift the csv module's limit on a cell only for a while, since the whole process shares it."""
     before = csv.field_size_limit(MOST_BYTES)
     try:
         yield
@@ -32,84 +52,70 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-@_long_cells()
-def separator_of(text: Text, likeness: Likeness) -> tuple[str, bool]:
-    """The one that gives the best header, and whether that holds known names."""
-    lines = list(islice(text.open(), ROWS_SEARCHED))
-    scores = {
-        separator: max(map(likeness, csv.reader(lines, delimiter=separator)), default=(0, 0))
-        for separator in ",;\t|"
-    }
-    # Bars also join lists, so many of them in a row prove nothing.
-    if not scores["|"][0] and "|" not in "".join(lines).lstrip().partition("\n")[0]:
-        del scores["|"]
-    best = max(scores, key=scores.__getitem__)
-    return best, scores[best][0] > 0
+def declared_separator(text: Text) -> str | None:
+    """Return the separator that a first line such as Excel's `sep=;` names."""
+    hint = _EXCEL_HINT.fullmatch(text.open().readline())
+    return hint[1] if hint and hint[1].isascii() and hint[1] != '"' else None
 
 
-def read_delimited(text: Text, separator: str, path: str, likeness: Likeness) -> Sheet:
-    rows = np.fromiter(_layout(text, separator), dtype=(np.intp, 4)).reshape(-1, 4)
-    firsts, _, widths, swallowed = rows.T
+def read_grid(text: Text, dialect: Dialect, path: str) -> Grid:
+    content = _plain_content(text, dialect)
+    if dialect.quote.encode() in content or dialect.separator == SPACES:
+        with long_cells():
+            shapes = np.fromiter(_parse_shapes(content, dialect), dtype=(np.intp, 4))
+        lines, last_lines, swallowed, widths = shapes.reshape(-1, 4).T
+    else:
+        # Without quotes a line is a row, and counting is much quicker than parsing.
+        widths = _count_cells(content, dialect.separator)
+        lines = last_lines = np.arange(len(widths)) + 1
+        swallowed = np.zeros_like(lines)
     if not widths.any():
-        return from_grid(pd.DataFrame(), likeness, path)
-    check_shape(len(rows), widths.max(), path)
+        return Grid.of_rows({})
+    check_shape(len(lines), widths.max(), path)
     try:
         cells = pd.read_csv(
-            text.open(),
-            sep=separator,
+            io.BytesIO(content),
+            sep=dialect.separator,
+            quotechar=dialect.quote,
+            escapechar=dialect.escape,
             names=range(widths.max()),
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-        ).set_axis(firsts)
+        ).set_axis(lines)
     except ValueError as error:
         raise PokeclassError(
             f"{path} is not a readable table ({str(error).strip()}). "
-            f"Look for an unclosed quote, from line {firsts[-1]} on."
+            f"Look for an unclosed quote, from line {lines[-1]} on."
         ) from error
-    sheet = from_grid(cells, likeness, path)
-    width = max(position for position, header in enumerate(sheet.headers) if header) + 1
-    # A cell may run over several lines. One that holds as many separators as a row has eaten rows.
-    if spans := [f"{a} to {b}" for a, b, _, _ in rows[swallowed >= max(width // 2, 1)]]:
-        note(
-            f"Quotes make one row of lines {some(spans)}. If these are several rows, "
-            'remove the lone " from their cells.'
-        )
-    _check_widths(sheet, width, rows[np.isin(firsts, sheet.cells.index)], path)
-    return sheet
+    return Grid(cells.to_numpy(), lines, last_lines, swallowed, widths)
 
 
-def _layout(text: Text, separator: str) -> Iterator[tuple[int, int, int, int]]:
-    """What pandas does not tell of each row: its first and last line, its number of cells, and
-    the separators inside its cells of several lines."""
-    if b'"' not in text.content:
-        # Then a line is a row, and counting is five times as quick as parsing.
-        for n, line in enumerate(text.open(), 1):
-            yield n, n, line.count(separator) + (line != "\n"), 0
-        return
-    with _long_cells():
-        rows, last = csv.reader(text.open(), delimiter=separator, skipinitialspace=True), 0
-        for row in rows:
-            first, last = last + 1, rows.line_num
-            inside = sum(c.count(separator) for c in row if "\n" in c) if last > first else 0
-            yield first, last, len(row), inside
+def _plain_spaces(line: str) -> str:
+    return line.replace("\t", " ").strip() + "\n"
 
 
-def _check_widths(sheet: Sheet, width: int, layout: np.ndarray, path: str) -> None:
-    """A row with a cell too many or too few may have its values under the wrong headers."""
-    fitting = rows_where(sheet.cells.iloc[:, width:], lambda _, cell: not cell.strip())
-    if not fitting.all():
-        first, last, *_ = layout[~fitting][0]
-        fix = "Quote a cell that holds the separator, or add a header."
-        if last > first:
-            fix = f"A quote joins it to line {last}: remove any lone quote."
-        raise PokeclassError(
-            f"{path}, line {first}: the row runs past the header's {count(width, 'column')}. {fix}"
-        )
-    if len(short := layout[layout[:, 2] < width]):
-        places = (f"line {a}" if a == b else f"lines {a} to {b}" for a, b, *_ in short)
-        note(
-            f"Fewer cells than the header's {width}, so the last columns are taken as empty: "
-            f"{some_of(places, len(short))}. Check that no cell is missing in the middle."
-        )
+def _plain_content(text: Text, dialect: Dialect) -> bytes:
+    """Return UTF-8 in which every line ends in a line feed and keeps its number."""
+    stream = text.open()
+    hint_line = stream.readline()[-1] if declared_separator(text) else ""
+    rest = "".join(map(_plain_spaces, stream)) if dialect.separator == SPACES else stream.read()
+    return (hint_line + rest + ("" if rest.endswith("\n") else "\n")).encode(errors="replace")
+
+
+def _count_cells(content: bytes, separator: str) -> np.ndarray:
+    codes = np.frombuffer(content, dtype=np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))
+    separators = np.diff(np.flatnonzero(codes == ord(separator)).searchsorted(ends), prepend=0)
+    widths: np.ndarray = separators + (np.diff(ends, prepend=-1) > 1)
+    return widths
+
+
+def _parse_shapes(content: bytes, dialect: Dialect) -> Iterator[tuple[int, int, int, int]]:
+    """Yield what pandas does not tell of each row, in the order of a grid's arrays."""
+    rows, last = dialect.rows(Text(content, "utf-8").open()), 0
+    for row in rows:
+        first, last = last + 1, rows.line_num
+        joined = (cell for cell in row if "\n" in cell) if last > first else ()
+        yield first, last, sum(cell.count(dialect.separator) for cell in joined), len(row)

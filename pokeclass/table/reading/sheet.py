@@ -1,24 +1,22 @@
-"""What every format is read into: text cells under their headers, indexed by line number."""
+"""Every format, and a DataFrame too, is read into a sheet of text cells under headers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pokeclass.messages import PokeclassError, option, some
-from pokeclass.reporting import note
+from pokeclass.messages import PokeclassError, option
 from pokeclass.table.limits import MOST_CELLS
-
-# How much a row looks like the header; the best of the first rows is taken.
-Likeness = Callable[[Sequence[str]], tuple[int, int]]
-
-ROWS_SEARCHED = 50
 
 
 class Sheet(NamedTuple):
-    """A sheet holds text cells under headers. The cells' index gives their line numbers."""
+    """The cells' columns go by position, and their index gives each row's line in the file.
+
+    A negative index counts the entries of a format that has no lines, such as JSON.
+    """
 
     headers: list[str]
     cells: pd.DataFrame
@@ -36,136 +34,88 @@ def check_shape(rows: int, columns: int, path: str) -> None:
         )
 
 
-def from_entries(entries: Sequence[Mapping[str, str]], lines: Sequence[int], path: str) -> Sheet:
-    """For formats in which each Pokémon names its own fields."""
-    headers = list(dict.fromkeys(header for entry in entries for header in entry))
+def cell_frame(cells: np.ndarray, lines: Sequence[int] | np.ndarray) -> pd.DataFrame:
+    """Wrap an array of strings without the copy that pandas' own string type would make."""
+    return pd.DataFrame(cells, index=np.asarray(lines, dtype=np.intp), dtype=object, copy=False)
+
+
+def from_entries(entries: Sequence[Mapping[str, Any]], lines: Sequence[int], path: str) -> Sheet:
+    """Make a sheet of a format in which each row names its own fields."""
+    headers = list(dict.fromkeys(header for keys in _key_orders(entries) for header in keys))
     if not headers:
         raise PokeclassError(f"{path} holds no rows. Add some.")
     check_shape(len(entries), len(headers), path)
-    rows = [[entry.get(header, "") for header in headers] for entry in entries]
-    return Sheet(headers, pd.DataFrame(rows, index=list(lines), dtype=object))
+    values = pd.DataFrame(list(entries), columns=headers, dtype=object)
+    return Sheet(headers, cell_frame(_as_texts(values), lines))
 
 
-def from_grid(
-    cells: pd.DataFrame,
-    likeness: Likeness,
-    path: str,
-    spans: Mapping[int, list[range]] | None = None,
-) -> Sheet:
-    """For formats in which one of the first rows is the header, or two of them are.
-
-    `spans` has, by line, the columns of each cell that is merged across several.
-    """
-    top: list[list[str]] = cells.head(ROWS_SEARCHED).to_numpy().tolist()
-    if not any(cell.strip() for row in top for cell in row):
-        raise PokeclassError(f"{path} has no header in its first {ROWS_SEARCHED} lines. Add one.")
-    position = top.index(max(top, key=likeness))
-    rows = [
-        _numbered(row, (spans or {}).get(line, []))
-        for line, row in zip(cells.index, top, strict=False)
-    ]
-    choices = {position: rows[position]}
-    for lower in (position, position + 1):
-        if 0 < lower < len(top) and sum(map(bool, rows[lower - 1])) > 1:
-            stacked = _stacked(top[lower - 1], rows[lower - 1], rows[lower], likeness)
-            # A header that is merged down comes again in the lower row.
-            is_merged = any(a and a == b for a, b in zip(*rows[lower - 1 : lower + 1], strict=True))
-            best = max(likeness(row)[0] for row in choices.values())
-            if likeness(stacked)[0] + (is_merged and best > 0 and spans is not None) > best:
-                choices = {lower: stacked}
-    ((position, headers),) = choices.items()
-    for line, merged in (spans or {}).items():
-        # A cell across the whole table is a title between the rows.
-        for span in merged if line > cells.index[position] and line in cells.index else ():
-            if len(span) < len(headers):
-                cells.loc[line, span[1] : span[-1]] = str(cells.at[line, span[0]])
-    body = cells.iloc[position + 1 :]
-    # Markdown and database shells draw rules and fences around the rows.
-    is_empty = rows_where(body, lambda _, cell: not cell.strip().strip("-:+=`"))
-    is_header = rows_where(body, lambda column, cell: cell.strip() == headers[column])
-    sheet = Sheet(headers, body[~(is_empty | is_header)])
-    note(*_unnamed_columns(sheet))
-    return sheet
-
-
-def _numbered(row: Sequence[str], spans: Sequence[range]) -> list[str]:
-    """Type, merged over two columns, is Type 1 and Type 2."""
-    headers = [cell.strip() for cell in row]
-    for span in spans:
-        if title := headers[span[0]]:
-            headers[span.start : span.stop] = (f"{title} {n + 1}" for n in range(len(span)))
-    return headers
-
-
-def _stacked(
-    groups: Sequence[str], upper: Sequence[str], lower: Sequence[str], likeness: Likeness
-) -> list[str]:
-    """The lower header, or both if only together they are known, as Type above 2 is."""
-    headers, group = [], ""
-    for own_group, above, below in zip(groups, upper, lower, strict=True):
-        group = own_group.strip() or group
-        readings = [below, f"{group} {below}", f"{below} {group}"] if below != group else [above]
-        # It takes two known headers to count.
-        known = (r for r in readings if any(likeness([r, other])[0] for other in ("HP", "Name")))
-        headers.append(next(known, below) if below else above)
-    return headers
-
-
-def rows_where(cells: pd.DataFrame, test: Callable[[int, str], bool]) -> np.ndarray:
-    """Which rows pass in every cell. `test` is given the column's position and the cell."""
-    passing = np.ones(len(cells), dtype=bool)
-    for position, (_, column) in enumerate(cells.items()):
-        passing[passing] = [test(position, cell) for cell in column.to_numpy()[passing]]
-    return passing
-
-
-def _unnamed_columns(sheet: Sheet) -> list[str]:
-    """A merged header cell leaves such columns. One before the first header is just an index."""
-    unnamed = [
-        str(position + 1)
-        for position, header in enumerate(sheet.headers)
-        if not header and any(sheet.headers[:position])
-        if any(map(str.strip, sheet.cells.iloc[:, position]))
-    ]
-    return [f"Ignored for lack of a header: column {some(unnamed)}."] if unnamed else []
+def _key_orders(entries: Sequence[Mapping[str, Any]]) -> list[tuple[str, ...]]:
+    """Return each distinct sequence of keys, in the order of first use."""
+    return list(dict.fromkeys(map(tuple, entries)))
 
 
 def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
-    """The cells as text, to meet the checks that a file does.
-
-    A plain copy would still share its lists with the caller's frame.
-    """
+    """Copy a frame as text, so that it meets a file's checks and shares no list with its caller."""
     taken = {None, *frame.columns}
     if levels := [n for n, name in enumerate(frame.index.names) if name not in taken]:
         frame = frame.reset_index(levels, allow_duplicates=True)
-    # `map` would turn whole numbers with gaps back into floats, were they not objects by then.
-    cells = frame.astype(object).where(frame.notna(), "").map(cell_text).astype(object)
-    return cells.set_axis(np.arange(len(cells)) + 1)
+    cells = cell_frame(_as_texts(frame), np.arange(len(frame)) + 1)
+    cells.columns = frame.columns
+    return cells
 
 
 def frame_sheet(cells: pd.DataFrame | None) -> Sheet:
+    """Make a sheet of a snapshot. A model that was loaded from its file has no snapshot."""
     if cells is None:
         raise PokeclassError(
             f"The model was trained on a DataFrame, which its file does not hold. "
             f"Give {option('data')}."
         )
-    return Sheet([_header(header) for header in cells.columns], cells)
+    return Sheet([_frame_header(header) for header in cells.columns], cells)
 
 
-def _header(label: object) -> str:
-    """Of several levels, the lowest that is filled."""
+def _frame_header(label: object) -> str:
+    """A header of several levels is named by the lowest one that is filled."""
     levels = [str(level).strip() for level in (label if isinstance(label, tuple) else [label])]
     return next(
         (name for name in reversed(levels) if name and not name.startswith("Unnamed: ")), levels[-1]
     )
 
 
+def _as_texts(frame: pd.DataFrame) -> np.ndarray:
+    texts = np.empty(frame.shape, dtype=object, order="F")
+    for position, (_, column) in enumerate(frame.items()):
+        texts[:, position] = _column_texts(column)
+    return texts
+
+
+def _column_texts(column: "pd.Series[Any]") -> np.ndarray:
+    """Write each distinct value once. A gap becomes an empty cell."""
+    if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
+        # Lists cannot be hashed, and True would be taken for 1, so these are written one by one.
+        column = column.map(cell_text, na_action="ignore")
+    codes, distinct = pd.factorize(column)
+    values = np.asarray(distinct)
+    if values.dtype.kind == "f":
+        # NumPy writes the shortest text that gives a narrower float back, as repr does for 64 bits.
+        digits = map(repr, values.tolist()) if values.itemsize == 8 else values.astype(str).tolist()
+        texts = map(str.removesuffix, digits, repeat(".0"))
+    elif values.dtype.kind in "iub":
+        texts = map(str, values.tolist())
+    else:
+        texts = map(cell_text, distinct.tolist())
+    # The code of a gap is -1, which picks the last text.
+    written: np.ndarray = np.array([*texts, ""], dtype=object)[codes]
+    return written
+
+
 def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         # A gap among the items becomes a word such as "nan", which the reader takes for empty.
-        return "|".join(
-            str(item)
-            for item in (np.ravel(value) if isinstance(value, np.ndarray) else value)
-            if item is not pd.NA
-        )
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+        items = np.ravel(value) if isinstance(value, np.ndarray) else value
+        return "|".join(str(item) for item in items if item is not pd.NA)
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)

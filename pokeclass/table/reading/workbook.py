@@ -1,4 +1,4 @@
-"""An Excel workbook, of which the visible sheet with the best header is read."""
+"""Of an Excel workbook, the visible sheet with the best header is read as a grid."""
 
 import io
 import re
@@ -9,34 +9,29 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
-import pandas as pd
-
 from pokeclass.messages import PokeclassError, needs_extra, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.reading.sheet import (
-    ROWS_SEARCHED,
-    Likeness,
-    Sheet,
-    cell_text,
-    check_shape,
-    from_grid,
-)
-from pokeclass.table.reading.text import PACKED_FILES, check_size, not_a_table
+from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid, Likeness
+from pokeclass.table.reading.number_formats import date_text, number_text
+from pokeclass.table.reading.sheet import check_shape
+from pokeclass.table.reading.text import check_size, not_a_table
 
 _MERGE = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
-# A formula of text whose value is empty has the type str.
+# A formula whose stored value is empty text has the type str, and is not bare.
 _BARE_FORMULA = re.compile(
     rb'<c (?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*>\s*'
     rb"<f\b[^>]*(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>"
 )
+# XML cannot hold control characters, so a workbook writes a carriage return as _x000D_.
+_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
 
-def read_workbook(content: bytes, path: str, likeness: Likeness) -> Sheet:
-    if content.startswith(PACKED_FILES[1]) or b"opendocument" in content[:200]:
-        raise not_a_table(path)
+def read_workbook(content: bytes, path: str, likeness: Likeness) -> Grid:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
             check_size(sum(item.file_size for item in archive.infolist()), path, " unpacked")
+            if "[Content_Types].xml" not in archive.namelist():
+                raise not_a_table(path)
             from openpyxl import load_workbook  # type: ignore[import-untyped]
 
             # openpyxl warns about styles and extensions, which are not read here.
@@ -45,8 +40,8 @@ def read_workbook(content: bytes, path: str, likeness: Likeness) -> Sheet:
             with closing(book):
                 sheet = _best_sheet(book.worksheets, likeness)
                 # When it streams a sheet, openpyxl tells of neither merges nor bare formulas.
-                cells, xml = _cells(sheet, path), archive.read(sheet._worksheet_path)
-            spans = _unmerge(cells, xml)
+                grid, xml = _grid(sheet, path), archive.read(sheet._worksheet_path)
+            grid = _unmerge(grid, xml)
     except ImportError as error:
         raise needs_extra(f"Reading {path}", "excel", "openpyxl") from error
     except PokeclassError:
@@ -58,32 +53,46 @@ def read_workbook(content: bytes, path: str, likeness: Likeness) -> Sheet:
             f"{path} stores no value for the formula in cell {some(bare)}, so that is taken as "
             "empty. Open the workbook in a spreadsheet and save it."
         )
-    return from_grid(cells, likeness, path, spans)
+    return grid
 
 
-def _unmerge(cells: pd.DataFrame, xml: bytes) -> dict[int, list[range]]:
-    """Copy each merged cell's value down. What is left, by line, is the merges across."""
+def _unmerge(grid: Grid, xml: bytes) -> Grid:
+    """Copy each merged cell's value down, and list the merges across, which a header numbers."""
     from openpyxl.utils import range_boundaries  # type: ignore[import-untyped]
 
     spans: dict[int, list[range]] = {}
     for found in _MERGE.finditer(xml):
         left, top, right, bottom = range_boundaries(found[1].decode())
-        if top in cells.index and left <= cells.shape[1]:
-            cells.loc[top:bottom, left - 1] = cells.loc[top, left - 1]
-            columns = range(left - 1, min(right, cells.shape[1]))
-            for line in cells.loc[top:bottom].index if len(columns) > 1 else ():
+        first, end = grid.lines.searchsorted([top, bottom + 1])
+        if first < end and grid.lines[first] == top and left <= grid.cells.shape[1]:
+            grid.cells[first:end, left - 1] = grid.cells[first, left - 1]
+            columns = range(left - 1, min(right, grid.cells.shape[1]))
+            for line in grid.lines[first:end].tolist() if len(columns) > 1 else ():
                 spans.setdefault(line, []).append(columns)
-    return spans
+    return grid._replace(spans=spans)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
     # The size that a sheet declares may be far too large, or too small.
     sheet.reset_dimensions()
-    for values in sheet.iter_rows(values_only=True):
-        filled = len(values)
-        while filled and values[filled - 1] is None:
+    for cells in sheet.iter_rows():
+        filled = len(cells)
+        while filled and cells[filled - 1].value is None:
             filled -= 1
-        yield ["" if value is None else cell_text(value) for value in values[:filled]]
+        yield list(map(_cell_text, cells[:filled]))
+
+
+def _cell_text(cell: Any) -> str:
+    """Return what a cell would be in CSV, except that an error value becomes a gap."""
+    value = cell.value
+    if value is None or cell.data_type == "e":
+        return ""
+    if isinstance(value, str):
+        unescaped = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+        return unescaped.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if isinstance(value, bool):
+        return str(value).upper()
+    return (number_text if isinstance(value, int | float) else date_text)(value, cell.number_format)
 
 
 def _best_sheet(sheets: list[Any], likeness: Likeness) -> Any:
@@ -92,7 +101,10 @@ def _best_sheet(sheets: list[Any], likeness: Likeness) -> Any:
         for sheet in sheets
     }
     best = max(scores, key=lambda s: (scores[s][0] > 0, s.sheet_state == "visible", scores[s]))
-    if others := [quote(s.title) for s, (known, _) in scores.items() if known and s is not best]:
+    rivals = (
+        sheet for sheet, score in scores.items() if score[0] or score == scores[best] > (0, 0)
+    )
+    if others := [quote(sheet.title) for sheet in rivals if sheet is not best]:
         note(
             f"Only the sheet {quote(best.title)} is read, not {some(others)}. "
             "Put all rows on one sheet."
@@ -100,11 +112,10 @@ def _best_sheet(sheets: list[Any], likeness: Likeness) -> Any:
     return best
 
 
-def _cells(sheet: Any, path: str) -> pd.DataFrame:
+def _grid(sheet: Any, path: str) -> Grid:
     rows, width = {}, 0
     for line, row in enumerate(_rows(sheet), 1):
         if row:
             rows[line], width = row, max(width, len(row))
             check_shape(line, width, path)
-    padded = [row + [""] * (width - len(row)) for row in rows.values()]
-    return pd.DataFrame(padded, index=list(rows), dtype=object)
+    return Grid.of_rows(rows)

@@ -1,0 +1,149 @@
+"""Weka's ARFF format declares its columns, and then lists dense or sparse rows."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pokeclass.messages import PokeclassError, count, quote
+from pokeclass.reporting import note
+from pokeclass.table.reading.sheet import Sheet, cell_frame, check_shape
+from pokeclass.table.reading.text import Text
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# Weka parts values at commas or spaces, but some files leave a value with spaces unquoted.
+_SPACED_VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
+_VALUE = re.compile(rf"{_QUOTED}|[^\s,][^,]*")
+_SPARSE_VALUE = re.compile(rf"\s*(\d{{1,9}})\s+({_QUOTED}|[^\s,][^,]*)\s*(?:,|$)|(.+)")
+_ATTRIBUTE = re.compile(
+    rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|(\w+).*)", re.IGNORECASE
+)
+_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|(?<![^\s,}}'\"])%.*")
+_WEIGHT = re.compile(r",\s*\{\s*([^\s{}]+)\s*\}$")
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+# A date is left undeclared, so that it is read as the same cells in CSV would be.
+_KINDS = {"numeric": "number", "real": "number", "integer": "number", "string": "text", "date": ""}
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str
+    values: tuple[str, ...] = ()
+
+    @property
+    def omitted(self) -> str:
+        """A sparse row stands for this text where it leaves the attribute out."""
+        return self.values[0] if self.values else "0" if self.kind == "number" else "?"
+
+    def cell(self, token: str) -> str:
+        """A bare ? is a gap. A quoted one is a value only where a set or a string can hold it."""
+        text = _unquote(token)
+        can_hold_it = self.kind == "text" or "?" in map(_unquote, self.values)
+        return "" if text == "?" and (token.strip() == "?" or not can_hold_it) else text
+
+
+def is_arff(text: Text) -> bool:
+    _, first = next(_lines(text), (0, ""))
+    return bool(re.match(r"@(relation|attribute)(\s|$)", first, re.IGNORECASE))
+
+
+def read_arff(text: Text, path: str) -> Sheet:
+    lines = _lines(text)
+    attributes = list(_attributes(lines, path))
+    if not attributes:
+        raise PokeclassError(f"{path} declares no columns. Add an @attribute line for each.")
+    rows = dict(lines)
+    check_shape(len(rows), len(attributes), path)
+    cells = np.empty((len(rows), len(attributes)), dtype=object)
+    omitted, weights = [attribute.omitted for attribute in attributes], set()
+    for target, (number, line) in zip(cells, rows.items(), strict=True):
+        weight = _WEIGHT.search(line) if line.endswith("}") else None
+        weights.add(weight[1] if weight else "1")
+        values, place = line[: weight.start()] if weight else line, f"{path}, line {number}"
+        is_sparse = values.startswith("{")
+        target[:] = _sparse(values, omitted, place) if is_sparse else _dense(values, omitted, place)
+    if len(weights) > 1:
+        note(f"The weights in {path} are not used: every row counts once.")
+    for position, attribute in enumerate(attributes):
+        codes, tokens = pd.factorize(cells[:, position])
+        cells[:, position] = np.array(list(map(attribute.cell, tokens)), dtype=object)[codes]
+    kinds = {position: a.kind for position, a in enumerate(attributes) if a.kind}
+    headers = [attribute.name for attribute in attributes]
+    return Sheet(headers, cell_frame(cells, list(rows)), kinds, label=len(attributes) - 1)
+
+
+def _lines(text: Text) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number, without comments and blank lines."""
+    for number, line in enumerate(text.open(), 1):
+        if content := (_COMMENT.sub(r"\1", line) if "%" in line else line).strip(" \t\n\x1a"):
+            yield number, content
+
+
+def _attributes(lines: Iterator[tuple[int, str]], path: str) -> Iterator[_Attribute]:
+    """Read the declarations, and leave `lines` at the first row."""
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            return
+        if line.lower().startswith("@relation"):
+            continue
+        # A set of values may run over several lines.
+        while "{" in line and "}" not in line and (following := next(lines, None)):
+            line = f"{line} {following[1]}"
+        if not (match := _ATTRIBUTE.fullmatch(line)):
+            raise PokeclassError(
+                f"{path}, line {number}: {quote(line)} is not a declaration. "
+                "Write @attribute NAME KIND, and @data above the rows."
+            )
+        name, values, kind = match.groups()
+        if kind is None:
+            tokens = (_VALUE if "," in values else _SPACED_VALUE).findall(values)
+            yield _Attribute(_unquote(name), "category", tuple(tokens))
+        elif kind.lower() in _KINDS:
+            yield _Attribute(_unquote(name), _KINDS[kind.lower()])
+        else:
+            raise PokeclassError(
+                f"{path}, line {number}: an attribute of the kind {quote(kind)} cannot be read. "
+                f"Use {', '.join(_KINDS)} or a set such as {{a, b}}."
+            )
+    raise PokeclassError(f"{path} has no @data line. Add one above the rows.")
+
+
+def _dense(line: str, omitted: list[str], place: str) -> list[str]:
+    tokens = _VALUE.findall(line) if "'" in line or '"' in line else line.split(",")
+    if len(tokens) != len(omitted) and len(spaced := _SPACED_VALUE.findall(line)) == len(omitted):
+        return spaced
+    if len(tokens) != len(omitted):
+        raise PokeclassError(
+            f"{place}: the row has {count(len(tokens), 'value')} for "
+            f"{count(len(omitted), 'attribute')}. Write ? for a gap, and quote any comma."
+        )
+    return tokens
+
+
+def _sparse(line: str, omitted: list[str], place: str) -> list[str]:
+    tokens = omitted.copy()
+    for position, token, rest in _SPARSE_VALUE.findall(line[1:].removesuffix("}").strip()):
+        if rest or int(position) >= len(tokens):
+            raise PokeclassError(
+                f"{place}: {quote(rest or f'{position} {token}')} does not fit a sparse row. "
+                f"Write {{place value, ...}}, with places from 0 to {len(tokens) - 1}."
+            )
+        tokens[int(position)] = token
+    return tokens
+
+
+def _unquote(token: str) -> str:
+    token = token.strip()
+    if len(token) < 2 or token[0] != token[-1] or token[0] not in "'\"":
+        return token
+    return _ESCAPE.sub(lambda escape: _unescape(escape[1]), token[1:-1])
+
+
+def _unescape(code: str) -> str:
+    if len(code) == 1:
+        return _ESCAPED.get(code, code)
+    # Half of a surrogate pair is no character, and could not be printed.
+    return chr(int(code[1:], 16)).encode(errors="replace").decode()

@@ -1,0 +1,175 @@
+"""A row is a header if its cells are unlike the cells below them.
+
+Each column gives evidence, as a rough log of the odds of a header against a row of data.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+_ROWS_COMPARED, _COLUMNS_COMPARED = 200, 40
+# Most files have a header, so one is assumed where the cells say nothing.
+_PRIOR = 1.0
+_STRONG, _CLEAR, _WEAK = 6.0, 4.0, 2.0
+
+_NUMBER = re.compile(
+    r"[$€£]?[-+−]?[$€£]?(?:\d[\d.,' \xa0\u202f]*|[.,]\d+)(?:[eE][-+]?\d+)?\s?[%$€£]?"
+)
+_GAP = re.compile(r"|[?.*]|-+|n/?a|nan|null|none|missing|#[a-z/0]+[!?]?|[-+]?inf", re.IGNORECASE)
+
+
+class _Column(NamedTuple):
+    """A column's first cells are counted by value, without the gaps."""
+
+    position: int
+    counts: Counter[str]
+    is_numeric: bool
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not (is_number(cell) or _GAP.fullmatch(cell))
+
+
+def number_columns(body: np.ndarray) -> list[int]:
+    return [column.position for column in _sample(body) if column.is_numeric]
+
+
+def header_odds(row: Sequence[str], body: np.ndarray, expected: Collection[str]) -> float:
+    """Return the evidence that `row` is the header of `body`. It is above 0 for a header."""
+    if _holds_expected(row, body, expected):
+        return np.inf
+    columns = _sample(body)
+    # A model that was trained without a header expects only places.
+    prior = -_WEAK if len(expected) > 1 and all(map(str.isdigit, expected)) else _PRIOR
+    if not len(body):
+        return prior - _WEAK * any(map(is_number, row))
+    numeric = [c for c in columns if c.is_numeric and is_number(row[c.position])]
+    is_scale = _is_scale(row, body, numeric)
+    votes = (
+        _WEAK if is_scale and column in numeric else _vote(row, column, body) for column in columns
+    )
+    return prior + sum(votes)
+
+
+def _sample(body: np.ndarray) -> list[_Column]:
+    """Take a few hundred rows, and of a wide table some columns from the first to the last."""
+    width, columns = body.shape[1], []
+    positions = np.linspace(0, width - 1, min(width, _COLUMNS_COMPARED)).round().astype(int)
+    for position in positions.tolist():
+        written = Counter(map(str.strip, body[:_ROWS_COMPARED, position]))
+        counts = Counter({cell: n for cell, n in written.items() if not _GAP.fullmatch(cell)})
+        numbers = sum(n for cell, n in counts.items() if is_number(cell))
+        if counts:
+            columns.append(_Column(position, counts, numbers > 0.7 * counts.total()))
+    return columns
+
+
+def _holds_expected(row: Sequence[str], body: np.ndarray, expected: Collection[str]) -> bool:
+    names = {name.strip().casefold() for name in expected} - {"last"}
+    found = [position for position, cell in enumerate(row) if cell.casefold() in names]
+    words = (position for position in found if not is_number(row[position]))
+    if any(not (body[:, position] == row[position]).any() for position in words):
+        return True
+    # A number may be a place or a value by chance, so most of the row has to match.
+    are_places = names <= {str(place + 1) for place in range(len(row) + 1)}
+    return not are_places and len({row[position] for position in found}) > max(1, 0.7 * len(row))
+
+
+def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
+    cell, counts = row[column.position], column.counts
+    if cell and _GAP.fullmatch(cell):
+        return -_CLEAR * _recurs(row, column.position, body)
+    if not cell:
+        # pandas and R leave the header of the rows' names empty.
+        is_index = column.position == 0 and len(counts) == len(body[:_ROWS_COMPARED])
+        return _CLEAR if is_index else 0.0
+    if column.is_numeric and is_number(cell):
+        return _WEAK if row.count(cell) == 1 and _is_far(cell, column) else -_WEAK
+    if cell in counts or _recurs(row, column.position, body):
+        return -_CLEAR
+    if column.is_numeric:
+        return _STRONG
+    shapes = Counter[str]()
+    for value, uses in counts.items():
+        shapes[_shape(value)] += uses
+    if _shape(cell) not in shapes:
+        return _surprise(counts) + _surprise(shapes)
+    # Codes and dates are all different, but share a shape that a header does not have.
+    return _surprise(counts) - _WEAK * ("9" in _shape(cell) and 2 * len(shapes) <= counts.total())
+
+
+def _recurs(row: Sequence[str], position: int, body: np.ndarray) -> bool:
+    return bool((body[:, position] == row[position]).any())
+
+
+def _surprise(counts: Counter[str]) -> float:
+    """Return how unlikely a new value is, by the share of the values that were seen only once."""
+    return -log((sum(uses == 1 for uses in counts.values()) + 1) / (counts.total() + 1))
+
+
+def _shape(cell: str) -> str:
+    """The shape of 2024-01-31 is 9-9-9, and that of Iris-setosa is a-a."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
+
+
+def _value(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return np.nan
+
+
+def _values(column: _Column) -> list[float]:
+    return [value for value in map(_value, column.counts) if not np.isnan(value)]
+
+
+def _is_far(cell: str, column: _Column) -> bool:
+    """Tell whether a number lies several times the column's range away from the column."""
+    values = _values(column)
+    if len(values) < 2 or column.counts.total() < 10:
+        return False
+    low, high = min(values), max(values)
+    return abs(_value(cell) - (low + high) / 2) > 3 * (high - low)
+
+
+def _is_scale(row: Sequence[str], body: np.ndarray, numeric: Sequence[_Column]) -> bool:
+    """Tell whether a row's numbers name columns, as 0, 1, 2 or years or wavelengths do."""
+    positions = [position for position, cell in enumerate(row) if is_number(cell)]
+    steps = _steps([row[position] for position in positions])
+    if not steps or not (min(steps) > 0 or max(steps) < 0):
+        return False
+    is_even = np.allclose(steps, steps[0])
+    # Rows of data may climb too, as running totals do, so the next rows have to differ.
+    below = [_steps(cells) for cells in body[:10, positions].tolist()]
+    alike = (
+        (np.sign(own) == np.sign(steps)).all() and (np.allclose(own, own[0]) or not is_even)
+        for own in below
+    )
+    if 2 * sum(map(bool, alike)) >= len(below):
+        return False
+    if len(steps) >= (4 if is_even else 7):
+        return True
+    # A short scale could be data by chance, so it has to look foreign in its columns.
+    is_counted = is_even and steps[0] == 1 and (len(steps) > 1 or row[positions[0]] == "0")
+    return is_counted and any(_is_foreign(row[column.position], column) for column in numeric)
+
+
+def _steps(cells: Sequence[str]) -> list[float]:
+    return [after - before for before, after in pairwise(map(_value, cells))]
+
+
+def _is_foreign(cell: str, column: _Column) -> bool:
+    """Tell whether a whole number is outside a column's range, or among cells with fractions."""
+    values = _values(column)
+    has_fractions = 2 * sum(not c.lstrip("-").isdigit() for c in column.counts) > len(column.counts)
+    is_outside = bool(values) and not min(values) <= _value(cell) <= max(values)
+    return cell.isdigit() and cell not in column.counts and (has_fractions or is_outside)

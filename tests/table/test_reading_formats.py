@@ -1,0 +1,165 @@
+"""ARFF, workbooks, DataFrames and encodings give the cells that were written."""
+
+import io
+from datetime import date, datetime, time, timedelta
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from pokeclass import PokeclassError
+from pokeclass.table.reading.sheet import frame_sheet, snapshot
+from pokeclass.table.reading.text import as_text
+from tests.table.test_reading_layouts import read, rows_of
+
+ARFF = r"""% A comment with an 'open quote
+@RELATION "it's a test"
+
+@attribute 'sepal length' REAL % in cm
+@Attribute count	integer [0, 9]
+@attribute note string
+@attribute day date "yyyy-MM-dd"
+@attribute steel{'?', A,
+    "b, c"}
+@attribute class { +, - }
+@DATA
+% 6 rows
+1.5, 2, 'it\'s 5%, \"so\"', 2024-05-01, '?', +
+?,3,"a\tb",?,?,'?' % a remark
+2 4 word 2024-05-02 "b, c" -
+3,5,two words,?,A,-
+{0 7, 2 'x, y', 5 -}
+{}
+"""
+
+
+def test_arff(write):
+    sheet, notes = read(write(ARFF))
+    assert sheet.headers == ["sepal length", "count", "note", "day", "steel", "class"]
+    assert rows_of(sheet) == [
+        ["1.5", "2", 'it\'s 5%, "so"', "2024-05-01", "?", "+"],
+        ["", "3", "a\tb", "", "", ""],
+        ["2", "4", "word", "2024-05-02", "b, c", "-"],
+        ["3", "5", "two words", "", "A", "-"],
+        ["7", "0", "x, y", "", "?", "-"],
+        ["0", "0", "", "", "?", "+"],
+    ]
+    assert sheet.kinds == {0: "number", 1: "number", 2: "text", 4: "category", 5: "category"}
+    assert (sheet.label, sheet.cells.index[0], notes) == (5, 13, [])
+
+
+def test_arff_s_weights_get_a_note(write):
+    sheet, (note,) = read(write(ARFF + "3,5,x,?,A,-, {2.5}\n{1 8}, {3}"))
+    assert [row[1::4] for row in rows_of(sheet)[-2:]] == [["5", "-"], ["8", "+"]]
+    assert "weights" in note
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ARFF + "1,2", "line 19: the row has 2 values for 6 attributes"),
+        (ARFF + "{6 1}", "line 19: .* places from 0 to 5"),
+        (ARFF + "{x}", "does not fit a sparse row"),
+        (ARFF.replace("string", "relational"), 'line 6: .*"relational"'),
+        (ARFF.replace("@DATA", ""), "line 13: .* is not a declaration"),
+        (ARFF.partition("@DATA")[0], "no @data"),
+        ("@relation r\n@data\n", "declares no columns"),
+    ],
+    ids=range(7),
+)
+def test_arff_s_fault_is_named(write, text, message):
+    with pytest.raises(PokeclassError, match=message):
+        read(write(text))
+
+
+MOMENT = datetime(2024, 5, 1, 14, 5, 9)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.57, "0%", "57%"),
+        (1, "0%", "100%"),
+        (-0.07, "0.00%", "-7.00%"),
+        (0.1234, "0%", "12.34%"),
+        (12, '0"%"', "12"),
+        (7, "000", "007"),
+        (1234.5678, "#,##0.00", "1234.5678"),
+        (True, "General", "TRUE"),
+        (date(2024, 5, 1), "yyyy-mm-dd", "2024-05-01"),
+        (date(2024, 5, 1), "mm-dd-yy", "2024-05-01"),
+        (date(2024, 5, 1), r"dd\.mm\.yy;@", "01.05.24"),
+        (date(2024, 5, 1), "[$-409]ddd, mmmm d", "Wed, May 1"),
+        (MOMENT, "YYYY-MM-DD HH:MM:SS", "2024-05-01 14:05:09"),
+        (MOMENT, "m/d/yyyy h:mm AM/PM", "5/1/2024 2:05 PM"),
+        (time(9, 30), "hh:mm", "09:30"),
+        (time(0, 3, 7, 500_000), "mm:ss.0", "03:07.5"),
+        (timedelta(hours=26, minutes=5), "[h]:mm:ss", "26:05:00"),
+        ("a_x000D_\nb", "General", "a\nb"),
+        ("#REF!", "General", ""),
+        ("#DIV/0!", "0%", ""),
+    ],
+)
+def test_a_workbook_s_cell_is_what_its_csv_would_hold(write, value, number_format, text):
+    book = openpyxl.Workbook()
+    for row in (["A title"], [], ["x", "value", "kind"], [1, value, "a"], [2, None, "b"]):
+        book.active.append(row)
+    book.active["B4"].number_format = number_format
+    book.save(content := io.BytesIO())
+    sheet, _ = read(write(content.getvalue(), "rows.xlsx"))
+    assert sheet.headers == ["x", "value", "kind"]
+    assert rows_of(sheet) == [["1", text, "a"], ["2", "", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype", "texts"),
+    [
+        ([0.1 + 0.2, 2.0, None], "float64", ["0.30000000000000004", "2", ""]),
+        ([0.1, 2.0, None], "float32", ["0.1", "2", ""]),
+        ([0.1, 2.0, None], "Float32", ["0.1", "2", ""]),
+        ([2**62 + 1, None], "Int64", ["4611686018427387905", ""]),
+        ([2**62 + 1, None], object, ["4611686018427387905", ""]),
+        ([True, None], "boolean", ["True", ""]),
+        ([1, True, 1.5, "a", None], object, ["1", "True", "1.5", "a", ""]),
+        ([2**62 + 1, 1.5], object, ["4611686018427387905", "1.5"]),
+        ([["a", "b"], [], None], object, ["a|b", "", ""]),
+        (["None", "1.0", None], "category", ["None", "1.0", ""]),
+        ([date(2024, 5, 1), MOMENT, None], "datetime64[s]", ["2024-05-01", str(MOMENT), ""]),
+        ([None, None], object, ["", ""]),
+    ],
+)
+def test_a_frame_s_values_become_text(values, dtype, texts):
+    sheet = frame_sheet(snapshot(pd.DataFrame({"x": pd.Series(values, dtype=dtype), 7: 0})))
+    assert (sheet.headers, sheet.cells.iloc[:, 0].tolist()) == (["x", "7"], texts)
+
+
+def test_a_frame_s_floats_come_back_exactly():
+    values = np.random.default_rng(0).normal(size=(50, 2)) * 10.0 ** np.arange(-25, 25)[:, None]
+    assert (snapshot(pd.DataFrame(values)).to_numpy().astype(float) == values).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("3D龙II\n", "utf-8"),
+        ("x,y\n" + "27,β\n73,\u03b1\n" * 200, "utf-8"),
+        ("x,y\n" + "€23,no\n" * 200, "utf-8-sig"),
+        ('<?xml version="1.0" encoding="cp1252"?>é', "utf-8"),
+        ("", "utf-8"),
+        ("é\n", "utf-16"),
+        ("é\n", "utf-32"),
+        ("año,precio\n2020,€5\nniño,Salamèche\n", "cp1252"),
+    ],
+    ids=range(8),
+)
+def test_bytes_become_their_text(text, encoding, capsys):
+    assert as_text(text.encode(encoding)).open().read() == text
+    assert not capsys.readouterr().err
+
+
+def test_a_named_encoding_is_used(write):
+    path = write("x,имя\n1,да\n".encode("koi8-r"))
+    assert read(path, encoding="koi8-r")[0].headers == ["x", "имя"]
+    with pytest.raises(PokeclassError, match=r'Cannot read rows\.csv as "utf-8"'):
+        read(path, encoding="utf-8")
