@@ -42,11 +42,17 @@ data: $(VENV)/.installed
 	$(BIN)/python data/build.py
 	$(BIN)/python data/fit.py
 
+ifdef TABLES
+# TABLES names a folder of ARFF or CSV files. OPTIONS="--cv 3" leaves their test rows unseen.
+accuracy: $(VENV)/.with-test
+	$(BIN)/python -m tests.benchmarks.tables $(TABLES) $(OPTIONS)
+else
 # GAMES names the folders of any fan games to score too.
 accuracy: $(VENV)/.with-accuracy
 	$(BIN)/python data/build.py --fan-made $(VENV)/fan-made.csv
 	$(BIN)/python -m tests.benchmarks.accuracy $(VENV)/fan-made.csv
 	$(BIN)/python -m tests.benchmarks.reviews $(GAMES)
+endif
 
 search: $(VENV)/.with-test
 	$(BIN)/python -m tests.benchmarks.search

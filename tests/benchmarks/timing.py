@@ -57,6 +57,10 @@ def header(*titles):
     print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
 
 
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
 def race(work, ours, theirs, target, agree, rounds=9):
     mine, peer = ours(), theirs()
     if not agree(mine.result, peer.result):
