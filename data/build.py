@@ -129,6 +129,26 @@ def battle_sets(names: Iterable[object]) -> list[list[str]]:
     ]
 
 
+def evolutions(dexes: Sequence[Pokedex]) -> list[list[str]]:
+    """Each row of `national` is paired with the row that it evolves from, in a span of games."""
+    generations: dict[tuple[str, str], list[int]] = {}
+    for dex in dexes:
+        rows = {row[1]: str(row[1]) for row in national(dex)}
+        names = {name: rows.get(dex.row(e)[1]) for name, e in dex.entries.items()}
+        for entry in dex.official():
+            earlier = dex.entries.get(key(entry.get("prevo") or dex.base(entry).get("prevo", "")))
+            # A form that has no row, such as Rockruff-Dusk, is stood in for by its species.
+            before = earlier and (
+                names[key(earlier["name"])] or names[key(dex.base(earlier)["name"])]
+            )
+            if before and (name := names[key(entry["name"])]):
+                generations.setdefault((name, before), []).append(dex.generation)
+    return [
+        [*pair, f"{min(its)}-{max(its) if max(its) < len(dexes) else ''}"]
+        for pair, its in generations.items()
+    ]
+
+
 def type_chart(chart: Entries) -> list[list[str]]:
     """With its header."""
     types = [name for name in TYPES.split() if name.lower() in chart]
@@ -169,9 +189,10 @@ def main() -> None:
         return
     # Showdown's own code applies each generation's changes.
     *older, latest = sources.run_with(sources.SHOWDOWN, folder / "export.js")
-    for number, game in enumerate(older, 1):
-        dex = Pokedex(game["pokedex"], game["learnset"], game["moves"], number)
-        write_rules(folder / f"gen{number}", dex, game["typechart"], game["items"])
+    dexes = [Pokedex(g["pokedex"], g["learnset"], g["moves"], n) for n, g in enumerate(older, 1)]
+    for dex, game in zip(dexes, older, strict=True):
+        write_rules(folder / f"gen{dex.generation}", dex, game["typechart"], game["items"])
+    write(folder / "evolutions.csv", ["Name", "From", "Generations"], evolutions([*dexes, current]))
     write_rules(folder, current, files["gen9typechart"], latest["items"])
     write(folder / "classic.csv", header, classic(sixth))
     sets = battle_sets(row[1] for row in national(current))

@@ -1,65 +1,64 @@
-"""The bundled tables, and a game's own. They are clean, so they need neither pandas nor checks."""
+"""The bundled tables and a game's own species are clean, so they need no pandas and no checks."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 from math import nan
 from pathlib import Path
 from sys import intern
+from typing import Any
 
 import numpy as np
 
 from pokeclass.core.lazy import Lazy
 from pokeclass.game.dex import Column, Dex, as_column
-from pokeclass.game.files import data_file
+from pokeclass.game.files import data_file, data_rows
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import BUNDLED, FIELDS
+from pokeclass.game.species import Species
 from pokeclass.names import key
+
+# A game has these columns only if one of its species has a value in them.
+_OPTIONAL_KINDS = ("number", "category")
 
 
 def read_bundled(name: str, game: Game) -> Dex:
-    """Every known column. Each is parsed only when it is used."""
+    """Return every known column. The cells of a column are parsed when it is first used."""
     if name == game.dex and game.species:
-        return _of_species(game)
-    header, *lines = bundled_file(name).read_bytes().splitlines()
-    headers = ["id", *map(key, header.decode().split(",")[1:])]
-    places = {column: headers.index(key(column)) for column in FIELDS if key(column) in headers}
-    texts = dict.fromkeys(places, np.array(lines, dtype=object))
-    return Dex(name, np.arange(len(lines)) + 2, Lazy(texts, partial(_parse, places)), game)
+        return _dex_of_species(game)
+    header, *rows = data_rows(_file_name(name))
+    cells = dict(zip(["id", *map(key, header[1:])], np.array(rows, dtype=object).T, strict=True))
+    texts = {column: cells[key(column)] for column in FIELDS if key(column) in cells}
+    return Dex(name, np.arange(len(rows)) + 2, Lazy(texts, _parse_column), game)
 
 
 def bundled_file(name: str) -> Path:
-    return data_file(f"{name}.csv" if name in BUNDLED else f"{name}/national.csv")
+    return data_file(_file_name(name))
 
 
 def dex_of(game: Game) -> Dex:
     return read_bundled(game.dex, game)
 
 
-def _of_species(game: Game) -> Dex:
-    texts = {
-        column: np.array([row.get(column, "") for row in game.species], dtype=object)
-        for column in FIELDS
-        if any(column in row for row in game.species) and column not in ("item", "team")
-    }
-    # Counted as entries, since they come from several files.
-    lines = -1 - np.arange(len(game.species))
-    return Dex(game.dex, lines, Lazy(texts, _parse_cells), game)
+def species_cells(game: Game) -> Sequence[dict[str, str]]:
+    """Return the species as text under headers, so that a game's own keys can be features."""
+    columns = _species_columns(game)
+    return [
+        {column: _as_text(values[row]) for column, values in columns.items()}
+        | {header: text for header, text in species.extras.items() if header not in FIELDS}
+        for row, species in enumerate(game.species)
+    ]
 
 
-def _parse_cells(column: str, texts: Column) -> Column:
-    return as_column(column, [_value(FIELDS[column].kind, text) for text in texts])
+def _file_name(name: str) -> str:
+    return f"{name}.csv" if name in BUNDLED else f"{name}/national.csv"
 
 
-def _parse(places: Mapping[str, int], column: str, lines: Column) -> Column:
-    kind, place = FIELDS[column].kind, places[column]
-    # No cell holds a comma or a quote. A row that is asked for many times is parsed once.
-    values = {
-        line: _value(kind, line.split(b",", place + 1)[place].decode()) for line in set(lines)
-    }
-    return as_column(column, [values[line] for line in lines.tolist()])
+def _parse_column(column: str, texts: Column) -> Column:
+    # A row that is asked for many times is parsed once.
+    values = {text: _parse_cell(FIELDS[column].kind, text) for text in set(texts)}
+    return as_column(column, [values[text] for text in texts.tolist()])
 
 
-def _value(kind: str, text: str) -> object:
+def _parse_cell(kind: str, text: str) -> object:
     if kind == "text":
         return text
     if kind == "flag":
@@ -70,6 +69,48 @@ def _value(kind: str, text: str) -> object:
     return tuple(map(intern, text.split("|"))) if text else ()
 
 
-def species_cells(game: Game) -> Sequence[Mapping[str, str]]:
-    """Return the species as text under headers, so that a game's own keys can be features."""
-    return game.species
+def _dex_of_species(game: Game) -> Dex:
+    columns = {name: as_column(name, values) for name, values in _species_columns(game).items()}
+    # The rows are counted as entries, since they may come from several files.
+    entries = -1 - np.arange(len(game.species))
+    return Dex(game.dex, entries, Lazy(columns, _as_it_is), game)
+
+
+def _as_it_is(column: str, values: Column) -> Column:
+    return values
+
+
+def _species_columns(game: Game) -> dict[str, list[Any]]:
+    rows = list(map(_row_of, game.species))
+    return {
+        column: [nan if row[column] is None else row[column] for row in rows]
+        for column in rows[0]
+        if FIELDS[column].kind not in _OPTIONAL_KINDS
+        or any(row[column] not in (None, ()) for row in rows)
+    }
+
+
+def _row_of(species: Species) -> dict[str, Any]:
+    first, second = (*species.types, "", "")[:2]
+    return {
+        "id": species.number,
+        "name": species.name,
+        "type1": first,
+        "type2": second,
+        "type3": "|".join(species.types[2:]),
+        "family": species.family,
+        **species.stats._asdict(),
+        "height": species.height,
+        "weight": species.weight,
+        "color": (species.color,) if species.color else (),
+        "egg_groups": species.egg_groups,
+        "abilities": species.abilities,
+        "moves": species.moves,
+        "taught_moves": species.taught_moves,
+    }
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:.15g}"
+    return "|".join(value) if isinstance(value, tuple) else str(value)

@@ -1,4 +1,4 @@
-"""The data files that ship with the package."""
+"""These functions read the data files that ship with the package."""
 
 import csv
 from pathlib import Path
@@ -12,11 +12,11 @@ def data_file(name: str) -> Path:
 
 
 def data_rows(name: str) -> list[list[str]]:
-    """A CSV file's rows, header first."""
+    """Return a CSV file's rows, header first."""
     with data_file(name).open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file))
 
 
 def translated_terms(name: str) -> dict[str, list[str]]:
-    """From a file with a row for each term and a column for each language: its spellings."""
+    """Return each term's spellings, from a file that has a column for each language."""
     return {term: "|".join(cells).split("|") for term, *cells in data_rows(name)[1:]}

@@ -11,12 +11,11 @@ from pokeclass.game.bundled import dex_of
 from pokeclass.game.dex import Dex, as_column
 from pokeclass.game.rules import Form, Game
 from pokeclass.game.sources.official import official
-from pokeclass.game.spellings import meant_by, translations
+from pokeclass.game.spellings import REGION_ADJECTIVES, meant_by, translations
 from pokeclass.messages import PokeclassError, option, quote
-from pokeclass.names import key, suggestion
+from pokeclass.names import key, label_key, suggestion
 from pokeclass.reporting import note
 
-_ADJECTIVES = {"Alola": "Alolan", "Galar": "Galarian", "Hisui": "Hisuian", "Paldea": "Paldean"}
 # Phones put these after ♀ and ♂.
 _EMOJI_MARKS = re.compile("[\ufe0e\ufe0f]")
 _MOST_SUGGESTED = 4
@@ -49,12 +48,23 @@ class Index:
         return None
 
     def _row_of(self, name: str) -> int | None:
-        row = self.by_name.get(key(name))
-        return self.by_spoken_name.get(key(name)) if row is None else row
+        if (row := self.by_name.get(key(name))) is None:
+            return self.by_spoken_name.get(key(name))
+        if label_key(self.names[row]) == label_key(name):
+            return row
+        # Plus+ and Plus- have one key, so the name as it was typed decides.
+        return self._by_exact_name.get((key(name), label_key(name)), row)
+
+    @cached_property
+    def _by_exact_name(self) -> dict[tuple[str, str], int]:
+        """Hold the rows whose key an earlier row has taken."""
+        named = reversed(list(enumerate(self.names)))
+        hidden = ((row, name) for row, name in named if self.by_name.get(key(name)) != row)
+        return {(key(name), label_key(name)): row for row, name in hidden}
 
     @cached_property
     def by_number(self) -> dict[int | None, int]:
-        """The base form: the first row, unless a later one's name is a part of its name."""
+        """A number finds its first row, unless a later row's name is a part of that row's."""
         rows: dict[int | None, int] = {}
         for row, number in enumerate(self.dex.numbers()):
             name, earlier = self.names[row], self.names[rows.setdefault(number, row)]
@@ -80,24 +90,30 @@ def _spoken(name: str) -> Iterator[str]:
         yield glued[0]
     if "-" in name:
         species, form, *rest = name.split("-")
-        for prefix in {form, _ADJECTIVES.get(form, form)}:
+        for prefix in {form, REGION_ADJECTIVES.get(form, form)}:
             yield " ".join([prefix, species, *rest])
 
 
 def _readings(query: str, game: Game) -> Iterator[str]:
-    """What a name may stand for, the cheapest first. Each step may load a file."""
+    """Yield what a name may stand for, each followed by the row that has it as an ID."""
+    for spelling in _spellings(query):
+        yield spelling
+        yield from filter(None, [game.species_with_id(spelling)])
+
+
+def _spellings(query: str) -> Iterator[str]:
+    """Yield the cheapest spellings first, since each later step may load a file."""
     yield query
-    yield from filter(None, [game.species_with_id(query)])
     name = _WORD_FOR_FORM.sub("", query)
     yield name
     yield from (meant := meant_by("pokemon", query) or meant_by("pokemon", name))
     for spelling in (name, *meant):
         yield from translations(spelling)
-    # A form of a species in another language, such as Glurak-Mega-X
+    # The species of a form may be in another language, as in Glurak-Mega-X.
     species, _, form = name.partition("-")
     for english in translations(species)[:1]:
         if form and key(english) != key(species):
-            yield from _readings(f"{english}-{form}", game)
+            yield from _spellings(f"{english}-{form}")
 
 
 def look_up(dex: Dex, queries: Sequence[str], noun: str = "Pokémon") -> Dex:
@@ -117,14 +133,14 @@ def matched_rows(dex: Dex, matches: Sequence[Match]) -> Dex:
         return rows
     columns = {c: rows[c].tolist() for c in ("name", "type1", "type2", "abilities")}
     for row, form in forms.items():
-        values = form.name, form.type1, form.type2, tuple(form.abilities.split("|"))
+        values = form.name, form.type1, form.type2, form.abilities
         for column, value in zip(columns.values(), values, strict=True):
             column[row] = value
     return rows.with_columns(**{c: as_column(c, columns[c]) for c in columns if c in dex.columns})
 
 
 def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) -> Dex | None:
-    """The species' row, or that of the form which its item gives it, with the right ability.
+    """Return the row of the species, or of the form that its item gives, with its ability.
 
     A team lists the ability that a species has before it becomes a Mega or Primal form.
     """
@@ -137,6 +153,7 @@ def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) 
         (index.find(f) for holder, f in forms.items() if key(holder) == key(row["name"][0])), None
     )
     row = matched_rows(index.dex, [formed]) if formed else row
+    _refuse_broken_typings(row)
     own, before = row["abilities"][0], index.dex["abilities"][index.by_number[row.numbers()[0]]]
     given = tuple(filter(None, map(game.find_ability, abilities)))
     if (
@@ -153,6 +170,7 @@ def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) 
 
 def in_battle_forms(rows: Dex) -> Dex:
     """Only a row with an item, or with one ability and the name of a form, can change."""
+    _refuse_broken_typings(rows)
     facts = list(zip(rows["name"], rows["item"], rows["abilities"], strict=True))
     is_team = "team" in rows.columns
     open_facts = {f for f in facts if f[1] or is_team or (len(f[2]) == 1 and _FORM.search(f[0]))}
@@ -172,6 +190,12 @@ def in_battle_forms(rows: Dex) -> Dex:
             for column in columns if is_other else ["abilities"]:
                 columns[column][place] = form[column][0]
     return rows.with_columns(**columns)
+
+
+def _refuse_broken_typings(rows: Dex) -> None:
+    faults = rows.game.faults.get("pokemon")
+    if faults and rows.source == rows.game.dex and (broken := set(rows["name"]) & set(faults)):
+        raise PokeclassError(faults[min(broken)])
 
 
 def _not_found(query: str, index: Index, noun: str) -> PokeclassError:

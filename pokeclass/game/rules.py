@@ -1,4 +1,4 @@
-"""A game: its types, their chart, its moves, the effects that bend the chart, and its dex."""
+"""A game is its types, their chart, its moves, the effects that bend the chart, and its dex."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -7,16 +7,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from pokeclass.game.files import data_rows
+from pokeclass.game.species import Species
 from pokeclass.game.spellings import meant_by, standard_type, type_key
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key, label_key, unknown
+from pokeclass.problems import Problem
 
-# The median power of the attacks that have one.
+# This is the median power of the attacks that have one.
 USUAL_POWER = 75
 LATEST = 9
-# The effects whose value is a multiplier.
+# The value of each of these effects is a multiplier.
 MULTIPLYING = ("charts", "totals", "announces", "scales")
 _JOINER = re.compile(r"(?<=[^\W\d])[-_.'](?=[^\W\d])")
+# Learnsets write a level or a machine beside a move: 1:ember, Lv. 5 Ember, TM24 or Ember (Lv 5).
+_LEVEL = r"(?:(?:level|lvl?|l|tm|hm|tr)\W*)?\d{1,3}"
+_BESIDE_MOVE = rf"(?i)^\W*(?:{_LEVEL}(?!\d)|(?:start|evo|evolve|evolution)\s*[:-])|\W{_LEVEL}\W*$"
 
 
 class Move(NamedTuple):
@@ -33,12 +39,12 @@ class Move(NamedTuple):
 
     @property
     def type_varies(self) -> bool:
-        """If so, `type` is only what the games list it as."""
+        """For such a move, `type` is only what the games list it as."""
         return "varying type" in self.traits
 
     @property
     def spelling(self) -> str:
-        """What finds it again, with any type that it was given."""
+        """This text finds the move again, with any type that it was given."""
         return f"{self.name} {self.type}" if "given type" in self.traits else self.name
 
     def with_type(self, its_type: str) -> "Move":
@@ -54,7 +60,7 @@ class Move(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """A row of the table of effects. data/README.md says what each word means."""
+    """An effect is a row of the table of effects. data/README.md says what each word means."""
 
     role: str
     name: str
@@ -65,23 +71,13 @@ class Effect(NamedTuple):
 
 
 class Form(NamedTuple):
-    """One that differs from a row of the dex in its types or abilities alone."""
+    """A form that differs from a row of the dex only in types or abilities has no row."""
 
     name: str
     like: str  # the row with the same stats
     type1: str
     type2: str
-    abilities: str  # joined with |
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Something in a game's files that its compiler or a player would trip on."""
-
-    name: str
-    problem: str
-    line: int | None
-    file: str
+    abilities: tuple[str, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,22 +87,26 @@ class Game:
     chart: Mapping[str, Mapping[str, float]]  # by attacking type, then by defending type
     moves: Mapping[str, Move]
     abilities: tuple[str, ...] = ()
-    # Each with the forms that it gives, by the name of their holder.
+    # Each item maps the name of a holder to the form that it gives that holder.
     items: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     effects: tuple[Effect, ...] = ()
-    # The type whose moves all species learn, so that they say little.
+    # All species learn moves of this type, so those moves say little.
     common_type: str = ""
-    # The name of its table of species, and that table's rows unless it is bundled.
+    # These types of the chart are meant for attacks, though a species may have one.
+    pseudo_types: tuple[str, ...] = ()
+    # This is the name of the table of species. A shipped game keeps that table in a file.
     dex: str = ""
-    species: tuple[Mapping[str, str], ...] = ()
+    species: tuple[Species, ...] = ()
     forms: tuple[Form, ...] = ()
-    # By kind of thing: the names that its internal IDs stand for.
+    # For each kind of thing, this maps internal IDs and other spellings to names.
     ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    # The generation whose battle rules hold, or 0 for a game with rules of its own.
+    # The battle rules of this generation hold. A game with rules of its own has 0.
     generation: int = 0
-    # Its dex ships with pokeclass, and the built-in models have met its species.
+    # A shipped game's data comes with pokeclass, and the built-in models have met its species.
     is_shipped: bool = False
     problems: tuple[Problem, ...] = field(default=(), compare=False)
+    # For each kind of thing, this maps a name to the error for an answer that depends on it.
+    faults: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -116,15 +116,28 @@ class Game:
 
     @property
     def is_latest(self) -> bool:
-        """Whether this is the very game that the built-in models were trained on."""
+        """The built-in models were trained on the latest shipped game."""
         return self.is_shipped and self.generation == LATEST
+
+    @cached_property
+    def earlier_stages(self) -> dict[str, str]:
+        """Map the name of each evolution in the dex to the name of the row that it comes from."""
+        if self.is_shipped:
+            rows = data_rows("evolutions.csv")[1:]
+            return {name: before for name, before, span in rows if is_within(self.generation, span)}
+        return {each.name: each.earlier_stage for each in self.species if each.earlier_stage}
+
+    def fault_of(self, kind: str, name: str) -> str | None:
+        """Return the file, the line and the cause, if the definition of this thing is broken."""
+        faults = self.faults.get(kind, {})
+        return next((faults[each] for each in faults if label_key(each) == label_key(name)), None)
 
     @cached_property
     def _names_by_kind(self) -> dict[str, dict[str, str]]:
         return {}
 
     def _names(self, kind: str) -> dict[str, str]:
-        """By key. A name wins over another thing's ID."""
+        """Map keys to names. A name wins over another thing's ID, and over a later name."""
         if kind not in self._names_by_kind:
             own = {
                 "type": self.chart,
@@ -133,17 +146,27 @@ class Game:
                 "item": self.items,
             }
             spell = label_key if kind == "type" else key
-            pairs = [*self.ids.get(kind, {}).items(), *((name, name) for name in own.get(kind, ()))]
-            self._names_by_kind[kind] = {spell(spelling): name for spelling, name in pairs}
+            pairs = [*((name, name) for name in own.get(kind, ())), *self.ids.get(kind, {}).items()]
+            self._names_by_kind[kind] = {spell(spelling): name for spelling, name in pairs[::-1]}
         return self._names_by_kind[kind]
 
+    @cached_property
+    def _exact_names(self) -> dict[tuple[str, str], str]:
+        """Only punctuation tells Plus+ from Plus-, and no shipped game has such a pair."""
+        own = {} if self.is_shipped else {"move": self.moves, "ability": self.abilities}
+        return {(kind, label_key(name)): name for kind in own for name in own[kind]}
+
+    def _named(self, kind: str, name: str) -> str | None:
+        exact = self._exact_names.get((kind, label_key(name))) if self._exact_names else None
+        return exact or self._names(kind).get(key(name))
+
     def find_type(self, label: str) -> str | None:
-        """The type that a label names, in any language or case."""
+        """Return the type that a label names, in any language or case."""
         types = self._names("type")
         return types.get(label_key(label)) or types.get(label_key(standard_type(label) or ""))
 
     def find_move(self, text: str) -> Move | None:
-        """By any of its spellings, and with any type that is written after it: "tackle fire"."""
+        """Find a move by any spelling, past a level ("1:ember") or with a type ("tackle fire")."""
         if move := self.moves.get(text) or self._plain_move(text):
             return move
         words = re.sub(r"[():\[\]]", " ", text).split()
@@ -151,11 +174,11 @@ class Game:
             its_type = self.find_type(" ".join(words[cut:]))
             if its_type and (move := self._plain_move(" ".join(words[:cut]))):
                 return move.with_type(its_type)
-        return None
+        return self._plain_move(re.sub(_BESIDE_MOVE, "", text))
 
     def _plain_move(self, name: str) -> Move | None:
         # Simulators append the power to some ids, as in return102.
-        found = self._names("move").get(key(name))
+        found = self._named("move", name)
         found = found or next(iter(self._find("move", key(name).rstrip("0123456789"))), None)
         return self.moves[found] if found else None
 
@@ -176,9 +199,9 @@ class Game:
         return next((form for form in self.forms if key(form.name) == key(name)), None)
 
     def _find(self, kind: str, name: str) -> list[str]:
-        names = self._names(kind)
-        spellings = [name] if key(name) in names else meant_by(kind, name)
-        return [names[key(spelling)] for spelling in spellings if key(spelling) in names]
+        if found := self._named(kind, name):
+            return [found]
+        return [found for meant in meant_by(kind, name) if (found := self._named(kind, meant))]
 
     @cached_property
     def _effects(self) -> dict[tuple[str, str | None], list[Effect]]:
@@ -192,26 +215,26 @@ class Game:
 
     @cached_property
     def type_attacks(self) -> tuple[Move, ...]:
-        """A plain attack of each type."""
+        """These are plain attacks, one of each type."""
         return tuple(Move(name, name) for name in self.types)
 
     def covers(self, rows_by_type: Mapping[str, int]) -> bool:
-        """Whether most rows have a type of its chart."""
+        """Tell whether most rows have a type of the chart."""
         known = sum(rows for name, rows in rows_by_type.items() if self.find_type(name))
         return 2 * known > sum(rows_by_type.values())
 
     def in_order(self, labels: Iterable[str]) -> list[str]:
-        """Its own types in the chart's order, then any others by name."""
+        """Return the game's types in the chart's order, and then any other labels by name."""
         places: dict[str | None, int] = {name: n for n, name in enumerate(self.types)}
         last = len(places)
         return sorted(set(labels) - {""}, key=lambda t: (places.get(self.find_type(t), last), t))
 
     def type_key(self, label: str) -> str:
-        """The same for two labels just when they name one type."""
+        """Two labels have the same key just when they name one type."""
         return self.find_type(label) or type_key(label)
 
     def choose_type(self, name: str, labels: Collection[str], noun: str = "type") -> str:
-        """The label that a typed name means. `iris setosa` finds Iris-setosa; `A-` never A+."""
+        """Return the label that a typed name means, though `A-` never means A+."""
         for spell in (str, self.type_key, lambda label: _JOINER.sub("", label_key(label))):
             if len(found := [label for label in labels if spell(label) == spell(name)]) == 1:
                 return found[0]
@@ -220,10 +243,16 @@ class Game:
         raise unknown(name, labels, noun)
 
     def choose_typing(self, text: str, labels: Collection[str]) -> list[str]:
-        """The one or two labels of a typing that is written like fire/flying."""
+        """Return the one or two labels of a typing that is written like fire/flying."""
         with suppress(PokeclassError):
             return [self.choose_type(text, labels)]
         names = re.split("[/|,\uff0f]", text) if re.search("[/|,\uff0f]", text) else text.split()
         if not 1 <= len(names) <= 2:
             raise PokeclassError(f"A typing has one or two types, unlike {quote(text)}.")
         return list(dict.fromkeys(self.choose_type(name.strip(), labels) for name in names))
+
+
+def is_within(generation: int, span: str) -> bool:
+    """The bundled files write a span as 4, 2-4 or 5-. An empty span holds every generation."""
+    first, dash, last = span.partition("-")
+    return int(first or 1) <= generation <= int((last if dash else first) or LATEST)

@@ -1,4 +1,4 @@
-"""Other spellings of official names, which mean the same in every game. Loaded on first use."""
+"""Other spellings of official names mean the same in every game. They load on first use."""
 
 import re
 from functools import cache, lru_cache
@@ -8,11 +8,25 @@ from pokeclass.names import key, label_key
 
 # Quotes, footnote marks and invisible characters around a standard type do not make it another.
 _DRESSING = "'\"[]().*"
+REGION_ADJECTIVES = {
+    "Alola": "Alolan",
+    "Galar": "Galarian",
+    "Hisui": "Hisuian",
+    "Paldea": "Paldean",
+}
+# One tool writes "Origin Forme", "Fire Type" or "Forma de Alola" where another has a single word.
+_WORDS_FOR_FORM = (
+    "form forme forma de d di mode standard style cloak size type breed mask rider face flower"
+)
+_SHORT_WORDS = {long.lower(): short.lower() for short, long in REGION_ADJECTIVES.items()} | {
+    "female": "f",
+    "male": "m",
+}
 
 
 @cache
 def standard_types() -> list[str]:
-    """The English names of the types that have translations."""
+    """Return the English names of the types that have translations."""
     return list(translated_terms("type-names.csv"))
 
 
@@ -24,7 +38,7 @@ def _translations() -> dict[str, str]:
 
 @lru_cache(maxsize=2**10)
 def standard_type(label: str) -> str | None:
-    """The English name of the standard type that a label names, in any language or case."""
+    """Return the English name of the standard type that a label names, in any language."""
     if not (plain := label_key(label).strip(_DRESSING)):
         return None
     if plain.title() in standard_types():
@@ -34,7 +48,7 @@ def standard_type(label: str) -> str | None:
 
 
 def type_key(label: str) -> str:
-    """The same for two labels just when they name one type."""
+    """Two labels have the same key just when they name one type."""
     return standard_type(label) or label_key(label)
 
 
@@ -44,7 +58,7 @@ def _aliases() -> dict[tuple[str, str], str]:
 
 
 def meant_by(kind: str, alias: str) -> list[str]:
-    """Today's names of an ability, a move or a pokemon. A shared name such as As One gives more."""
+    """Return today's names for an alias. A shared name such as As One has more than one."""
     names = _aliases().get((kind, key(alias)))
     return names.split("|") if names else []
 
@@ -55,5 +69,11 @@ def _languages() -> dict[str, list[str]]:
 
 
 def translations(name: str) -> list[str]:
-    """The species' name in every language, English first. Empty if no species has this name."""
+    """Return a species' name in every language, English first, or nothing if it is unknown."""
     return _languages().get(key(name), [])
+
+
+def form_words(form_name: str, species: str) -> tuple[str, ...]:
+    """Return the words that tell a form, which Raichu-Alola and "Alolan Form" have in common."""
+    words = map(key, re.findall(r"\w+", form_name.replace(species, " ")))
+    return tuple(_SHORT_WORDS.get(w, w) for w in words if w not in _WORDS_FOR_FORM.split())

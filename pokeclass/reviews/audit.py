@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from pokeclass.game.dex import Dex
-from pokeclass.game.rules import Problem
 from pokeclass.game.schema import STATS
 from pokeclass.game.sources.official import find_in
 from pokeclass.names import key
+from pokeclass.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def problems(rows: Dex, has_chart: bool) -> list[Problem]:
     for row, text in faults + ([] if is_folder else list(_undefined(rows, has_chart))):
         line = int(rows.lines[row])
         place = (
-            game.species[-line - 1]
+            game.species[-line - 1].origin._asdict()
             if is_folder
             else {"line": str(max(line, 0)), "file": Path(rows.source).name}
         )

@@ -14,7 +14,7 @@ from pokeclass.core.folds import assign_folds
 from pokeclass.core.posterior import softmax
 from pokeclass.game.dex import Dex, place
 from pokeclass.game.loading import load
-from pokeclass.game.rules import Problem
+from pokeclass.problems import Problem
 from pokeclass.game.schema import FEATURE_SETS, REST, STATS, DexSource, Words, user_header
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.report import Score

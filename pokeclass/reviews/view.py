@@ -8,7 +8,7 @@ from rich.console import RenderableType
 
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import folded, plain, table
-from pokeclass.game.rules import Problem
+from pokeclass.problems import Problem
 from pokeclass.game.schema import Words
 from pokeclass.messages import count
 from pokeclass.reviews.audit import Balance

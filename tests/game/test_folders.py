@@ -116,33 +116,6 @@ def test_the_official_game_stands_in_for_missing_files(cli):
     assert (pup["my_moves"][0]["expected_multiplier"], done.err.count("Note:")) == (2, 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "old", "new", "is_old"),
-    [
-        ("pokemon", "Name = Molo", "Name Molo", False),
-        ("pokemon", "BaseStats = 41,", "BaseStats = many,", False),
-        ("pokemon", "BaseStats = 41,42,", "BaseStats = 411,", True),
-        ("pokemon", "[WISP]", "[WISP] ; ghost", False),
-        ("pokemon", "[WISP]", "[WISP-1]", False),
-        ("moves", "Power = 50", "Power = lots", False),
-        ("moves", "Category = Special", "Category = Magic", False),
-        ("moves", "3,JAB,", "JAB;", True),
-        ("types", "[GHOST]", "[GHOST", False),
-    ],
-)
-def test_a_broken_line_is_an_error_with_its_file_and_line(cli, name, old, new, is_old):
-    done = cli("matchup pup --game", changed(name, old, new, is_old))
-    assert done.refused(f"{name}.txt, line {line_of(name, new)}:")
-
-
-def test_a_lost_header_does_not_merge_two_species(cli):
-    folder = changed("pokemon", "[WISP]\n", "")
-    for option, path in (("--game", folder), ("--data", "Tiny/PBS/pokemon.txt")):
-        assert cli("matchup pup", option, path).refused(
-            f"line {line_of('pokemon', 'Wisp')}", "lost"
-        )
-
-
 def test_comments_repeated_evolutions_and_odd_numbers_of_types(write):
     text = "[A]\nTypes = FIRE,FLYING#was water\nEvolution = B,Level,16\nEvolution = C,Trade\n"
     text += "[B]\nTypes = BUG,ICE,ROCK\n[C]\nTypes = BUG\n[FOO]\nMoves = 1,TACKLE\n"

@@ -6,6 +6,7 @@ import pytest
 
 import pokeclass
 from pokeclass.game.rules import Effect, Game, Move
+from pokeclass.game.species import Species
 
 TYPES = ("Ash", "Brine", "Clay", "Dusk", "Echo")
 
@@ -23,8 +24,7 @@ def invented():
         typing = generator.sample(TYPES, 1 + number % 2)
         own = [move.name for move in moves if move.type in typing]
         known = {*own, generator.choice(moves).name}
-        row = {"id": str(number), "name": f"Beast{number}", "moves": "|".join(sorted(known))}
-        species.append(row | dict(zip(("type1", "type2"), typing, strict=False)))
+        species.append(Species(number, f"Beast{number}", tuple(typing), moves=tuple(sorted(known))))
     return Game(
         name="Five",
         types=TYPES,

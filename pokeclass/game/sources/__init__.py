@@ -1,13 +1,47 @@
-"""A game comes from one of these sources."""
+"""A game comes from one of the sources that are listed here.
+
+To add a source, write a module with a function that returns a `Game` of typed `Species`, and add
+a line to `SOURCES`.
+"""
 
 import os
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pokeclass.game.rules import Game
-from pokeclass.game.sources.official import generation_named, official, titles
+from pokeclass.game.sources import essentials, official
 from pokeclass.messages import PokeclassError, quote
-from pokeclass.names import key, suggestion
+from pokeclass.names import suggestion
+
+
+class Source(NamedTuple):
+    takes: str  # for the message about an unknown game
+    # It is given the user's text and encoding, and returns None if the text is not for it.
+    open: Callable[[str, str | None], Game | None]
+
+
+# The first source that knows the text opens it, so a game's folder may be called Emerald.
+SOURCES = [
+    Source("gen1 to gen9", official.open_generation),
+    Source(
+        "a Pokémon Essentials folder with pokemon.txt or PBS/pokemon.txt", essentials.open_folder
+    ),
+    Source("a title such as firered", official.open_title),
+]
+
+
+def game_named(text: str, encoding: str | None = None) -> Game:
+    for source in SOURCES:
+        if game := source.open(text, encoding):
+            return game if game.dex else replace(game, dex=text)
+    *others, last = (source.takes for source in SOURCES)
+    cause = f"Unknown game {quote(text)}.{suggestion(text, official.titles())}"
+    if is_folder(text):
+        cause = f"The folder {Path(text)} holds no game."
+    raise PokeclassError(f"{cause} Give {', '.join(others)}, or {last}.")
 
 
 def is_folder(text: str) -> bool:
@@ -16,24 +50,6 @@ def is_folder(text: str) -> bool:
 
 
 def game_around(path: str) -> str | None:
-    """The folder of a pokemon.txt that has its game's types beside it."""
+    """Return the folder of a pokemon.txt that has its game's types beside it."""
     folder, is_species = Path(path).parent, re.fullmatch(r"(?i)pokemon.*\.txt", Path(path).name)
     return str(folder) if is_species and os.path.isfile(folder / "types.txt") else None  # noqa: PTH113
-
-
-def game_named(text: str, encoding: str | None = None) -> Game:
-    """A generation or a folder. A game's folder that is called Emerald is not Generation III."""
-    generation = generation_named(text)
-    is_game = is_folder(text) and any(
-        Path(text, pbs, "pokemon.txt").is_file() for pbs in ("", "PBS")
-    )
-    if generation and (key(text).startswith("gen") or not is_game):
-        return official(generation)
-    if not is_folder(text):
-        raise PokeclassError(
-            f"Unknown game {quote(text)}.{suggestion(text, titles())} Give gen1 to gen9, a title "
-            "such as firered, or the folder of a Pokémon Essentials game."
-        )
-    from pokeclass.game.sources.essentials.rules import read_game
-
-    return read_game(str(Path(text)))

@@ -1,11 +1,11 @@
-"""The nine official generations, from the files that ship with the package."""
+"""The nine official generations come from the files that ship with the package."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from pokeclass.game.files import data_rows
-from pokeclass.game.rules import LATEST, Effect, Form, Game, Move
+from pokeclass.game.rules import LATEST, Effect, Form, Game, Move, is_within
 from pokeclass.messages import PokeclassError, quote, some, some_of
 from pokeclass.names import key, nearest, suggestion
 from pokeclass.reporting import note
@@ -40,20 +40,17 @@ def _official(generation: int) -> Game:
         effects=tuple(
             Effect(role, name, *rest)
             for role, name, span, *rest in data_rows("effects.csv")[1:]
-            if _is_within(generation, span)
+            if is_within(generation, span)
         ),
         common_type="Normal",
         dex=folder.rstrip("/") or "national",
-        forms=tuple(Form(*row) for row in forms),
+        forms=tuple(
+            Form(name, like, first, second, tuple(its_abilities.split("|")))
+            for name, like, first, second, its_abilities in forms
+        ),
         generation=generation,
         is_shipped=True,
     )
-
-
-def _is_within(generation: int, span: str) -> bool:
-    """Spans are written 4, 2-4 or 5-. An empty one is all."""
-    first, dash, last = span.partition("-")
-    return int(first or 1) <= generation <= int((last if dash else first) or LATEST)
 
 
 def titles() -> dict[str, int]:
@@ -61,13 +58,22 @@ def titles() -> dict[str, int]:
     return {title: int(number) for number, names in rows for title in names.split("|")}
 
 
-def generation_named(text: str) -> int | None:
-    """From gen3, Generation III or a title such as Pokémon FireRed. A path names none."""
-    if re.search(r"[/\\]", text):
-        return None
-    if found := re.fullmatch(r"gen(?:eration)?([1-9]|i{1,3}|iv|vi{0,3}|ix)", key(text)):
-        return int(found[1]) if found[1].isdigit() else _NUMERALS.index(found[1]) + 1
-    return titles().get(key(text).removeprefix("pokemon"))
+def open_generation(text: str, encoding: str | None = None) -> Game | None:
+    """Return the generation that is written like gen3 or Generation III."""
+    if found := re.fullmatch(r"gen(?:eration)?([1-9]|i{1,3}|iv|vi{0,3}|ix)", _key_of_name(text)):
+        return official(int(found[1]) if found[1].isdigit() else _NUMERALS.index(found[1]) + 1)
+    return None
+
+
+def open_title(text: str, encoding: str | None = None) -> Game | None:
+    """Return the generation of a title such as Pokémon FireRed."""
+    generation = titles().get(_key_of_name(text).removeprefix("pokemon"))
+    return official(generation) if generation else None
+
+
+def _key_of_name(text: str) -> str:
+    """A path names no official game."""
+    return "" if re.search(r"[/\\]", text) else key(text)
 
 
 def find_in(game: Game, kind: str, name: str) -> object:
@@ -76,11 +82,13 @@ def find_in(game: Game, kind: str, name: str) -> object:
 
 
 def lacks(game: Game, kind: str, name: str) -> bool:
-    """Whether a type, move, ability or item is real, though not in this game."""
+    """Tell whether a type, move, ability or item is official, though not in this game."""
     return not find_in(game, kind, name) and bool(find_in(official(), kind, name))
 
 
 def unknown_in(game: Game, kind: str, name: str, known: Iterable[str]) -> PokeclassError:
+    if fault := game.fault_of(kind, name):
+        return PokeclassError(fault)
     if lacks(game, kind, name):
         return PokeclassError(f"{game.name} has no {kind} {quote(name)}.")
     place = "" if game.is_latest else f" in {game.name}"
@@ -94,6 +102,9 @@ def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> 
 
 
 def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
+    broken = {name: fault for name in unknown if (fault := game.fault_of(kind, name))}
+    note(*(f"{quote(name)} is ignored. {fault}" for name, fault in broken.items()))
+    unknown = [name for name in unknown if name not in broken]
     if absent := [name for name in unknown if lacks(game, kind, name)]:
         note(f"{game.name} has no such {kind}, so it is ignored: {some(list(map(quote, absent)))}.")
     note_unknown(

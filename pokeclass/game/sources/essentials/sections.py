@@ -1,0 +1,151 @@
+"""The section of one species or form becomes a `Species`, before evolution adds to its moves."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from math import isnan
+from pathlib import Path
+
+from pokeclass.game.reading.cells import measure
+from pokeclass.game.sources.essentials import pbs
+from pokeclass.game.sources.essentials.chart import Chart
+from pokeclass.game.sources.essentials.folder import Folder, shown_name, undefined_text
+from pokeclass.game.sources.essentials.keys import EVERY_KEY, TYPE_KEYS
+from pokeclass.game.sources.essentials.moves import AbilityBook, MoveBook
+from pokeclass.game.sources.essentials.pbs import Section
+from pokeclass.game.species import Origin, Species, Stats
+from pokeclass.messages import quote
+
+_HIDDEN = ("hiddenability", "hiddenabilities")
+# These keys have a field of `Species`, or are of no use as a feature.
+_NOT_EXTRAS = {
+    *_HIDDEN,
+    *TYPE_KEYS,
+    *("name", "basestats", "height", "weight", "color", "egggroups", "compatibility"),
+    *("abilities", "moves", "tutormoves", "pokedex"),
+}
+
+
+@dataclass
+class SpeciesReader:
+    folder: Folder
+    chart: Chart
+    moves: MoveBook
+    abilities: AbilityBook
+    # These keys list the moves that a species can be taught.
+    taught_keys: list[str] = field(default_factory=lambda: ["tutormoves"])
+    # The older tm.txt teaches these moves, by the ID of a species or of a form such as VULPIX_1.
+    machines: dict[str, list[str | None]] = field(default_factory=dict)
+    # A form inherits its species' regular and hidden abilities separately.
+    _slots: dict[str, tuple[list[str], list[str]]] = field(default_factory=dict)
+
+    def find_move_lists(self, sections: Iterable[Section]) -> None:
+        """Read tm.txt, and find the game's own keys whose values are mostly IDs of its moves."""
+        for machine in self.folder.read_machines():
+            moves = self.moves.names(machine, "", [machine.id])
+            for learner in machine.items("species"):
+                self.machines.setdefault(learner.upper(), []).extend(moves)
+        values: dict[str, set[str]] = {}
+        for section in sections:
+            for own_key in sorted(section.fields.keys() - EVERY_KEY):
+                values.setdefault(own_key, set()).update(pbs.without_levels(section.items(own_key)))
+        self.taught_keys += [own_key for own_key, ids in values.items() if self._are_moves(ids)]
+
+    def _are_moves(self, ids: set[str]) -> bool:
+        # PSYCHIC is a type as well as a move.
+        moves, others = self.folder.names["move"], self.folder.names["type"]
+        return 2 * sum(each in moves and each not in others for each in ids) > len(
+            ids - others.keys()
+        )
+
+    def species(self, section: Section, number: int, name: str) -> Species:
+        blank = Species(number, name, (), origin=Origin(section.id))
+        return self._over(blank, section, pbs.type_ids(section) or ["NORMAL"])
+
+    def form(self, section: Section, number: int, name: str, base: Species) -> Species:
+        """A form inherits what it leaves out."""
+        origin = Origin(base.origin.id, number, section.fields.get("formname", ""))
+        form = self._over(replace(base, name=name, origin=origin), section, pbs.type_ids(section))
+        faults = self.folder.faults.get("pokemon", {})
+        if not section.items("types", "type1"):
+            if section.items("type2"):
+                form = replace(form, types=tuple(dict.fromkeys(base.types[:1] + form.types)))
+            else:
+                form = replace(form, types=base.types)
+            if base.name in faults:
+                faults.setdefault(name, faults[base.name])
+        return form
+
+    def _over(self, inherited: Species, section: Section, type_ids: Sequence[str]) -> Species:
+        origin, fields = inherited.origin, section.fields
+        if section.doubt:
+            self.folder.add_fault("pokemon", inherited.name, section, *section.doubt[:2])
+        learned = self._listed_moves(section, "moves")
+        taught = [move for k in self.taught_keys for move in self._listed_moves(section, k)]
+        its_id = f"{origin.id}_{origin.form}" if origin.form else origin.id
+        taught += self.machines.get(its_id.upper(), [])
+        # No model reads egg moves, but one that is not defined is a problem.
+        self._listed_moves(section, "eggmoves")
+        return replace(
+            inherited,
+            types=self._types(section, type_ids, inherited.name),
+            stats=self._stats(section) if section.items("basestats") else inherited.stats,
+            height=self._measure(section, "height") if "height" in fields else inherited.height,
+            weight=self._measure(section, "weight") if "weight" in fields else inherited.weight,
+            color=shown_name(fields.get("color", inherited.color)),
+            egg_groups=_distinct(section.items("egggroups", "compatibility"))
+            or inherited.egg_groups,
+            abilities=self._abilities(section, origin),
+            moves=_distinct(learned) or inherited.moves,
+            taught_moves=_distinct(taught) or inherited.taught_moves,
+            has_unknown_moves=None in learned or None in taught or inherited.has_unknown_moves,
+            extras={**inherited.extras, **{k: fields[k] for k in fields if k not in _NOT_EXTRAS}},
+            origin=origin._replace(file=Path(section.path).name, line=section.line_of("moves")),
+        )
+
+    def _listed_moves(self, section: Section, field_key: str) -> list[str | None]:
+        return self.moves.names(section, field_key, pbs.without_levels(section.items(field_key)))
+
+    def _types(self, section: Section, ids: Sequence[str], name: str) -> tuple[str, ...]:
+        """A type that is not defined is left out, and no matchup of this species is answered."""
+        types = []
+        for its_id in ids:
+            field_key = next((k for k in TYPE_KEYS if its_id in section.items(k)), "")
+            types.append(self.chart.type_named(section, field_key, its_id))
+            if not types[-1]:
+                text = undefined_text("type", its_id)
+                self.folder.add_fault("pokemon", name, section, section.line_of(field_key), text)
+        return _distinct(types)
+
+    def _stats(self, section: Section) -> Stats:
+        """The game reads the first six values. With fewer, it is not plain which one is lost."""
+        texts, wanted = section.items("basestats"), len(pbs.STAT_ORDER)
+        if len(texts) != wanted:
+            text = f"Its BaseStats has {len(texts)} values, and needs six."
+            self.folder.add_wrong_line(section, section.line_of("basestats"), text)
+        pairs = zip(pbs.STAT_ORDER, texts if len(texts) >= wanted else (), strict=False)
+        return Stats(**{stat: self._number(section, "basestats", stat, t) for stat, t in pairs})
+
+    def _measure(self, section: Section, field_key: str) -> float | None:
+        return self._number(section, field_key, field_key, section.fields[field_key])
+
+    def _number(self, section: Section, field_key: str, column: str, text: str) -> float | None:
+        try:
+            return None if isnan(value := measure(text, column)) else value
+        except ValueError as error:
+            wrong = f"Its {column} {quote(text)} {error}."
+            self.folder.add_wrong_line(section, section.line_of(field_key), wrong)
+            return None
+
+    def _abilities(self, section: Section, origin: Origin) -> tuple[str, ...]:
+        regular = self.abilities.names(section, "abilities")
+        hidden = self.abilities.names(section, *_HIDDEN)
+        of_species = self._slots.setdefault(origin.id, (regular, hidden))
+        # A Mega form always has its own ability.
+        is_mega = "megastone" in section.fields and "abilities" in section.fields
+        return _distinct(
+            (regular or of_species[0]) + (hidden if hidden or is_mega else of_species[1])
+        )
+
+
+def _distinct(names: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, names)))
