@@ -14,13 +14,13 @@ from pokeclass.core.folds import assign_folds
 from pokeclass.core.posterior import softmax
 from pokeclass.game.dex import Dex, place
 from pokeclass.game.loading import load
-from pokeclass.problems import Problem
 from pokeclass.game.schema import FEATURE_SETS, REST, STATS, DexSource, Words, user_header
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.report import Score
 from pokeclass.learn.selection import drop_unsplittable_rows
 from pokeclass.learn.tuning import FOLDS, class_numbers
 from pokeclass.messages import PokeclassError, count, some
+from pokeclass.problems import Problem
 from pokeclass.reporting import collecting_notes, tracked
 from pokeclass.results import Result, Row
 from pokeclass.reviews.audit import Balance, balance, problems

@@ -8,9 +8,9 @@ from rich.console import RenderableType
 
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import folded, plain, table
-from pokeclass.problems import Problem
 from pokeclass.game.schema import Words
 from pokeclass.messages import count
+from pokeclass.problems import Problem
 from pokeclass.reviews.audit import Balance
 from pokeclass.reviews.review import Review
 
