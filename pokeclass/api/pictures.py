@@ -76,15 +76,15 @@ def _experiment(
     if is_plane and features is None and is_lecture:
         features = defaults.LECTURE_FEATURES[0]
     runs = [
-        replace(subject.settings(name, features, types, source, tune, seed), products=products)
+        subject.settings(name, features, types, source, tune, seed, products)
         for name in parse_models(plain_argument("model", model, like="features"))
     ]
-    selection = subject.select(replace(runs[0], tune=None))
+    selection = subject.select(runs[0])
     every = selection.settings.features
     two = tuple(name for name in every if selection.train[name].dtype != object)[:2]
     if is_plane and features is None and 0 < len(two) < len(every):
         note(f"Drawn on {' and '.join(feature_names(two))}. {option('features')} chooses others.")
-        selection = subject.select(replace(runs[0], features=two, tune=None))
+        selection = subject.select(replace(runs[0], features=two))
     return Experiment(subject, selection, runs)
 
 

@@ -58,10 +58,10 @@ def train(
     """
     source, test_file = _sources(table, [features], test)
     subject = subject_of(source)
-    settings = subject.settings(model, features, types, source, tune, seed)
+    settings = subject.settings(model, features, types, source, tune, seed, products)
     given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "priors": priors}
     knobs = {name: [value] for name, value in given.items() if value is not None}
-    runs = varied([replace(settings, descent=descent, products=products)], **knobs)
+    runs = varied([replace(settings, descent=descent)], **knobs)
     return run_all(subject, runs, cv, mistakes, test_file)[0]
 
 
@@ -94,7 +94,7 @@ def compare(
     is_lecture = source.game_name is not None and not source.label
     usual: Sequence[str | None] = defaults.LECTURE_FEATURES if is_lecture else [None]
     runs = [
-        replace(subject.settings(name, chosen, types, source, tune, seed), products=products)
+        subject.settings(name, chosen, types, source, tune, seed, products)
         for chosen in sets or usual
         for name in models
     ]

@@ -1,6 +1,7 @@
 """The commands predict, explain and sample ask a model something."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, cast
 
@@ -45,7 +46,6 @@ def predict(
     pokeclass predict 503 pikachu "mega charizard x"
     """
     from pokeclass.answers.answers import Submission, streaming
-    from pokeclass.answers.view import answer_tables
     from pokeclass.cli.expectation import Expectation
 
     with streaming():
@@ -62,11 +62,18 @@ def predict(
     if output == "submission":
         terminal.show(Submission(answers), "csv", list)
     else:
-        terminal.show(answers, output, lambda: answer_tables(answers, model.words), model.credit)
+        terminal.show(answers, output, lambda: _tables(answers, model), model.credit)
     if gate and gate.wrong:
         terminal.fall_short(
             f"Expected {'/'.join(gate.expected)}, but the answer is {some(gate.wrong)}."
         )
+
+
+def _tables(answers: "pokeclass.Answers", model: o.ChosenModel) -> Iterable[Any]:
+    # Imported here, since JSON and CSV do without Rich.
+    from pokeclass.answers.view import answer_tables
+
+    return answer_tables(answers, model.words)
 
 
 def explain(

@@ -137,7 +137,7 @@ Tune = Annotated[
     option(
         "--tune/--no-tune",
         "",
-        "Regularise and calibrate by cross-validation.  [default: on beyond stats]",
+        "Regularise and calibrate by cross-validation.  [default: on, but for a few numbers]",
         FITTING,
         show_default=False,
     ),

@@ -1,10 +1,12 @@
 """A model is tuned and fitted, or the best of several is."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pokeclass.core.training_set import CATEGORY
 from pokeclass.defaults import BEST
 from pokeclass.learn.classifier import Candidate, Classifier
 from pokeclass.learn.settings import Settings
@@ -24,6 +26,10 @@ _CANDIDATES = (
 )
 # With more products than this, that candidate takes longer than it is worth.
 _MOST_PRODUCTS_TRIED = 1000
+# The plain fit suits this many columns, if the rarest class has so many rows for each.
+_FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
+# In a smaller table, such as XOR's, every row that is held out changes the problem.
+_FEWEST_ROWS_TO_TUNE = 10
 
 
 def fit(
@@ -31,8 +37,7 @@ def fit(
 ) -> Classifier:
     training = Training.of(rows, types, features, settings.seed)
     if settings.tune is None:
-        # The textbook's plain fit has no defence against many columns, or against choosing.
-        settings = replace(settings, tune=settings.products or settings.model == BEST)
+        settings = replace(settings, tune=_wants_tuning(training, settings))
     if settings.model == BEST:
         return _fit_best(training, settings)
     training = training.with_products() if settings.products else training
@@ -40,6 +45,16 @@ def fit(
     return training.fit(
         settings, settings.fixed_knobs, training.tune(settings, settings.fixed_knobs)
     )
+
+
+def _wants_tuning(training: Training, settings: Settings) -> bool:
+    """A few numbers with plenty of rows need no tuning, and their plain fit is the one in books."""
+    if len(training.rows) < _FEWEST_ROWS_TO_TUNE:
+        return False
+    kinds, rarest = training.encoder.kinds, min(Counter(training.rows.labels.tolist()).values())
+    are_few_numbers = len(kinds) <= _FEW_COLUMNS and (kinds < CATEGORY).all()
+    is_plenty = rarest >= _PLENTY_PER_COLUMN * len(kinds) and not training.encoder.fillings
+    return settings.products or settings.model == BEST or not (are_few_numbers and is_plenty)
 
 
 def _fit_best(plain: Training, settings: Settings) -> Classifier:
@@ -56,7 +71,7 @@ def _fit_best(plain: Training, settings: Settings) -> Classifier:
             try:
                 training = plain.with_products(_MOST_PRODUCTS_TRIED) if adds_products else plain
                 training.check_size(own)
-                tried.append((training.cross_validate(own, {}), own, training))
+                tried.append((training.cross_validate(own, {}, plain.folds), own, training))
             except (PokeclassError, np.linalg.LinAlgError) as error:
                 cause = str(error).partition(". ")[0]
                 note(f"Passed over {model}{' with products' * own.products}: {cause}.")

@@ -36,7 +36,7 @@ def run_all(
             if (
                 asked := (settings.features, settings.types, settings.source.drop)
             ) not in selections:
-                selections[asked] = subject.select(replace(settings, tune=None)), list(notes)
+                selections[asked] = subject.select(settings), list(notes)
             selection, on_reading = selections[asked]
             note(*on_reading)
             report = run(subject, selection, settings, folds, None if test else mistakes)
@@ -58,10 +58,7 @@ def run(
     mistakes: int | None = None,
 ) -> Report:
     found = selection.settings
-    tune = found.tune if settings.tune is None else settings.tune
-    settings = replace(
-        settings, types=found.types, features=found.features, source=found.source, tune=tune
-    )
+    settings = replace(settings, types=found.types, features=found.features, source=found.source)
     held_rows = [] if folds is None else _folds(selection, folds, settings.seed)
     # The largest fit comes first, so that one too large is refused before any other is made.
     with portion(0, share := 1 / (1 + len(held_rows))):

@@ -1,7 +1,6 @@
 """A subject is all that an experiment needs to know of what its rows are about."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,10 +19,6 @@ from pokeclass.table.labels import Matcher
 from pokeclass.table.rows import Table, mapped, user_column, user_header
 from pokeclass.table.source import Source, TableSource
 
-# A table gets the textbook's plain fit if it has this few columns, all of them complete numbers,
-# and its rarest class has this many rows for each.
-_FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
-
 
 class Subject(ABC):
     """Each method takes the subject's own kind of source, settings, rows and classifier."""
@@ -37,6 +32,7 @@ class Subject(ABC):
         source: Any,
         tune: bool | None,
         seed: int,
+        products: bool = False,
     ) -> Settings:
         """Make settings from names as people type them."""
 
@@ -73,6 +69,7 @@ class PlainTables(Subject):
         source: TableSource,
         tune: bool | None,
         seed: int,
+        products: bool = False,
     ) -> Settings:
         if (model := parse_model(model)) == DUAL:
             raise no_pairs()
@@ -82,7 +79,9 @@ class PlainTables(Subject):
             for name in typed or [REST]
         )
         source = replace(source, drop=source.drop + dropped)
-        return Settings(model, chosen, parse_types(types or "all"), source, tune, seed=seed)
+        return Settings(
+            model, chosen, parse_types(types or "all"), source, tune, seed=seed, products=products
+        )
 
     def select(self, settings: Settings) -> Selection[Table, Settings]:
         # Imported here, since pandas is slow to load and typed-in values do without it.
@@ -99,12 +98,7 @@ class PlainTables(Subject):
         types = {rows.naming.choose_type(name, labels): None for name in settings.types or ()}
         settings = replace(settings, source=loaded.source, features=features)
         columns = filter(user_header, rows.columns)
-        selection = select(rows, settings, list(types), columns, loaded.declared)
-        if settings.tune is None and not is_textbook_case(
-            selection.train, selection.settings.features
-        ):
-            return selection._replace(settings=replace(selection.settings, tune=True))
-        return selection
+        return select(rows, settings, list(types), columns, loaded.declared)
 
     def features(self, training: Table, names: Sequence[str]) -> list[Feature]:
         return [learn_own_feature(name, training) for name in names]
@@ -136,16 +130,6 @@ def rows_for(classifier: Classifier, source: TableSource, is_scored: bool) -> Ta
     rows = load_for_model(source, trained, classifier.settings.features, is_scored)
     labels = mapped(rows.labels, lambda label: matcher.find(label) or label)
     return with_kinds(rows.with_columns(label=labels), classifier.encoder.user_kinds)
-
-
-def is_textbook_case(training: Table, features: Sequence[str]) -> bool:
-    """A few numbers with plenty of rows need no tuning, and their plain fit is the one in books."""
-    rarest = min(Counter(training.labels.tolist()).values())
-    return (
-        len(features) <= _FEW_COLUMNS
-        and rarest >= _PLENTY_PER_COLUMN * len(features)
-        and all(training[name].dtype != object and training.has(name).all() for name in features)
-    )
 
 
 def _check_split(rows: Table, source: Source) -> None:

@@ -34,6 +34,9 @@ from pokeclass.table.gaps import Gaps
 from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.rows import Table, fingerprint
 
+# Once so many rows have been held out, further folds would hardly change a knob.
+_ENOUGH_HELD_OUT = 10_000
+
 
 @dataclass(frozen=True)
 class Training:
@@ -74,14 +77,21 @@ class Training:
     def check_size(self, settings: Settings) -> None:
         check_size(settings, len(self.rows), len(self.types), len(self.encoder.columns))
 
-    def cross_validate(self, settings: Settings, fixed: Mapping[str, float]) -> Choice:
+    def cross_validate(
+        self, settings: Settings, fixed: Mapping[str, float], folds: Sequence[Mask]
+    ) -> Choice:
         model = model_class(settings.core_model)
-        return cross_validate(model, self.labelled, self.folds, fixed, bool(settings.tune))
+        return cross_validate(model, self.labelled, folds, fixed, bool(settings.tune))
 
     def tune(self, settings: Settings, fixed: Mapping[str, float]) -> dict[str, float]:
-        if settings.tune and not self.folds:
+        if not settings.tune:
+            return {}
+        if not self.folds:
             note("There are too few rows to cross-validate, so nothing was tuned.")
-        return self.cross_validate(settings, fixed).knobs if settings.tune and self.folds else {}
+            return {}
+        held = np.cumsum([fold.sum() for fold in self.folds])
+        enough = self.folds[: 1 + np.searchsorted(held, _ENOUGH_HELD_OUT)]
+        return self.cross_validate(settings, fixed, enough).knobs
 
     def fit(
         self, settings: Settings, fixed: Mapping[str, float], tuned: Mapping[str, float]

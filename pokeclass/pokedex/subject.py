@@ -30,8 +30,9 @@ class Dexes(Subject):
         source: DexSource,
         tune: bool | None,
         seed: int,
+        products: bool = False,
     ) -> DexSettings:
-        return make_settings(model, features, types, source, tune, seed)
+        return make_settings(model, features, types, source, tune, seed, products)
 
     def select(self, settings: DexSettings) -> DexSelection:
         return read_selection(settings)

@@ -10,7 +10,7 @@ from pokeclass.messages import count, some
 from pokeclass.table.features import Feature
 from pokeclass.table.rows import Table
 
-_MOST_NAMES, _MOST_GROUPS = 12, 3
+_MOST_NAMES, _MOST_GROUPS = 12, 2
 
 
 @dataclass(frozen=True)

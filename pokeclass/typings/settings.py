@@ -63,6 +63,7 @@ def make_settings(
     source: DexSource,
     tune: bool | None = None,
     seed: int = 0,
+    products: bool = False,
 ) -> DexSettings:
     """Make settings from names as people type them."""
     model, (typed, dropped) = parse_model(model), split_features(features)
@@ -78,10 +79,10 @@ def make_settings(
         # Here a column called Total is not a Pokémon's, unless a set such as all is named.
         is_own = {f for f in FEATURES if key(f) in map(key, typed) and f not in LISTS}
         chosen = tuple(user_column(f) if f in is_own else f for f in chosen)
-    if tune is None and model != defaults.BEST:
+    if tune is None and model != defaults.BEST and not products:
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
         is_lecture = set(chosen) <= set(FEATURE_SETS["all"])
-        tune = source.game.is_latest if model == DUAL else None if is_lecture else True
+        tune = source.game.is_latest if model == DUAL else not is_lecture
     named = ("all" if model == DUAL or source.label else defaults.TYPES) if types is None else types
     return DexSettings(
         model,
@@ -90,6 +91,7 @@ def make_settings(
         source,
         tune,
         seed=seed,
+        products=products,
         has_default_types=types is None,
         has_default_features=takes_all,
     )

@@ -1,6 +1,6 @@
 """A learning curve gives the accuracy by the number of training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,7 +35,8 @@ def learning_curves(experiment: Experiment) -> list[LearningCurve]:
     fewest = min(_FEWEST_OF_A_TYPE * len(set(rows.labels)), len(rows))
     sizes = sorted({round(float(size)) for size in np.geomspace(fewest, len(rows), _SIZES)})
     generator = np.random.default_rng(runs[0].seed)
-    is_tuned = selection.settings.tune if runs[0].tune is None else runs[0].tune
+    wholes = [run(subject, selection, settings) for settings in runs]
+    is_tuned = any(whole.classifier.tuned for whole in wholes)
     draws = _DRAWS_IF_SLOW if is_tuned or len(rows) > _MANY_ROWS else _DRAWS
     orders = [_shuffled(rows.labels, generator) for _ in range(draws)]
 
@@ -45,9 +46,10 @@ def learning_curves(experiment: Experiment) -> list[LearningCurve]:
         return outcome.train.accuracy, outcome.test.accuracy
 
     curves = []
-    for settings in tracked("Fitting", runs):
+    for asked, whole in tracked("Fitting", list(zip(runs, wholes, strict=True))):
+        # A curve is of one kind of fit, so the whole table settles whether it is tuned.
+        settings = replace(asked, tune=whole.classifier.settings.tune)
         results = np.empty((len(sizes), draws, 2))
-        whole = run(subject, selection, settings)
         results[-1] = accuracies(whole)
         with collecting_notes():
             for size, draw in tracked("Fitting", list(np.ndindex(len(sizes) - 1, draws))):
