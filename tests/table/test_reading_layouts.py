@@ -173,6 +173,25 @@ def test_a_model_s_numeric_headers_are_known_above_one_row(write):
     assert (sheet.headers, rows_of(sheet)) == (["2019", "2021"], [["2018", "2020"]])
 
 
+def test_a_first_row_that_ends_in_a_gap_is_no_title(write):
+    rows = [["4.4", "", "", ""], ["4.5", "11", "red", ""], *ROWS]
+    assert rows_of(read(write(joined(rows)))[0]) == rows
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "], ids=repr)
+def test_a_narrow_table_has_a_title_too(write, separator):
+    rows = [row[2:] for row in ROWS]
+    text = "Flowers, May\n\n" + joined([HEADERS[2:], *rows], separator)
+    sheet, notes = read(write(text), "kind")
+    assert (sheet.headers, rows_of(sheet), notes) == (HEADERS[2:], rows, [])
+
+
+@pytest.mark.parametrize("expected", [HEADERS[2:], ["1", "2"]], ids=str)
+def test_words_that_are_none_of_a_model_s_headers_are_a_question(write, expected):
+    assert rows_of(read(write("red,a\n"), *expected)[0]) == [["red", "a"]]
+    assert rows_of(read(write("Colour,KIND\nred,a\n"), *HEADERS)[0]) == [["red", "a"]]
+
+
 def test_a_label_that_is_also_a_value_does_not_make_a_header(write):
     assert not read(write(BODY), "a")[0].is_headed
 

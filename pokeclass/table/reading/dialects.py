@@ -107,7 +107,12 @@ def _is_table(spaced: _Cut, expected: Collection[str]) -> bool:
     is_even = len(spaced.rows) - len(rows) <= max(0.2 * len(spaced.rows), min(2, len(rows) - 1))
     if not is_even or spaced.width > 2:
         return is_even
+    if len(spaced.rows[0]) == 2 and _names_expected(spaced, expected):
+        return True
     firsts, seconds = ({row[position] for row in rows[1:] or rows} for position in (0, 1))
+    is_quoted = any(" " in cell for cell in firsts | seconds)
+    if is_quoted or (len(spaced.rows[0]) == 2 and all(map(is_number, firsts))):
+        return True
     has_digits = any(map(str.isdigit, "".join(firsts | seconds)))
     return has_digits and 2 * len(firsts) > min(len(seconds), len(rows) - 1)
 
@@ -118,6 +123,7 @@ def _beats(spaced: _Cut, marked: _Cut, has_decimal_commas: bool) -> bool:
     if separator == "\t":
         # Old files align their columns with both, or double a tab now and then.
         is_mixed = any(_SPACED_NUMBERS.search(cell) for cell in marked.rows[-1])
-        return is_mixed or (spaced.share == 1 > marked.share and spaced.width >= marked.width - 1)
+        is_doubled = any(len(row) > marked.width and "" in row for row in marked.rows)
+        return is_mixed or (is_doubled and spaced.share > marked.share)
     with_comma = [cell for row in spaced.rows for cell in row if "," in cell]
     return separator == "," and has_decimal_commas and all(map(is_number, with_comma))

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokeclass.names import key
+
 _ROWS_COMPARED, _COLUMNS_COMPARED = 200, 40
 # Most files have a header, so one is assumed where the cells say nothing.
 _PRIOR = 1.0
@@ -48,8 +50,8 @@ def header_odds(row: Sequence[str], body: np.ndarray, expected: Collection[str])
     if _holds_expected(row, body, expected):
         return np.inf
     columns = _sample(body)
-    # A model that was trained without a header expects only places.
-    prior = -_WEAK if len(expected) > 1 and all(map(str.isdigit, expected)) else _PRIOR
+    # A row that holds none of a model's several headers is more likely data.
+    prior = -_WEAK if len(expected) > 1 else _PRIOR
     if not len(body):
         return prior - _WEAK * any(map(is_number, row))
     numeric = [c for c in columns if c.is_numeric and is_number(row[c.position])]
@@ -74,14 +76,18 @@ def _sample(body: np.ndarray) -> list[_Column]:
 
 
 def _holds_expected(row: Sequence[str], body: np.ndarray, expected: Collection[str]) -> bool:
-    names = {name.strip().casefold() for name in expected} - {"last"}
-    found = [position for position, cell in enumerate(row) if cell.casefold() in names]
+    names = set(map(_spelling, expected)) - {"last"}
+    found = [position for position, cell in enumerate(row) if _spelling(cell) in names]
     words = (position for position in found if not is_number(row[position]))
     if any(not (body[:, position] == row[position]).any() for position in words):
         return True
     # A number may be a place or a value by chance, so most of the row has to match.
     are_places = names <= {str(place + 1) for place in range(len(row) + 1)}
     return not are_places and len({row[position] for position in found}) > max(1, 0.7 * len(row))
+
+
+def _spelling(header: str) -> str:
+    return header if is_number(header) else key(header)
 
 
 def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
@@ -95,9 +101,10 @@ def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
     if column.is_numeric and is_number(cell):
         return _WEAK if row.count(cell) == 1 and _is_far(cell, column) else -_WEAK
     if cell in counts or _recurs(row, column.position, body):
-        return -_CLEAR
+        return -_STRONG
     if column.is_numeric:
-        return _STRONG
+        words = sum(uses for value, uses in counts.items() if not is_number(value))
+        return log(counts.total() / words) if words else _STRONG
     shapes = Counter[str]()
     for value, uses in counts.items():
         shapes[_shape(value)] += uses

@@ -24,7 +24,7 @@ from pokeclass.table.reading.header_evidence import header_odds, is_number, is_w
 from pokeclass.table.reading.sheet import Sheet
 
 _ROWS_MEASURED = 200
-_MOST_HEADER_ROWS = 4
+_MOST_TITLES, _MOST_HEADER_ROWS = 10, 4
 # Evidence nearer to zero than this leaves a doubt about the first row.
 _DOUBT = 2.5
 _SPACED_MARK = re.compile(r"(?:#+|%+|//+)(?:\s|$)")
@@ -132,21 +132,41 @@ def _table_start(grid: Grid, width: int, expected: Collection[str]) -> int:
     # A title fills one cell, and the header of an index and one column leaves the first empty.
     is_across = (extents >= width) & ((filled > 1) | (width <= 2))
     start = int(is_across.argmax())
-    # A long title is cut into more cells than the rows have.
-    usual = np.median(grid.widths[start : start + _ROWS_MEASURED])
-    while start + 2 < len(top) and grid.widths[start] > usual:
-        following = start + 1 + int(is_across[start + 1 :].argmax())
-        is_titled = grid.widths[following] > usual or _has_row_names(grid, following - 1, width)
-        if not (is_titled or _odds(grid, following, expected) > _DOUBT):
-            break
-        start = following
-    # Where the last columns are mostly empty, only the header reaches their end.
+    # Where the last columns are mostly empty, a title may reach as far as the rows do.
     fullest = int(filled.argmax())
-    if filled[start] < width and 2 * filled[start] <= filled[fullest] and fullest > start:
-        start = fullest if _odds(grid, fullest, expected) > _DOUBT else start
-    if start and (_has_row_names(grid, start - 1, width) or _is_short_header(grid, start, width)):
-        return start - 1 if _odds(grid, start, expected) < _DOUBT or width == 2 else start
+    is_sparse = filled[start] < width and 2 * filled[start] <= filled[fullest]
+    if is_sparse and fullest > start and _odds(grid, fullest, expected) > _DOUBT:
+        start = fullest
+    start = _past_wide_titles(grid, start, width, expected)
+    if not start or _odds(grid, start, expected) >= _DOUBT:
+        return start
+    if _has_row_names(grid, start - 1, width):
+        return start - 1
+    # The first rows of data fall short too if they end in gaps.
+    while start and _odds(grid, start - 1, expected) < 0 and _is_like_next(grid, start - 1):
+        start -= 1
+    return start - 1 if start and _is_short_header(grid, start, width) else start
+
+
+def _past_wide_titles(grid: Grid, start: int, width: int, expected: Collection[str]) -> int:
+    """Separators can make a title as wide as the table. Then a real header follows a break."""
+    is_too_wide = grid.widths[start] > np.median(grid.widths[start : start + _ROWS_MEASURED])
+    for position in range(start + 1, min(start + _MOST_TITLES, len(grid.lines) - 1)):
+        cells = [cell for cell in grid.row(position) if cell]
+        if (is_too_wide or not _is_like_next(grid, position - 1)) and all(map(is_word, cells)):
+            is_full = len(cells) >= width and _is_like_next(grid, position)
+            odds = _odds(grid, position, expected) if is_full else 0
+            if odds > _DOUBT and (odds == np.inf or _odds(grid, start, expected) < np.inf):
+                return position
+            if width > 2 and _has_row_names(grid, position, width) and is_too_wide:
+                return position
     return start
+
+
+def _is_like_next(grid: Grid, position: int) -> bool:
+    """Tell whether a row has as many cells as the next one, and no empty line parts them."""
+    is_adjacent = abs(grid.lines[position + 1] - grid.last_lines[position]) == 1
+    return bool(is_adjacent and grid.widths[position] == grid.widths[position + 1])
 
 
 def _is_short_header(grid: Grid, start: int, width: int) -> bool:
@@ -194,9 +214,9 @@ def _line_names(lines: np.ndarray) -> list[str]:
 
 def _odds(grid: Grid, position: int, expected: Collection[str]) -> float:
     row, body = grid.row(position), grid.take(slice(position + 1, None))
-    # A header that comes again would pass for a common row. In one column, it is one.
-    if len(row) > 2 or (len(row) == 2 and number_columns(body.cells)):
-        body = without_repeats(body, row)
+    # A header that comes again would pass for a common row. In a narrow table of words, it is one.
+    if all(map(is_word, filter(None, row))) and (len(row) > 2 or number_columns(body.cells)):
+        body = others if len((others := without_repeats(body, row)).lines) else body
     # The rows right below may belong to the header too.
     skipped = min(_MOST_HEADER_ROWS - 1, len(body.lines) // 10)
     return header_odds(row, body.cells[skipped:], expected)
