@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pokeclass import PokeclassError
-from pokeclass.game.schema import STATS
+from pokeclass.defaults import STATS
 from pokeclass.table.reading import sheet
 from tests.game.test_reading import load
 from tests.helpers import water_normal

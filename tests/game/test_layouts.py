@@ -11,7 +11,7 @@ import pytest
 
 import pokeclass
 from pokeclass import PokeclassError
-from pokeclass.game.schema import STATS
+from pokeclass.defaults import STATS
 from tests.game.test_reading import load
 from tests.helpers import STAT_TITLES, water_normal
 

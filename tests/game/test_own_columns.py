@@ -4,8 +4,9 @@ import pytest
 
 from pokeclass import PokeclassError
 from pokeclass.game import loading
-from pokeclass.game.schema import DexSource, user_column
+from pokeclass.game.schema import DexSource
 from pokeclass.table.cells import has_decimal_commas, signed_number
+from pokeclass.table.rows import user_column
 from tests.game.test_reading import load
 
 LABELS = ["Iris-setosa", "0", "1", "<=50K", ">50K", "yes/no", "N/A-free text", "Not approved"]

@@ -1,5 +1,6 @@
 """Files as people save them give the clean file's rows, or a message that names the cause."""
 
+import gzip
 import io
 import random
 import re
@@ -12,8 +13,9 @@ import pandas as pd
 import pytest
 
 from pokeclass import PokeclassError
+from pokeclass.defaults import STATS
 from pokeclass.game import loading
-from pokeclass.game.schema import STATS, DexSource
+from pokeclass.game.schema import DexSource
 from pokeclass.reporting import collecting_notes
 from tests.helpers import bundled, saved, water_normal
 
@@ -57,6 +59,10 @@ def one_type_column(joiner):
 SAME = {
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "spaces": each_line(lambda line: " ".join(f'"{cell}"' for cell in line.split(","))),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "a row of dashes": CLEAN + ",".join("-" * 10),
     "bars": CLEAN.replace(",", "|"),
     "markdown": each_line(lambda line: f"| {line.replace(',', ' | ')} |").replace(
         "\n", "\n" + "|:--" * 10 + "|\n", 1
@@ -169,6 +175,12 @@ NOTED = {
 def test_doubt_gets_a_note(write, doubt):
     content, message = NOTED[doubt]
     assert message in " ".join(load(write(content))[1])
+
+
+def test_a_dex_comes_from_standard_input(cli):
+    cli("train")
+    answers = cli("predict --file - --json", stdin=CLEAN).json
+    assert [answer["name"] for answer in answers] == ["Drip", "NA", "None"]
 
 
 def test_bad_cell_in_an_unused_column_does_no_harm(write):

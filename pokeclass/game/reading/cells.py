@@ -1,4 +1,4 @@
-"""The text of one cell as a value. A bad cell raises ValueError with the reason."""
+"""The text of one cell is read as a value. A bad cell raises ValueError with the reason."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,11 +7,12 @@ from itertools import chain
 from math import nan
 
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import FIELDS, LISTS, MEASURES, user_header
+from pokeclass.game.schema import FIELDS, LISTS, MEASURES
 from pokeclass.names import key
 from pokeclass.table.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
+from pokeclass.table.rows import user_header
 
-# These say "no second type" or "no ability". Elsewhere they may be a label or an answer.
+# These words say "no second type" or "no ability". Elsewhere they may be a label or an answer.
 _NOTHING = {"无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
 _UNITS = {"height": "m", "weight": "kg"}
 # Forms are numbered 003-1, 003.1 or 003a.
@@ -26,7 +27,7 @@ def is_nothing(text: str) -> bool:
 
 
 def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], object]:
-    """The parser for a column's cells. All of them together decide what a comma means."""
+    """Return the parser for a column. All of its cells together decide what a comma means."""
     if column in MEASURES:
         bare = (_without_unit(text, column) for text in texts if "," in text)
         return partial(measure, column=column, decimal_commas=has_decimal_commas(bare))
@@ -45,7 +46,7 @@ def measure(text: str, column: str, decimal_commas: bool = False) -> float:
 
 
 def names(text: str) -> tuple[str, ...]:
-    """A list written a|b, or a, b or ['a', 'b'] or 1. a, b (hidden ability)."""
+    """Split a list that is written a|b, or a, b or ['a', 'b'] or 1. a, b (hidden ability)."""
     return distinct(map(_bare, _parts(text)))
 
 
@@ -62,13 +63,13 @@ def distinct(items: Iterable[str]) -> tuple[str, ...]:
 
 
 def current_names(column: str, items: Iterable[str], game: Game) -> tuple[str, ...]:
-    """A list without repeats or blanks, its known moves or abilities spelled as the game does."""
+    """Drop repeats and blanks, and spell known moves or abilities as the game does."""
     return tuple(dict(chain.from_iterable(map(_speller(column, game), items))).values())
 
 
 @lru_cache(maxsize=16)
 def _speller(column: str, game: Game) -> Callable[[str], tuple[tuple[str, str], ...]]:
-    """From an item to its names, with their keys. The cache makes all rows share one string."""
+    """Return a function from an item to its keys and names. Its cache lets rows share strings."""
 
     @lru_cache(maxsize=2**14)
     def spell(part: str) -> tuple[tuple[str, str], ...]:
@@ -94,14 +95,14 @@ def _number(text: str) -> float:
         return nan
     if match := re.fullmatch(_ID, text.strip()):
         return float(match[1])
-    # A spreadsheet's scientific format
+    # A spreadsheet may write a number in scientific format.
     if re.search(r"\d[eE]", text) and (value := signed_number(text)) >= 0 and value.is_integer():
         return value
     raise ValueError("is not a Pokédex number")
 
 
 def _own_text(text: str) -> str:
-    """None stays, since in a category it is a value, as in None, Mild and Severe."""
+    """The word None stays, since in a category it is a value, as in None, Mild and Severe."""
     word = text.strip()
     return "" if word.lower() != "none" and (is_blank(word)) else word
 

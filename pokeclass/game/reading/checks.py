@@ -1,11 +1,12 @@
-"""Values that can be read but look wrong, often beside those of the known Pokémon."""
+"""Values that can be read but look wrong, often beside the known Pokémon's, get a note."""
 
 import numpy as np
 
+from pokeclass.defaults import STATS
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.dex import Dex
 from pokeclass.game.lookup import Index
-from pokeclass.game.schema import HIGHEST_STAT, STATS
+from pokeclass.game.schema import HIGHEST_STAT
 from pokeclass.game.sources.official import official
 from pokeclass.messages import count, some_of
 from pokeclass.reporting import note
@@ -60,7 +61,7 @@ def _stat_lines(dex: Dex) -> "zip[tuple[float, ...]]":
     return zip(*(dex[stat].tolist() for stat in STATS), strict=True)
 
 
-# How many of each make a metre or a kilogram.
+# This many of each unit make a metre or a kilogram.
 _UNITS = {
     "height": {"decimetres": 10, "centimetres": 100, "inches": 1 / 0.0254, "feet": 1 / 0.3048},
     "weight": {"hectograms": 10, "grams": 1000, "pounds": 1 / 0.45359237},

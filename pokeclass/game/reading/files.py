@@ -3,12 +3,12 @@
 from itertools import islice
 from pathlib import Path
 
+from pokeclass.defaults import BUNDLED
 from pokeclass.game.reading import team
 from pokeclass.game.reading.json_dex import read_json_dex
 from pokeclass.game.reading.layout import find_dex, find_dialect
 from pokeclass.game.reading.pokemon_txt import read_essentials
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import BUNDLED
 from pokeclass.game.sources.essentials import pbs
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.reading.arff import is_arff, read_arff

@@ -1,17 +1,19 @@
-"""Which header holds which column."""
+"""A file's headers are matched to the columns of a dex, however they are spelt."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from pokeclass.defaults import FEATURE_SETS, STATS
 from pokeclass.game.files import translated_terms
-from pokeclass.game.schema import FEATURE_SETS, FEATURES, POOLED, STATS, Columns, user_header
+from pokeclass.game.schema import FEATURES, POOLED, Columns
 from pokeclass.game.spellings import standard_type
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import key, label_key, suggestion
+from pokeclass.table.rows import user_header
 
-# Spellings after `_spelling`. Those in an earlier group win over those in a later one.
+# Aliases are spelt as `_spelling` leaves them. Those in an earlier group win over later ones.
 _ALIASES = {
     "id": (
         "pokedexnumber pokedexno pokedexnum pokedexid nationalnumber nationalno nationalid "
@@ -53,10 +55,10 @@ _ALIASES = {
     "item": ("item helditem",),
     "team": ("team",),
 }
-# Even where nothing asks for one of these, a row without it is silently another row.
+# These columns must be unambiguous even when unused, since they tell which Pokémon a row is.
 _IDENTIFYING = ("id", "type1", "type2")
 _ENDINGS = {r"(number)?\d+$": POOLED, "m$": ("height",), "kg$": ("weight",)}
-# Japanese players' letters for the six stats, which mean them only all together.
+# Japanese players write the six stats with these letters, which count only all together.
 _LETTERS = dict(zip("habcds", STATS, strict=True))
 # Nested JSON, and tables made from it, have headers such as baseStats.hp.
 _PARENT = re.compile(r"^(?:base)?[ _]?(?:stats?|profile)?\.", re.IGNORECASE)
@@ -98,7 +100,7 @@ def _spellings(headers: Sequence[str]) -> list[str]:
 
 
 def likeness(row: Sequence[str], given: Collection[str] = ()) -> tuple[int, int]:
-    """How many known or `given` headers a row holds, then how many cells it fills."""
+    """Count the known or `given` headers in a row, and then the cells that it fills."""
     filled = [cell for cell in row if cell.strip()]
     spellings, named = set(_spellings(filled)), set(map(_spelling, given))
     # A header that the user named needs no second one beside it to be believed.
@@ -126,7 +128,7 @@ class Headers:
     def match(
         self, given: Columns, remembered: Columns, used: Collection[str], is_of_pokemon: bool = True
     ) -> dict[str, list[int]]:
-        """The positions of each column. Only a list, such as abilities, has more than one."""
+        """Return each column's positions. Only a list, such as abilities, has more than one."""
         positions = self._mapped(remembered) | self._mapped(given)
         for column, header in given:
             if column not in POOLED and len({h for c, h in given if c == column}) > 1:
@@ -166,7 +168,7 @@ class Headers:
         return clear
 
     def lacking(self, columns: Sequence[str]) -> str:
-        """Why these columns were not found, and what to do."""
+        """Say why these columns were not found, and what to do."""
         if self._are_values():
             return f"{self.source} cannot be read. {self.advice(columns[0])}"
         if header := next(filter(None, map(user_header, columns)), None):
@@ -214,7 +216,7 @@ class Headers:
         )
 
     def _are_values(self) -> bool:
-        """Mostly numbers, unlike the 0, 1, 2 of a table whose columns are only counted."""
+        """Headers are values if most are numbers, unless they only count the columns."""
         numbers = [header for header in self.found if re.fullmatch(r"-?[\d.,]+", header)]
         is_counted = all(n.isdecimal() for n in numbers) and [
             int(n) - int(numbers[0]) for n in numbers

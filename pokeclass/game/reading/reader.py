@@ -1,4 +1,4 @@
-"""Any table of Pokémon, read into the clean schema: sheet, headers, cells, types, checks."""
+"""A table of Pokémon becomes a dex in steps: sheet, headers, cells, types and checks."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -7,27 +7,19 @@ from pathlib import Path
 
 import pandas as pd
 
+from pokeclass.defaults import REST, STATS
 from pokeclass.game.bundled import bundled_file, species_cells
-from pokeclass.game.dex import Column, Dex, as_column, blank, place
+from pokeclass.game.dex import Column, Dex, as_column, blank
 from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
 from pokeclass.game.reading.files import read_dex_sheet
 from pokeclass.game.reading.headers import Headers, likeness
 from pokeclass.game.reading.types import is_pokemon, tidy_types
-from pokeclass.game.schema import (
-    CONTEXT,
-    FEATURES,
-    FRAME,
-    REST,
-    STATS,
-    Columns,
-    DexSource,
-    user_column,
-    user_header,
-)
+from pokeclass.game.schema import CONTEXT, FEATURES, Columns, DexSource
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
 from pokeclass.table.reading.sheet import Sheet, frame_sheet, from_entries
+from pokeclass.table.rows import FRAME, place, user_column, user_header
 
 
 def read(
@@ -82,7 +74,7 @@ def _rest(
     used: Collection[str],
     source: DexSource,
 ) -> dict[str, list[int]]:
-    """Every column that is not yet in use. In a table of Pokémon, a known one keeps its meaning."""
+    """Return every column not yet in use. Among Pokémon, a known one keeps its meaning."""
     taken = (
         ("type1", *used)
         if source.label

@@ -1,4 +1,4 @@
-"""Teams as Pokémon Showdown writes them: exported, packed or as JSON."""
+"""Teams are read as Pokémon Showdown writes them: exported, packed or as JSON."""
 
 import re
 from collections import Counter
@@ -37,7 +37,7 @@ _PACKED_FIELDS = 12
 _SLOTS = {"0": 0, "1": 1, "H": -1}
 
 
-# Its name, if it has one, and its place in the file.
+# A team is known by its name, if it has one, and its place in the file.
 Team = tuple[str, int]
 
 
@@ -64,7 +64,7 @@ def json_teams(top: Any) -> list[list[dict[str, Any]]]:
 
 
 def _is_team(entries: Sequence[dict[str, Any]]) -> bool:
-    """Its `name` is a nickname, and it has no types."""
+    """A team's member has a species and no types, and its `name` is only a nickname."""
     keys = {key(name) for entry in entries for name in entry}
     is_named = all(isinstance(entry.get("species"), str) for entry in entries)
     return is_named and bool(keys & {"moves", "item"}) and not keys & {"type", "types", "type1"}
@@ -141,7 +141,7 @@ def _add_detail(member: Member | None, line: str, place: str) -> None:
 
 
 def _species_and_item(line: str) -> tuple[str, str]:
-    """From Nickname (Species) (M) @ Item, of which all but the species may be left out."""
+    """Parse Nickname (Species) (M) @ Item, of which all but the species may be left out."""
     named, _, item = line.rpartition("@")
     if not named.strip() or ")" in item:
         named, item = line, ""

@@ -1,4 +1,4 @@
-"""Types, however a file lays them out, as a first and a second type with one spelling each."""
+"""However a file lays types out, they become a first and a second with one spelling each."""
 
 import re
 from collections import Counter
@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
+from pokeclass.defaults import STATS
 from pokeclass.game.dex import Column, Dex, as_column
 from pokeclass.game.reading.cells import is_nothing, names
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import STATS
 from pokeclass.messages import PokeclassError, count, option, quote, some
 from pokeclass.names import key, label_key, nearest
 from pokeclass.reporting import note
@@ -23,7 +23,7 @@ _BETWEEN_TYPES = re.compile(r"(?<=\w) *[/,;|+&\uff0c\uff0f\u3001\u30fb] *(?=\w|-
 
 
 def is_pokemon(dex: Dex) -> bool:
-    """Whether the stats or the labels show a table of Pokémon, and not of flowers or loans."""
+    """Tell whether the stats or the labels show a table of Pokémon, and not of flowers or loans."""
     if len(set(STATS) & set(dex.columns)) >= _FEWEST_SIGNS_OF_POKEMON:
         return True
     words = {word for cell in {*dex["type1"], *dex["type2"]} for word in re.findall(r"\w+", cell)}
@@ -60,7 +60,7 @@ def tidy_types(dex: Dex, has_types: bool) -> Dex:
 
 
 def _one_spelling(labels: Collection[str], has_types: bool, game: Game) -> dict[str, str]:
-    """As the game writes it, or else the first in alphabetical order."""
+    """Spell each label as the game does, or else as its first form in alphabetical order."""
     groups: dict[str, list[str]] = {}
     for label in sorted(labels):
         whole = re.sub(r"^(-?\d+)\.0+$", r"\1", label)
@@ -93,7 +93,7 @@ def _is_no_type(cell: str, has_types: bool) -> bool:
 
 
 def _split_cells(dex: Dex, has_types: bool) -> Dex:
-    """Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
+    """Split Grass/Poison, ['Grass', 'Poison'] or Grass Poison in the first type's column."""
     parts = {cell: _listed(cell, has_types) for cell in set(dex["type1"])}
     whole = {*dex.game.types, *map(dex.game.type_key, parts)}
     pairs = {cell: words for cell in parts if len(words := re.split("[ -]", cell)) == 2}

@@ -65,7 +65,8 @@ def rows_where(cells: np.ndarray, test: Callable[[int, str], object]) -> np.ndar
     Each column's distinct values are tested once, and only in the rows that still pass.
     """
     passing = np.arange(len(cells))
-    for position in range(cells.shape[1]):
+    # The first column is often an ID, whose values are all distinct, so it comes last.
+    for position in reversed(range(cells.shape[1])):
         if not len(passing):
             break
         codes, distinct = pd.factorize(cells[passing, position])

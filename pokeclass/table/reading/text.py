@@ -86,7 +86,8 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> Text:
             f"Correct or drop {option('encoding')}."
         ) from error
     raise PokeclassError(
-        f"{name} is not text. Save it as CSV or .xlsx, or give {option('encoding')}."
+        f"{name} is not text{': it holds NUL characters' if text else ''}. "
+        f"Save it as CSV or .xlsx, or give {option('encoding')}."
     )
 
 
