@@ -1,0 +1,271 @@
+"""The lecture's models are offered here as a scikit-learn classifier; see docs/scikit-learn.md."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from pokeclass import defaults
+from pokeclass.arguments import file_keywords, plain_argument
+from pokeclass.core.arrays import Floats
+from pokeclass.core.model import Generative, Linear
+from pokeclass.core.posterior import log_sum_exp, softmax
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.settings import Settings, varied
+from pokeclass.learn.subject import PlainTables, rows_for
+from pokeclass.messages import PokeclassError, count, needs_extra
+from pokeclass.reporting import collecting_notes
+from pokeclass.table.encoder import check_width
+from pokeclass.table.rows import FRAME, Column, Table, user_column
+from pokeclass.table.source import TableSource
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin  # type: ignore[import-untyped]
+    from sklearn.utils import multiclass, validation  # type: ignore[import-untyped]
+    from sklearn.utils.metaestimators import available_if  # type: ignore[import-untyped]
+    from sklearn.utils.validation import validate_data  # type: ignore[import-untyped]
+except ImportError as error:
+    # Before 1.6, scikit-learn has no `validate_data`.
+    _missing = needs_extra("pokeclass.sklearn", "sklearn", '"scikit-learn>=1.6"')
+    raise ImportError(str(_missing)) from error
+
+__all__ = ["PokeClassifier"]
+
+
+class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """This estimator fits a model as `pokeclass.train` does, and takes the same keywords.
+
+    `X` is an array, or a DataFrame that may hold text and gaps. `priors` may also be a sequence in
+    the order of `classes_`. The last axis of `coef_` and `means_` follows `columns_`.
+    """
+
+    classes_: Column
+    classifier_: Classifier
+    notes_: list[str]
+
+    def __init__(
+        self,
+        model: str = defaults.MODEL,
+        *,
+        tune: bool | None = None,
+        shrinkage: float | None = None,
+        l2: float | None = None,
+        smoothing: float | None = None,
+        priors: Any = None,
+        products: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.model = model
+        self.tune = tune
+        self.shrinkage = shrinkage
+        self.l2 = l2
+        self.smoothing = smoothing
+        self.priors = priors
+        self.products = products
+        self.seed = seed
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        has_text = _has_text(X)
+        with _as_value_errors(), collecting_notes() as notes:
+            cells = self._checked(X, has_text, y=y)
+            classes, codes = _classes_of(cells, y)
+            names = np.array([str(each) or "''" for each in classes], dtype=object)
+            settings = self._settings(_source_of(cells, y), classes, names)
+            rows, settings = _training_rows(cells, codes, settings, has_text)
+            rows = rows.with_columns(label=names[codes])
+            types = rows.naming.in_order(names)
+            self.classifier_ = PlainTables().fit(rows, types, settings)
+        self.classes_, self.notes_, self._has_text = classes, notes, has_text
+        # A classifier has the positive class first, and scikit-learn has its classes sorted.
+        self._order = [self.classifier_.types.index(name) for name in names]
+        return self
+
+    def predict(self, X: Any) -> Column:  # noqa: N803
+        best = self._scores(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def _gives_probabilities(self) -> bool:
+        return self.model != "least-squares"
+
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:  # noqa: N803
+        return softmax(self._scores(X))
+
+    @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
+    def predict_log_proba(self, X: Any) -> Floats:  # noqa: N803
+        scores = self._scores(X)
+        return np.asarray(scores - log_sum_exp(scores)[:, None])
+
+    def decision_function(self, X: Any) -> Floats:  # noqa: N803
+        """Return the scores (n, k), or with two classes the second's lead over the first (n,)."""
+        scores = self._contrasted(self._scores(X).T)
+        return scores[0] if len(scores) == 1 else scores.T
+
+    @property
+    def columns_(self) -> list[str]:
+        return [column.label for column in self._fitted().encoder.columns]
+
+    @property
+    def coef_(self) -> Floats:
+        return self._contrasted(self._linear().weights[self._order])
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._contrasted(self._linear().bias[self._order])
+
+    @property
+    def means_(self) -> Floats:
+        return self._generative().means[self._order]
+
+    @property
+    def priors_(self) -> Floats:
+        return self._generative().priors[self._order]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classifier_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def _checked(self, x: Any, has_text: bool, **target: Any) -> pd.DataFrame:
+        """Return the cells under the training headers. Only `fit` gives a target."""
+        cells = x
+        if not (has_text and isinstance(x, pd.DataFrame) and x.size):
+            cells = validation.check_array(
+                x,
+                accept_sparse="csr",
+                dtype=object if has_text else float,
+                ensure_all_finite="allow-nan",
+                estimator=self,
+                input_name="X",
+            )
+        validate_data(self, x, reset=bool(target), skip_check_array=True, **target)
+        check_width(cells.shape[1])
+        cells = pd.DataFrame(cells.toarray() if hasattr(cells, "toarray") else cells, copy=False)
+        headers = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
+        return cells.set_axis(headers, axis=1).reset_index(drop=True)
+
+    def _settings(self, source: TableSource, classes: Column, names: Column) -> Settings:
+        given = self.get_params() | {"priors": _named_priors(self.priors, classes, names)}
+        plain = {k: plain_argument(k, v) for k, v in given.items() if v is not None}
+        model, tune, seed = plain.pop("model", ""), plain.pop("tune", None), plain.pop("seed", 0)
+        settings = PlainTables().settings(model, None, None, source, tune, seed)
+        settings = replace(settings, products=plain.pop("products", False))
+        return varied([settings], **{name: [value] for name, value in plain.items()})[0]
+
+    def _scores(self, x: Any) -> Floats:
+        classifier = self._fitted()
+        source = classifier.settings.source
+        assert isinstance(source, TableSource)
+        with _as_value_errors(), collecting_notes():
+            cells = self._checked(x, self._has_text)
+            if self._has_text:
+                rows = rows_for(classifier, replace(source, **file_keywords(cells, None)), False)
+            else:
+                rows = _number_rows(cells)
+            return classifier.scores(rows)[:, self._order]
+
+    def _contrasted(self, by_class: Floats) -> Floats:
+        """Two classes are given as one row, which is positive for the second."""
+        if len(by_class) != 2:
+            return by_class
+        # The two regressions of least squares mirror each other, so either is the whole story.
+        is_mirrored = not self.classifier_.model.GIVES_PROBABILITIES
+        return by_class[1:] if is_mirrored else by_class[1:] - by_class[:1]
+
+    def _fitted(self) -> Classifier:
+        validation.check_is_fitted(self)
+        return self.classifier_
+
+    def _linear(self) -> Linear:
+        if linear := self._fitted().calibrated.linear():
+            return linear
+        raise AttributeError(f"{self.classifier_.settings.model} is not linear and has no weights.")
+
+    def _generative(self) -> Generative:
+        if isinstance(model := self._fitted().model, Generative):
+            return model
+        raise AttributeError(f"{self.classifier_.settings.model} fits no means or priors.")
+
+
+@contextmanager
+def _as_value_errors() -> Iterator[None]:
+    """Code that is written for scikit-learn expects bad input to raise a ValueError."""
+    try:
+        yield
+    except PokeclassError as error:
+        raise ValueError(str(error)) from error
+
+
+def _has_text(x: Any) -> bool:
+    """Tell whether the cells need reading, since they are not all plain numbers and NaN."""
+    if isinstance(x, pd.DataFrame):
+        return any(dtype.kind not in "biufc" for dtype in x.infer_objects().dtypes)
+    cells = np.asarray(x)
+    return cells.ndim == 2 and cells.dtype.kind in "OU" and _has_text(pd.DataFrame(cells))
+
+
+def _classes_of(cells: pd.DataFrame, y: Any) -> tuple[Column, Column]:
+    """Return the sorted classes, and each row's place among them."""
+    # On its own, scikit-learn would turn pandas' nullable whole numbers into floats.
+    labels = validation.column_or_1d(np.asarray(y), warn=True)
+    validation.check_consistent_length(cells, labels)
+    if gaps := int(pd.isna(labels).sum()):
+        raise PokeclassError(f"y contains NaN or None in {count(gaps, 'row')}. Leave those out.")
+    validation.assert_all_finite(labels, input_name="y")
+    multiclass.check_classification_targets(labels)
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise PokeclassError(f"y has only one class, {classes[0]}, and a classifier needs two.")
+    return classes, codes
+
+
+def _source_of(cells: pd.DataFrame, y: Any) -> TableSource:
+    label = name if isinstance(name := getattr(y, "name", None), str) and name else "label"
+    while label in cells:
+        label += "'"
+    category = tuple(cells.select_dtypes("category").columns)
+    return TableSource(FRAME, label=label, category=category, headers=(*cells.columns, label))
+
+
+def _training_rows(
+    cells: pd.DataFrame, codes: Column, settings: Settings, has_text: bool
+) -> tuple[Table, Settings]:
+    """Return the rows, and the settings with the features that the rows turned out to have.
+
+    The labels are read as numbers, so that reading can neither merge two classes nor drop one.
+    """
+    if not has_text:
+        rows = _number_rows(cells)
+        return rows, replace(settings, features=tuple(rows.columns))
+    frame = cells.copy(deep=False)
+    frame[settings.source.label] = codes
+    source = replace(settings.source, **file_keywords(frame, None))
+    _, rows, _, found = PlainTables().select(replace(settings, source=source))
+    # A fitted estimator may be pickled, and should not hold the training rows.
+    return rows, replace(found, source=replace(found.source, frame=None))
+
+
+def _number_rows(cells: pd.DataFrame) -> Table:
+    """Every column is kept, so that the weights line up with the columns of X."""
+    columns = dict(zip(map(user_column, cells.columns), cells.to_numpy().T, strict=True))
+    if len(columns) < cells.shape[1]:
+        raise PokeclassError("Two columns of X have the same name. Rename one.")
+    return Table(FRAME, np.arange(len(cells)) + 1, columns)
+
+
+def _named_priors(priors: Any, classes: Column, names: Column) -> Any:
+    """Turn shares that go by class, or by place in `classes_`, into shares that go by name."""
+    if priors is None or isinstance(priors, str):
+        return priors
+    if isinstance(priors, Mapping | pd.Series):
+        name_of = dict(zip(classes, names, strict=True))
+        return {name_of.get(label, str(label)): share for label, share in priors.items()}
+    if np.shape(priors) != classes.shape:
+        raise PokeclassError(f"priors is {priors}. Give a share for each of {len(names)} classes.")
+    return dict(zip(names, priors, strict=True))
