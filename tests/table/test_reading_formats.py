@@ -23,8 +23,8 @@ ARFF = r"""% A comment with an 'open quote
 @attribute steel{'?', A,
     "b, c"}
 @attribute class { +, - }
-@DATA
-% 6 rows
+@outputs class
+@DATA % 6 rows
 1.5, 2, 'it\'s 5%, \"so\"', 2024-05-01, '?', +
 ?,3,"a\tb",?,?,'?' % a remark
 2 4 word 2024-05-02 "b, c" -

@@ -87,7 +87,8 @@ def _attributes(lines: Iterator[tuple[int, str]], path: str) -> Iterator[_Attrib
     for number, line in lines:
         if line.lower().startswith("@data"):
             return
-        if line.lower().startswith("@relation"):
+        # KEEL's files add lines that list the inputs and the output.
+        if line.lower().startswith(("@relation", "@input", "@output")):
             continue
         # A set of values may run over several lines.
         while "{" in line and "}" not in line and (following := next(lines, None)):

@@ -45,7 +45,8 @@ def find_table(grid: Grid, expected: Collection[str], path: str) -> Sheet:
     odds = _odds(grid, 0, expected)
     if 0 < odds < _DOUBT and any(map(is_number, headers)):
         _note_doubt(grid, path, "the header", "add a header above it")
-    if -_DOUBT < odds <= 0:
+    # One column of numbers holds labels, whose count is checked against the rows that they label.
+    if -_DOUBT < odds <= 0 and width > 1:
         _note_doubt(grid, path, "a row of data", "give the columns other names")
     if odds > 0:
         return _headed_sheet(grid, expected, path)
