@@ -1,1 +1,1 @@
-"""Damage, matchups, the scout, and a battle that remembers."""
+"""This folder holds damage, matchups, the scout, and a battle that remembers."""

@@ -1,11 +1,12 @@
-"""From a distribution over typings to what each attack will do, and what it would tell."""
+"""A distribution over typings says what each attack will do, and what its result would tell."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from pokeclass.battles.damage import (
     Abilities,
     Situation,
     damage,
-    is_inert,
+    unless_inert,
     with_effects,
 )
 from pokeclass.core.arrays import Floats, Mask
@@ -31,9 +32,11 @@ from pokeclass.typings.chances import TypingChances, members
 # In a tiny game every species may have an ability that matters. The next one still might not.
 _LEAST_PLAIN = 0.05
 
+T = TypeVar("T")
+
 
 class Opponent(NamedTuple):
-    """What is known beside the typing. Each of the abilities is as likely as the next."""
+    """This is what is known beside the typing. Each ability is as likely as the next."""
 
     abilities: tuple[str, ...]
     hits: tuple[Hit, ...] = ()
@@ -43,7 +46,7 @@ class Opponent(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Advice:
-    """The typings once the hits are counted, and arrays (n, attacks) that are made on demand."""
+    """The typings have the hits counted. The arrays (n, attacks) are made on demand."""
 
     typings: TypingChances
     groups: list[tuple[list[int], Floats]]  # the rows that share an outlook, and its measures
@@ -78,7 +81,7 @@ class Advice:
 
 
 class _Outlook(NamedTuple):
-    """What follows for each typing from an opponent's abilities, hits and situation."""
+    """This follows for each typing from an opponent's abilities, hits and situation."""
 
     likelihood: Floats  # (t,), of the hits
     measures: Floats  # (5, t, attacks): the multiplier, and the chance of each result
@@ -90,7 +93,7 @@ class Adviser:
     game: Game
     types: tuple[str, ...]
     attacks: tuple[Move, ...]
-    # How often each type (k,) has an ability, for opponents whose own is not known.
+    # An opponent whose ability is not known has each at this rate (k,) for each type.
     unseen: Mapping[str, Floats] | None = None
     _outlooks: dict[object, _Outlook] = field(default_factory=dict)
     _simplified: dict[object, Abilities] = field(default_factory=dict)
@@ -100,7 +103,7 @@ class Adviser:
         alike: dict[tuple[Abilities, tuple[Hit, ...], Situation], list[int]] = {}
         for row, (abilities, hits, situation, _) in enumerate(opponents):
             held = with_effects(self.game, abilities)
-            held = held if hits else self._acting(held, situation)
+            held = held if hits else self._simplify(held, situation)
             alike.setdefault((held, hits, situation), []).append(row)
         has_hits = any(hits for _, hits, _ in alike)
         likelihoods, groups = np.empty(typings.chances.shape), []
@@ -118,34 +121,30 @@ class Adviser:
             groups.append((rows, measures))
         return Advice(typings.given(likelihoods) if has_hits else typings, groups)
 
-    def _acting(self, held: Abilities, situation: Situation) -> Abilities:
-        """With None for each that these attacks do not meet, and in one order."""
+    def _simplify(self, held: Abilities, situation: Situation) -> Abilities:
+        """Replace each ability that does not affect these attacks with None, and sort them."""
         if (held, situation) not in self._simplified:
             acting = sorted(
-                (_unless_inert(self.game, self.attacks, a, situation) for a in held), key=str
+                (unless_inert(self.game, self.attacks, a, situation) for a in held), key=str
             )
             self._simplified[held, situation] = tuple(acting if any(acting) else acting[:1])
         return self._simplified[held, situation]
 
-    def check(self, opponent: Opponent, allowed: Mask) -> None:
-        """Refuse hits that none of the allowed typings can give. Most need no ability for it."""
-        held = with_effects(self.game, opponent.abilities)
-        if not any(self._is_possible(a, opponent.hits, allowed) for a in (held or (None,), held)):
-            raise self._contradiction(opponent, allowed)
+    def advise_given(
+        self, typings: TypingChances, abilities: Abilities, shares: Floats, situation: Situation
+    ) -> Advice:
+        """Advise on one opponent whose hits are counted. `shares` is P(ability | typing)."""
+        return Advice(typings, [([0], self._measures(abilities, shares, situation))])
 
     def _is_possible(self, abilities: Abilities, hits: Sequence[Hit], allowed: Mask) -> bool:
         return bool(self._weights(abilities, hits)[1][:, allowed].any())
 
     @cached_property
     def _unseen_weights(self) -> tuple[Abilities, Floats]:
-        unseen, (low, high) = self.unseen or {}, members(len(self.types))
-        rates = np.reshape(list(unseen.values()), (-1, len(self.types)))
-        weights = (rates[:, low] + rates[:, high]) / 2
-        rest = np.maximum(1 - weights.sum(axis=0), _LEAST_PLAIN)
-        return (*unseen, None), np.vstack([weights, rest])
+        return unseen_abilities(self.unseen or {}, len(self.types))
 
     def _weights(self, held: Abilities, hits: Sequence[Hit]) -> tuple[Abilities, Floats]:
-        """Abilities, with None for all that change nothing, and P(ability, hits | typing)."""
+        """Return the possible abilities, and P(ability, hits | typing)."""
         abilities, weights = self._unseen_weights
         if held:
             abilities, weights = held, np.full((len(held), weights.shape[1]), 1 / len(held))
@@ -154,31 +153,57 @@ class Adviser:
     def _outlook(self, held: Abilities, hits: Sequence[Hit], situation: Situation) -> _Outlook:
         abilities, weights = self._weights(held, hits)
         likelihood = weights.sum(axis=0)
-        alike, outcomes = _outcomes(self.game, self.attacks, self.types, abilities, situation)
-        shares = alike @ weights / np.where(likelihood, likelihood, 1)
-        mean = (shares.T[:, None] @ outcomes).reshape(len(likelihood), 1 + len(RESULTS), -1)
+        measures = self._measures(
+            abilities, weights / np.where(likelihood, likelihood, 1), situation
+        )
         possible = list(compress(abilities, weights.sum(axis=1).tolist()))
         needed = [] if held or None in possible else list(map(str, possible))
-        return _Outlook(likelihood, mean.transpose(1, 0, 2), needed)
+        return _Outlook(likelihood, measures, needed)
+
+    def _measures(self, abilities: Abilities, shares: Floats, situation: Situation) -> Floats:
+        alike, outcomes = _outcomes(self.game, self.attacks, self.types, abilities, situation)
+        mean = (alike @ shares).T[:, None] @ outcomes
+        return np.asarray(mean.reshape(len(outcomes), 1 + len(RESULTS), -1).transpose(1, 0, 2))
 
     def _contradiction(self, opponent: Opponent, allowed: Mask) -> PokeclassError:
-        abilities, needed = with_effects(self.game, opponent.abilities), list(opponent.hits)
-        is_possible = partial(self._is_possible, allowed=allowed)
-        for hit in opponent.hits:
-            if not is_possible(abilities, rest := [other for other in needed if other != hit]):
-                needed = rest
-        ability = f" with {' or '.join(opponent.abilities)}" if is_possible((), needed) else ""
-        subject = (
-            f"No typing{ability} gives" if allowed.sum() > 1 else f"Its typing{ability} cannot give"
-        )
-        together = "" if len(needed) == 1 else "all of "
-        return PokeclassError(
-            f"{opponent.place}{subject} {together}{', '.join(map(str, needed))}. "
-            "Check the hits. An item or a change of type during the battle could also explain it."
-        )
+        held = with_effects(self.game, opponent.abilities)
+        needed = fewest_impossible(opponent.hits, partial(self._is_possible, held, allowed=allowed))
+        at_fault = opponent.abilities if self._is_possible((), needed, allowed) else ()
+        return PokeclassError(f"{opponent.place}{contradiction(needed, at_fault, allowed)}")
 
 
-@lru_cache(maxsize=4)
+def unseen_abilities(rates: Mapping[str, Floats], size: int) -> tuple[Abilities, Floats]:
+    """Return abilities and P(ability | typing). A typing has the mean of its two types' rates."""
+    by_type, (low, high) = np.reshape(list(rates.values()), (-1, size)), members(size)
+    shares = (by_type[:, low] + by_type[:, high]) / 2
+    return (*rates, None), np.vstack([shares, np.maximum(1 - shares.sum(axis=0), _LEAST_PLAIN)])
+
+
+def fewest_impossible(facts: Sequence[T], is_possible: Callable[[Sequence[T]], bool]) -> list[T]:
+    """Of facts that cannot all be true, return some that cannot, of which none can be spared."""
+    needed: list[T] = []
+    while facts and (not needed or is_possible(needed)):
+        # The latest facts are added until they are impossible, and the last one added is needed.
+        spared = bisect_left(
+            range(len(facts)), True, key=lambda n: is_possible([*needed, *facts[n:]])
+        )
+        first = max(spared - 1, 0)
+        needed, facts = [*needed, facts[first]], facts[first + 1 :]
+    return needed
+
+
+def contradiction(hits: Sequence[Hit], abilities: Sequence[str], allowed: Mask) -> str:
+    held = f" with {' or '.join(abilities)}" if abilities else ""
+    subject = f"No typing{held} gives" if allowed.sum() > 1 else f"Its typing{held} cannot give"
+    if 1 < allowed.sum() < len(allowed):
+        subject = f"No typing that its family leaves open{held} gives"
+    return (
+        f"{subject} {'' if len(hits) == 1 else 'all of '}{', '.join(map(str, hits))}. "
+        "Check the hits. An item or a change of type during the battle could also explain it."
+    )
+
+
+@lru_cache(maxsize=16)
 def _outcomes(
     game: Game,
     attacks: tuple[Move, ...],
@@ -186,9 +211,11 @@ def _outcomes(
     abilities: Abilities,
     situation: Situation,
 ) -> tuple[Floats, Floats]:
-    """Which of g groups each ability acts like (g, a), and by typing and group (t, g, 5 attacks)
-    each attack's multiplier and then a 0 or 1 for each result."""
-    acting = [_unless_inert(game, attacks, ability, situation) for ability in abilities]
+    """Sort the abilities into g groups that act alike, and return their members (g, a).
+
+    The second array (t, g, 5 attacks) has each attack's multiplier, and a 0 or 1 for each result.
+    """
+    acting = [unless_inert(game, attacks, ability, situation) for ability in abilities]
     groups, outcomes = list(dict.fromkeys(acting)), []
     for ability in groups:
         done = damage(game, attacks, types, situation._replace(ability=ability))
@@ -197,14 +224,8 @@ def _outcomes(
     return np.eye(len(groups))[:, list(map(groups.index, acting))], np.stack(outcomes, axis=1)
 
 
-def _unless_inert(
-    game: Game, attacks: tuple[Move, ...], ability: str | None, situation: Situation
-) -> str | None:
-    return None if is_inert(game, attacks, situation._replace(ability=ability)) else ability
-
-
 def advise_on(typings: TypingChances, types: tuple[str, ...], rows: Dex) -> Advice:
-    """For whole rows, which have had no hits and list every ability that they may have."""
+    """Advise on whole rows, which have had no hits and list every ability that they may have."""
     return _adviser(rows.game, types).advise(typings, list(map(Opponent, rows["abilities"])))
 
 
@@ -215,6 +236,6 @@ def _adviser(game: Game, types: tuple[str, ...]) -> Adviser:
 
 
 def _entropy(probabilities: Floats) -> Floats:
-    """In bits, over the first axis."""
+    """Return the entropy in bits, over the first axis."""
     logs = np.log2(np.where(probabilities > 0, probabilities, 1))
     return np.asarray(-(probabilities * logs).sum(axis=0))

@@ -8,15 +8,18 @@ import numpy as np
 
 from pokeclass.answers.batch import Batch, Part, ranked
 from pokeclass.battles.advice import Advice
-from pokeclass.battles.attacks import RankedMove
-from pokeclass.battles.known import Known, exact_multipliers
+from pokeclass.battles.attacks import MyMoves, RankedMove
+from pokeclass.battles.damage import Situation, damage
+from pokeclass.battles.known import Known, exact_multipliers, exactly_ranked
 from pokeclass.core.arrays import Floats, Ints
-from pokeclass.game.rules import Game
+from pokeclass.game.rules import Game, Move
 from pokeclass.reporting import note
 from pokeclass.results import Block
 
 # An attack deserves a warning if it has this chance of doing nothing.
 _RISKY = 0.1
+# Below this, what a probe would tell is lost in rounding.
+_FEWEST_BITS = 1e-6
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,31 @@ class Choices(Part):
         if self.my_moves and any(self.my_moves):
             columns["best_move"] = [moves[0].move if moves else None for moves in self.my_moves]
         return columns
+
+
+def best_probe(advice: Advice, row: int, attacks: Sequence[Move], start: int) -> Probe | None:
+    """Choose among the attacks from `start` on. If that is not 0, they are the player's moves."""
+    bits, multipliers = advice.bits[row, start:], advice.multiplier[row, start:]
+    if bits.max(initial=0) < _FEWEST_BITS:
+        return None
+    # Of probes that tell as much, the one that also hurts more is best.
+    best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
+    attack = attacks[start + best]
+    return Probe(attack.type, attack.name if start else None, float(bits[best]))
+
+
+def ranked_moves(
+    game: Game, mine: MyMoves, advice: Advice, row: int, exact: Known | None, situation: Situation
+) -> list[RankedMove]:
+    """The advice must end with the player's attacks. A known opponent ranks them exactly."""
+    if exact:
+        return exactly_ranked(game, mine, exact)
+    start = advice.multiplier.shape[1] - len(mine.attacks)
+    return mine.ranked(
+        damage(game, mine.attacks, ("",), situation).types,
+        advice.multiplier[row, start:].tolist(),
+        advice.no_effect[row, start:].tolist(),
+    )
 
 
 def note_no_chart() -> None:

@@ -1,4 +1,4 @@
-"""Attacks as a player names them, and hits: what the game said of one."""
+"""This module reads attacks as a player names them, and hits: what the game said of an attack."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.battles.damage import RESULTS, Abilities, Situation, damage
+from pokeclass.battles.damage import RESULTS, Abilities, Situation, damage, unless_inert
 from pokeclass.core.arrays import Mask
 from pokeclass.game.rules import LATEST, Game, Move
-from pokeclass.game.sources.official import find_in, lacks, unknown_in
+from pokeclass.game.sources.official import find_in, lacks, official, unknown_in
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.names import Names, key, split_names, suggestion
 from pokeclass.reporting import note
+
+# A move of its user's own type is so much stronger.
+_OWN_TYPE_BONUS = 1.5
 
 
 @dataclass(frozen=True)
@@ -29,22 +32,44 @@ class RankedMove:
 
 
 def split_moves(names: Names) -> list[str]:
-    """The commas of 10,000,000 Volt Thunderbolt part nothing."""
+    """Split a list of moves, but not at the commas of 10,000,000 Volt Thunderbolt."""
     groups = [names] if isinstance(names, str) else names
     return split_names(re.sub(r"(?<=\d),(?=000)", "", group) for group in groups)
 
 
 def parse_move(text: str, game: Game, others: Iterable[str] = ()) -> Move:
     """`others` are further names worth suggesting."""
-    if move := game.find_move(text):
+    if (move := game.find_move(text)) and not is_look_alike(text, game):
         return move
+    if move:
+        raise PokeclassError(f"{game.name} has no move {quote(text)}.")
     if lacks(game, "type", last := text.rpartition(" ")[2]) and not lacks(game, "move", text):
         raise unknown_in(game, "type", last, ())
     raise unknown_in(game, "move", text, [*game.moves, *others])
 
 
+def is_look_alike(text: str, game: Game) -> bool:
+    """Older games lack Struggle Bug, but would read it as Struggle of the Bug type."""
+    move = game.find_move(text)
+    if move is None or game.is_latest or key(move.name) == key(text):
+        return False
+    real = official().find_move(text)
+    is_stretched = "given type" in move.traits or text.rstrip()[-1:].isdigit()
+    return bool(real and is_stretched and key(real.name) == key(text))
+
+
+def parse_seen_move(text: str, game: Game) -> Move:
+    """Refuse an ability or an item, even Flash Fire, which passes for Flash of the Fire type."""
+    move = game.find_move(text)
+    if move is None or "given type" in move.traits:
+        for kind in ("ability", "item"):
+            if name := find_in(game, kind, text) or find_in(official(), kind, text):
+                raise PokeclassError(f"{name} is an {kind}, not a move. Say: {kind} {name}")
+    return parse_move(text, game)
+
+
 def parse_name(kind: str, text: str, game: Game) -> str:
-    """An ability, an item or a type, as the game spells it."""
+    """Return an ability, an item or a type as the game spells it."""
     if isinstance(found := find_in(game, kind, text), str):
         return found
     known = {"ability": game.abilities, "item": game.items, "type": game.types}
@@ -52,7 +77,7 @@ def parse_name(kind: str, text: str, game: Game) -> str:
 
 
 def parse_tera(text: str, game: Game) -> tuple[str, ...]:
-    """What it then takes damage as. Stellar leaves it its own types."""
+    """Return the type that a Pokémon then takes damage as. Stellar leaves it its own types."""
     if 0 < game.generation < LATEST:
         raise PokeclassError(f"Nothing terastallises in {game.name}, so it has no Tera type.")
     is_stellar = key(text) == "stellar" and not game.find_type(text)
@@ -74,6 +99,7 @@ def note_unmodelled(game: Game, attacks: Iterable[Move], situation: Situation) -
 class MyMoves(NamedTuple):
     attacks: tuple[Move, ...]
     untyped: tuple[Move, ...]
+    own_types: tuple[str, ...] = ()  # of their user, if that is known
 
     @classmethod
     def named(cls, names: Names, game: Game) -> "MyMoves | None":
@@ -94,15 +120,19 @@ class MyMoves(NamedTuple):
     def ranked(
         self, types: Iterable[str], multipliers: Iterable[float], no_effect: Iterable[float]
     ) -> list[RankedMove]:
-        """Best first, given these for each of `attacks`."""
+        """Rank the moves by expected power. Each argument has a value for each of `attacks`."""
         ranked = [
-            RankedMove(m.name, kind or "Typeless", times, m.usual_power * m.strikes * times, fails)
+            RankedMove(m.name, kind or "Typeless", times, self._power(m, kind) * times, fails)
             for m, kind, times, fails in zip(
                 self.attacks, types, multipliers, no_effect, strict=True
             )
         ]
         ranked.sort(key=lambda move: -(move.expected_power or 0))
         return ranked + [RankedMove(move.name, None, None, None, None) for move in self.untyped]
+
+    def _power(self, move: Move, its_type: str) -> float:
+        has_bonus = its_type in self.own_types and "set damage" not in move.traits
+        return move.usual_power * move.strikes * (_OWN_TYPE_BONUS if has_bonus else 1)
 
 
 def _type_varies(move: Move) -> str:
@@ -128,16 +158,27 @@ class Hit(NamedTuple):
         result = self.result if isinstance(self.result, str) else f"{self.result:g}"
         return f"{self.attack.spelling}={result}"
 
+    def against(self, typing: tuple[str, ...]) -> "Hit":
+        """Return the hit as it lands on this typing, unless a Tera type took it."""
+        return self._replace(situation=self.situation.against(typing))
+
 
 def explaining(
     game: Game, types: tuple[str, ...], abilities: Abilities, hits: Sequence[Hit]
 ) -> Mask:
-    """(abilities, t): where all these hits would come about."""
-    exact = {hit for hit in hits if not isinstance(hit.result, str)}
-    # An ability can give an attack two readings, but a player keeps to one.
-    is_steady = len({(hit.attack, hit.situation) for hit in exact}) == len(exact)
+    """Return where all of these hits would come about, as (abilities, t)."""
     fits = (_fits(game, types, abilities, hit) for hit in hits)
-    return reduce(np.logical_and, fits, np.array(is_steady))
+    return reduce(np.logical_and, fits, np.array(is_steady(hits)))
+
+
+def is_steady(hits: Sequence[Hit], earlier: Sequence[Hit] = ()) -> bool:
+    """An ability can give an attack two exact multipliers, but a player keeps to one reading."""
+    exact = {(h.attack, h.situation): h.result for h in hits if not isinstance(h.result, str)}
+    return not exact or all(
+        isinstance(hit.result, str)
+        or exact.get((hit.attack, hit.situation), hit.result) == hit.result
+        for hit in (*hits, *earlier)
+    )
 
 
 @lru_cache(maxsize=512)
@@ -150,11 +191,13 @@ def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) ->
         # A player may work a multiplier out with an ability such as Thick Fat, or without.
         return np.asarray((done.announced == hit.result) | (done.dealt == hit.result))
 
-    return np.hstack(list(map(fits, abilities))).T
+    acting = [unless_inert(game, (hit.attack,), ability, hit.situation) for ability in abilities]
+    found = {ability: fits(ability) for ability in dict.fromkeys(acting)}
+    return np.hstack([found[ability] for ability in acting]).T
 
 
 def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
-    """Hits written fire=super|water=0.5."""
+    """Read hits that are written as fire=super|water=0.5."""
     parts = map(str.strip, re.split(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=)", text))
     return tuple(dict.fromkeys(_parse_hit(part, game, situation) for part in parts if part))
 

@@ -1,4 +1,4 @@
-"""What an attack does to a typing: the chart, and then the game's table of effects."""
+"""An attack's damage to a typing comes from the chart, and then from the table of effects."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,37 +11,41 @@ from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.game.rules import MULTIPLYING, Effect, Game, Move
 from pokeclass.typings.chances import members
 
-# What the game says after a hit.
+# The game says one of these after a hit.
 RESULTS = ("none", "resisted", "normal", "super")
 NONE, RESISTED, SUPER = map(RESULTS.index, ("none", "resisted", "super"))
-# What effects do to an attack before it lands, in their order.
+# Effects change an attack in these ways before it lands, and in this order.
 _CHANGES = ("retypes", "gains", "loses")
-# The conditions that go by the multiplier so far, and not by the attack.
+# These conditions go by the multiplier so far, and not by the attack.
 _BY_MULTIPLIER = {
     "super effective": lambda times: times > 1,
     "resisted": lambda times: (times > 0) & (times < 1),
     "immune": lambda times: times == 0,
 }
 
-# With None for one that has no effect.
+# None stands for an ability that has no effect.
 Abilities = tuple[str | None, ...]
 
 
 class Situation(NamedTuple):
-    """All that bends an attack, beside the move itself."""
+    """A situation holds all that bends an attack, beside the move itself."""
 
     ability: str | None = None
     item: str | None = None
     my_ability: str | None = None
-    # What the defender takes damage as, whatever its typing: a known one, or a Tera type.
+    # The defender takes damage as these, whatever its typing: a known one, or a Tera type.
     types: tuple[str, ...] = ()
+
+    def against(self, typing: tuple[str, ...]) -> "Situation":
+        """Give the defender this typing, unless it has a Tera type."""
+        return self._replace(types=self.types or typing)
 
 
 PLAIN_SITUATION = Situation()
 
 
 class Damage(NamedTuple):
-    """Arrays (t, attacks), and then what holds for every typing."""
+    """The arrays are (t, attacks). The lists hold for every typing."""
 
     announced: Floats  # the multiplier that the game's message goes by
     dealt: Floats  # which also counts the effects that only weaken or strengthen an attack
@@ -51,13 +55,13 @@ class Damage(NamedTuple):
 
     @property
     def results(self) -> Ints:
-        """Places in RESULTS."""
+        """Return the place in RESULTS of what the game would say."""
         return np.asarray((self.announced > 0) * 1 + (self.announced >= 1) + (self.announced > 1))
 
 
 @lru_cache(maxsize=4096)
 def with_effects(game: Game, names: tuple[str, ...]) -> Abilities:
-    """The abilities by their own names, with None for each that has no effect on a matchup."""
+    """Spell the abilities as the game does, with None for each that affects no matchup."""
     found = map(game.find_ability, names)
     kept = tuple(name if game.effects_of("defender", name) else None for name in found)
     return kept if any(kept) else kept[:1]
@@ -67,18 +71,18 @@ def with_effects(game: Game, names: tuple[str, ...]) -> Abilities:
 def damage(
     game: Game, attacks: tuple[Move, ...], types: tuple[str, ...], situation: Situation
 ) -> Damage:
-    """Against every typing of these types. A type outside the chart takes normal damage."""
+    """Return the damage to every typing of these types. A type off the chart counts as 1."""
     defenders = tuple(game.find_type(name) or "" for name in situation.types or types)
     low, high = members(len(types))
-    # Each typing's types (2 or more, t). A single type is paired with a last row of ones.
+    # `parts` (2 or more, t) lists each typing's types. A single type gets a last row of ones.
     parts = np.array([low, np.where(low == high, len(types), high)])
     if situation.types:
         parts = np.arange(len(defenders))[:, None].repeat(len(low), axis=1)
-    shots = _shots(game, attacks, situation._replace(types=()))
+    resolved = _resolve_attacks(game, attacks, situation._replace(types=()))
 
     def acting(does: str, so_far: Floats | None = None) -> Iterator[tuple[Effect, Mask]]:
-        """With where each applies: by type or, given the multipliers so far, by typing."""
-        for effect, applies in shots.rules.get(does, {}).items():
+        """Yield each effect with the types that it meets or, given `so_far`, the typings."""
+        for effect, applies in resolved.rules.get(does, {}).items():
             has = np.array([effect.defender in ("", name) for name in defenders] + [False])
             where = (has if so_far is None else has[parts].any(axis=0))[:, None] & applies
             for word, wanted in _conditions(effect.attack):
@@ -86,15 +90,17 @@ def damage(
                     where &= _BY_MULTIPLIER[word](so_far) == wanted
             yield effect, where
 
-    by_type = _charted(game, shots.charted_as, defenders).copy()
+    by_type = _chart_columns(game, resolved.charted_as, defenders).copy()
     for effect, where in acting("charts"):
         by_type[where] = float(effect.value)
     for _, where in acting("lifts"):
         by_type[where & (by_type == 0)] = 1.0
     for effect, where in acting("adds"):
-        by_type *= np.where(where, _charted(game, (effect.value,), defenders), 1.0)
+        by_type *= np.where(where, _chart_columns(game, (effect.value,), defenders), 1.0)
     announced = by_type[parts].prod(axis=0)
-    is_muddled = (announced == 1) & (by_type[parts] != 1).any(axis=0) & ("muddles" in shots.rules)
+    is_muddled = (
+        (announced == 1) & (by_type[parts] != 1).any(axis=0) & ("muddles" in resolved.rules)
+    )
     for effect, where in acting("totals", announced):
         announced[where] = float(effect.value)
     for effect, where in acting("announces", announced):
@@ -102,16 +108,26 @@ def damage(
     dealt = announced.copy()
     for effect, where in acting("scales", announced):
         dealt[where] *= float(effect.value)
-    announced = np.where(shots.is_set, announced > 0, announced)
-    dealt = np.where(shots.is_set, announced, dealt)
-    unmodelled = list(shots.rules.get("unmodelled", ()))
-    return Damage(announced, dealt, is_muddled & ~shots.is_set, shots.types, unmodelled)
+    announced = np.where(resolved.is_set, announced > 0, announced)
+    dealt = np.where(resolved.is_set, announced, dealt)
+    unmodelled = list(resolved.rules.get("unmodelled", ()))
+    return Damage(announced, dealt, is_muddled & ~resolved.is_set, resolved.types, unmodelled)
+
+
+def unless_inert(
+    game: Game, attacks: tuple[Move, ...], ability: str | None, situation: Situation
+) -> str | None:
+    """Return the ability, or None if it changes nothing for these attacks."""
+    return (
+        None if is_inert(game, attacks, situation._replace(ability=ability, types=())) else ability
+    )
 
 
 @lru_cache(maxsize=4096)
 def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> bool:
-    """Whether the situation's ability changes nothing for these attacks."""
-    own, plain = (_shots(game, attacks, s) for s in (situation, situation._replace(ability=None)))
+    own, plain = (
+        _resolve_attacks(game, attacks, s) for s in (situation, situation._replace(ability=None))
+    )
     if own is plain:
         return True
     acting = [
@@ -125,8 +141,8 @@ def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> boo
     return own.types == plain.types and acting[0] == acting[1]
 
 
-class _Shots(NamedTuple):
-    """The attacks as they arrive, once the effects have changed them."""
+class _Resolved(NamedTuple):
+    """These are the attacks as they arrive, once the effects have changed them."""
 
     types: list[str]
     charted_as: tuple[str, ...]  # their rows of the chart. Most status moves have none.
@@ -135,41 +151,43 @@ class _Shots(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _shots(game: Game, attacks: tuple[Move, ...], situation: Situation) -> _Shots:
-    standing = _standing(game, situation)
+def _resolve_attacks(game: Game, attacks: tuple[Move, ...], situation: Situation) -> _Resolved:
+    active = _active_effects(game, situation)
     # Most effects wait for a word that none of these attacks has or can gain.
-    possible = _possible_words(game, attacks).union(effect.value for effect in standing)
-    return _shots_under(game, attacks, tuple(e for e in standing if _needs(e.attack) <= possible))
+    possible = _possible_words(game, attacks).union(effect.value for effect in active)
+    return _resolve_under(
+        game, attacks, tuple(e for e in active if _needed_words(e.attack) <= possible)
+    )
 
 
 @lru_cache(maxsize=256)
 def _possible_words(game: Game, attacks: tuple[Move, ...]) -> frozenset[str]:
     given = (effect.value for attack in attacks for effect in game.effects_of("move", attack.name))
-    return frozenset(chain(given, _BY_MULTIPLIER, *map(_words, attacks)))
+    return frozenset(chain(given, _BY_MULTIPLIER, *map(_words_of, attacks)))
 
 
 @lru_cache(maxsize=1024)
-def _shots_under(game: Game, attacks: tuple[Move, ...], standing: tuple[Effect, ...]) -> _Shots:
+def _resolve_under(game: Game, attacks: tuple[Move, ...], active: tuple[Effect, ...]) -> _Resolved:
     types, charted_as, is_set = [], [], []
     rules: dict[str, dict[Effect, Mask]] = {}
     for place, attack in enumerate(attacks):
         own = tuple(game.effects_of("move", attack.name))
-        its_type, words, effects = _arriving(attack, standing + own)
+        its_type, words, effects = _apply_changes(attack, active + own)
         types.append(its_type)
         charted_as.append(its_type if attack.is_attack or "heeds immunity" in words else "")
         is_set.append(not attack.is_attack or "set damage" in words)
         for effect in effects:
             met = rules.setdefault(effect.does, {})
             met.setdefault(effect, np.zeros(len(attacks), dtype=bool))[place] = True
-    return _Shots(types, tuple(charted_as), np.array(is_set, dtype=bool), rules)
+    return _Resolved(types, tuple(charted_as), np.array(is_set, dtype=bool), rules)
 
 
-def _words(attack: Move) -> set[str]:
+def _words_of(attack: Move) -> set[str]:
     return {attack.type, attack.category, *attack.traits.split("|")}
 
 
-def _standing(game: Game, situation: Situation) -> tuple[Effect, ...]:
-    """The game's own effects, and those of the abilities and the item that nothing silences."""
+def _active_effects(game: Game, situation: Situation) -> tuple[Effect, ...]:
+    """Return the game's own effects, and those of the abilities and the item, unless silenced."""
     ability, item, my_ability, _ = situation
     holders = {"game": "", "attacker": my_ability, "defender": ability, "item": item}
     effects = [effect for role in holders for effect in game.effects_of(role, holders[role])]
@@ -178,9 +196,9 @@ def _standing(game: Game, situation: Situation) -> tuple[Effect, ...]:
     return tuple(effect for effect in effects if effect.role not in silenced)
 
 
-def _arriving(attack: Move, effects: Sequence[Effect]) -> tuple[str, set[str], list[Effect]]:
-    """Its type and words after the effects that change them, and the effects that it then meets."""
-    its_type, words = attack.type, _words(attack)
+def _apply_changes(attack: Move, effects: Sequence[Effect]) -> tuple[str, set[str], list[Effect]]:
+    """Return an attack's type and words after all changes, and the effects that it meets."""
+    its_type, words = attack.type, _words_of(attack)
 
     def meets(effect: Effect) -> bool:
         for word, wanted in _conditions(effect.attack):
@@ -199,18 +217,18 @@ def _arriving(attack: Move, effects: Sequence[Effect]) -> tuple[str, set[str], l
 
 @lru_cache(maxsize=1024)
 def _conditions(text: str) -> list[tuple[str, bool]]:
-    """Each word, and whether it must hold or must not."""
+    """Return each word of a condition, and whether it must hold or must not."""
     parts = filter(None, text.split(" & "))
     return [(part.removeprefix("not "), not part.startswith("not ")) for part in parts]
 
 
 @lru_cache(maxsize=1024)
-def _needs(text: str) -> frozenset[str]:
+def _needed_words(text: str) -> frozenset[str]:
     return frozenset(word for word, wanted in _conditions(text) if wanted)
 
 
 @lru_cache(maxsize=1024)
-def _charted(game: Game, attacking: tuple[str, ...], defenders: tuple[str, ...]) -> Floats:
-    """(defenders + 1, attacks), with a last row of ones."""
+def _chart_columns(game: Game, attacking: tuple[str, ...], defenders: tuple[str, ...]) -> Floats:
+    """Return the chart as (defenders + 1, attacks), with a last row of ones."""
     rows = [game.chart.get(name, {}) for name in attacking]
     return np.array([[row.get(name, 1.0) for row in rows] for name in (*defenders, "")])

@@ -1,4 +1,4 @@
-"""Exact multipliers against a Pokémon whose typing is known."""
+"""Against a Pokémon whose typing is known, multipliers are exact."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -16,14 +16,14 @@ from pokeclass.typings.chances import typing_numbers
 
 
 class Known(NamedTuple):
-    """An opponent's possible abilities, and all else about it, with its types."""
+    """An opponent has one of these abilities. Its situation includes its types."""
 
     abilities: Abilities
     situation: Situation
 
 
 def known_rows(rows: Dex, situation: Situation) -> list[Known | None]:
-    """None for a row with no typing. Rows that are alike share one value."""
+    """Return each row as an opponent, or None for a row with no typing."""
     facts = zip(rows.whole_typings(), rows["abilities"], rows["item"], strict=True)
     return list(starmap(partial(_known, rows.game, situation), facts))
 
@@ -39,23 +39,24 @@ def _known(
 
 
 def with_proven_abilities(rows: Dex, hits_by_row: Sequence[Sequence[Hit]]) -> Dex:
-    """Of a row with a known typing, only the abilities that explain its hits are left."""
+    """Leave each row of known typing only the abilities that explain its hits."""
     if not any(hits_by_row):
         return rows
     game, column = rows.game, rows["abilities"].copy()
     for row, (typing, hits) in enumerate(zip(rows.whole_typings(), hits_by_row, strict=True)):
         if typing and hits and len(held := column[row]) > 1:
-            landed = [
-                h._replace(situation=h.situation._replace(types=h.situation.types or typing))
-                for h in hits
-            ]
+            landed = [hit.against(typing) for hit in hits]
             fits = explaining(game, ("",), tuple(map(game.find_ability, held)), landed)[:, 0]
             column[row] = tuple(compress(held, fits)) or held
     return rows.with_columns(abilities=column)
 
 
+def exact_dealt(game: Game, known: Known, attacks: tuple[Move, ...]) -> list[float]:
+    return _exact(game, known, attacks)[0]
+
+
 def exact_multipliers(game: Game, known: Known) -> list[float]:
-    return _exact(game, known, game.type_attacks)[0]
+    return exact_dealt(game, known, game.type_attacks)
 
 
 def exact_matchups(game: Game, known: Known) -> dict[str, float]:
@@ -63,13 +64,13 @@ def exact_matchups(game: Game, known: Known) -> dict[str, float]:
 
 
 def exactly_ranked(game: Game, mine: MyMoves, known: Known) -> list[RankedMove]:
-    multipliers, _ = _exact(game, known, mine.attacks)
+    multipliers = exact_dealt(game, known, mine.attacks)
     types = damage(game, mine.attacks, ("",), known.situation).types
     return mine.ranked(types, multipliers, [float(times == 0) for times in multipliers])
 
 
 def note_limits(rows: Dex, attacks: tuple[Move, ...], situation: Situation) -> None:
-    """What the exact matchups of the rows with a known typing leave out."""
+    """Say what the exact matchups of the rows with a known typing leave out."""
     game, known = rows.game, known_rows(rows, situation)
     if not (distinct := set(filter(None, known))):
         return
@@ -94,7 +95,7 @@ def note_unknown_items(rows: Dex) -> None:
 
 @lru_cache(maxsize=8192)
 def _exact(game: Game, known: Known, attacks: tuple[Move, ...]) -> tuple[list[float], list[str]]:
-    """The multipliers with the effects that all the abilities share, and those that have more."""
+    """Return the multipliers that all the abilities share, and the abilities that differ."""
     abilities = known.abilities or (None,)
     plain, *each = (
         _dealt(game, attacks, known.situation._replace(ability=ability))

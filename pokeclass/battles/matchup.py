@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pokeclass.api.arguments import Data, Table, is_frame, public, with_files
+from pokeclass.arguments import Data, RowKeywords, is_frame, public
 from pokeclass.battles.attacks import (
     MyMoves,
     RankedMove,
@@ -25,6 +25,7 @@ from pokeclass.battles.known import (
     note_limits,
     note_unknown_items,
 )
+from pokeclass.game.arguments import with_files
 from pokeclass.game.dex import Dex, as_column
 from pokeclass.game.loading import load
 from pokeclass.game.lookup import in_battle_forms, look_up
@@ -55,7 +56,7 @@ class Matchup:
 
 
 class Matchups(Result, list[Matchup]):
-    """A list, with `notes`."""
+    """This is a list that also has `notes`."""
 
     def __init__(self, matchups: Iterable[Matchup] = ()) -> None:
         super().__init__(matchups)
@@ -87,9 +88,9 @@ def matchup(
     my_ability: str | None = None,
     tera: str | None = None,
     file: "Data | None" = None,
-    **table: Unpack[Table],
+    **table: Unpack[RowKeywords],
 ) -> Matchups:
-    """Exact multipliers against names, numbers or typings. With none, the type chart."""
+    """Give exact multipliers against names, numbers or typings, or else the type chart."""
     source, files = with_files(table, DexSource("national"), *filter(is_frame, pokemon), file)
     game, queries = source.game, [query for query in pokemon if not is_frame(query)]
     mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
@@ -129,7 +130,7 @@ def _matchups(
 
 
 def _opponents(queries: Sequence[str], source: DexSource, files: Sequence[DexSource]) -> list[Dex]:
-    """In the order given. With nothing given, each single type."""
+    """Return the opponents in the order given, or each single type if none is given."""
     game, parts = source.game, []
     if not (queries or files):
         return [_of_typings(list(game.types), source)]
@@ -197,7 +198,7 @@ def _of_file(file: DexSource, source: DexSource) -> Dex:
 
 
 def _as_in_battle(rows: Dex, given: Sequence[str], item: str | None) -> Dex:
-    """With the ability and the item that were given, and the forms that those make."""
+    """Apply the ability and the item that were given, and the forms that those make."""
     if len(given) > 1:
         raise PokeclassError(f"A Pokémon has one ability at a time. Give {option('ability')} once.")
     own = rows["abilities"]

@@ -1,59 +1,139 @@
-"""The text file that keeps a battle's lines."""
+"""A text file keeps a battle's lines. It is a player's only record, so it only ever grows."""
 
+import codecs
 import os
+import re
+import sys
+import weakref
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pokeclass.messages import PokeclassError
+from pokeclass.messages import PokeclassError, option, quote, wrong_value
+from pokeclass.table.reading.text import as_text
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _MOST_BYTES = 10_000_000
+# PowerShell makes an empty file of a byte-order mark alone.
+_EMPTY_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def encoding_of(content: bytes, given: str | None) -> str | None:
+    """Return the codec that reads these bytes and can write more, or None if they are no text."""
+    if content.isascii() and b"\0" not in content:
+        return "utf-8"
+    if content in _EMPTY_UTF16:
+        return _EMPTY_UTF16[content]
+    found = text.encoding if (text := as_text(content)) else None
+    is_utf8 = found and codecs.lookup(found).name.startswith("utf-8") and b"\0" not in content
+    # The encoding that was given may be meant for the game's files, and pokeclass writes UTF-8.
+    if given and not is_utf8:
+        found = given
+    try:
+        name = codecs.lookup(found).name if found else None
+    except LookupError as error:
+        raise wrong_value("encoding", quote(found or ""), "one such as utf-8 or cp1252") from error
+    # A codec that starts with a byte-order mark would put one before every added line.
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-be" if content.startswith("\ufeff".encode(f"{name}-be")) else f"{name}-le"
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
 class Notebook:
-    """Each line is added by one write, so that a kill cannot leave half of one."""
+    """One process has the file at a time, and each line is stored whole or not at all."""
 
     def __init__(self, path: str) -> None:
-        self.path, self._content = path, b""
+        self.path, self._encoding, self._is_mid_line = path, "utf-8", False
         try:
-            if os.path.lexists(path):
-                if not Path(path).is_file() or Path(path).stat().st_size > _MOST_BYTES:
-                    raise self.refusal("it is no small file")
-                self._content = Path(path).read_bytes()
+            if os.path.lexists(path) and (
+                not Path(path).is_file() or Path(path).stat().st_size > _MOST_BYTES
+            ):
+                raise self.refusal("it is no small file.")
+            self.close = weakref.finalize(self, _unlock, _lock(path))
+            self._content = Path(path).read_bytes() if os.path.lexists(path) else b""
         except (OSError, ValueError) as error:
-            raise PokeclassError(
-                f"Cannot read {path}: {getattr(error, 'strerror', error)}."
-            ) from error
+            raise PokeclassError(f"Cannot open {path}: {_cause(error)}.") from error
+        self._size = len(self._content)
 
-    @property
-    def is_cut_short(self) -> bool:
-        return self._content[-1:] not in (b"", b"\n", b"\r")
-
-    def lines(self) -> list[str]:
-        # What is not UTF-8 becomes no word of the battle, and is refused with its line.
-        return [line.decode("utf-8-sig", "replace") for line in self._content.splitlines()]
+    def read(self, encoding: str | None, errors: str = "strict") -> list[str]:
+        """Return the lines that the file had when it was opened."""
+        if (found := encoding_of(self._content, encoding)) is None:
+            raise self.refusal(f"it is not text. If it is, give {option('encoding')}.")
+        try:
+            lines = re.split("\r\n?|\n", self._content.decode(found, errors))
+        except (ValueError, LookupError) as error:
+            raise self.refusal(f"it is not {found} text. Give its {option('encoding')}.") from error
+        self._encoding, self._is_mid_line = found, lines[-1] not in ("", "\ufeff")
+        return [line.removeprefix("\ufeff") for line in lines]
 
     def refusal(self, cause: str) -> PokeclassError:
         return PokeclassError(
             f"{self.path} is not the notes of this battle, so it is left as it is: {cause}"
         )
 
-    def begin(self, drops_last: bool) -> None:
-        """A last line that was cut short and makes no sense is kept as a comment."""
-        if drops_last:
-            last = self._content.splitlines()[-1]
-            self._write(b"# " + last + b"\n", len(self._content) - len(last))
-        else:
-            self._write(b"\n" if self.is_cut_short else b"")
-
-    def add(self, line: str) -> None:
-        self._write(f"{line}\n".encode(errors="replace"))
-
-    def _write(self, content: bytes, place: int | None = None) -> None:
+    def add(self, *lines: str) -> None:
+        """Append all of the lines or none. With no lines, only make sure that the file is there."""
+        if not self.close.alive:
+            raise PokeclassError(f"{self.path} was closed. Open the battle again.")
+        text = "\n" * (self._is_mid_line and bool(lines)) + "".join(f"{line}\n" for line in lines)
         try:
-            with Path(self.path).open("ab" if place is None else "r+b", buffering=0) as file:
-                if place is not None:
-                    file.seek(place)
-                file.write(content)
-        except (OSError, ValueError) as error:
+            self._append(text.encode(self._encoding))
+        except UnicodeEncodeError as error:
             raise PokeclassError(
-                f"Cannot write {self.path}: {getattr(error, 'strerror', error)}."
+                f"{self.path} is in {self._encoding}, which cannot hold "
+                f"{quote(text[error.start : error.end])}. The line is not stored."
             ) from error
+        except OSError as error:
+            raise PokeclassError(
+                f"Cannot write {self.path}: {_cause(error)}. The line is not stored."
+            ) from error
+        self._is_mid_line &= not lines
+
+    def _append(self, content: bytes) -> None:
+        with Path(self.path).open("ab", buffering=0) as file:
+            if file.tell() != self._size:
+                raise PokeclassError(
+                    f"{self.path} has changed since this battle read it, so the line is not "
+                    "stored. Open the battle again."
+                )
+            try:
+                # A full disk first takes a part of the bytes, and only then reports an error.
+                written = 0
+                while written < len(content):
+                    written += file.write(content[written:])
+            except BaseException:
+                file.truncate(self._size)
+                raise
+        self._size += written
+
+
+def _cause(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
+
+
+def _lock(path: str) -> "BaseFileLock":
+    """The system holds this lock, so it ends with its process.
+
+    Battles of one process share it, since `fight = battle(path)` opens before it drops the old one.
+    """
+    from filelock import FileLock, Timeout
+
+    file = Path(path).resolve()
+    # The library would make a missing folder, and so hide a misspelt path.
+    file.parent.stat()
+    lock = FileLock(file.with_name(f".{file.name}.lock"), thread_local=False, is_singleton=True)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise PokeclassError(f"{path} is open in another battle. End that one first.") from None
+    return lock
+
+
+def _unlock(lock: "BaseFileLock") -> None:
+    # On Windows the library removes its own file.
+    if lock.lock_counter == 1 and sys.platform != "win32":
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+    lock.release()

@@ -1,8 +1,9 @@
-"""The scout: `dual`, trained on simulated sightings instead of whole rows."""
+"""The scout is `dual`, trained on simulated sightings instead of whole rows."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -39,14 +40,14 @@ SEEN_MOVES = Recipe(
     freedom=1.0,
     same_type_freedom=3.0,
 )
-# What all of its sightings together are worth.
+# All the sightings of one species are worth so many whole rows.
 WHOLE_ROWS_PER_SPECIES = 3.0
 # The temperature is the first, plus the second over the root of how many moves were seen. One move
 # says less than the fit thinks, and many say more.
 TEMPERATURE_WITH_ALL_MOVES, TEMPERATURE_OF_FEW_MOVES = 0.78, 0.49
 TEMPERATURE_WITH_NO_MOVES = 1.17
 _TOLERANCE = 1e-6
-# Spread evenly over all typings, so that hits can overturn whatever the rest suggests.
+# This share is spread evenly over all typings, so that hits can overturn any other evidence.
 _DOUBT = 0.01
 # A type's rate of an ability starts from this many rows at the overall rate.
 _PRIOR_ROWS = 5.0
@@ -54,11 +55,18 @@ _PRIOR_ROWS = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Scout:
-    model: TypingModel
+    """The model is fitted when it is first asked, since a known species has no use for it."""
+
+    types: tuple[str, ...]
+    make_model: Callable[[], TypingModel]
     knows_chart: bool
     ability_rates: dict[str, Floats]  # by type, of the abilities that bend an attack
     ranges: dict[str, tuple[float, float]]
     row_hashes: frozenset[str]
+
+    @cached_property
+    def model(self) -> TypingModel:
+        return self.make_model()
 
     @classmethod
     def of(cls, source: DexSource, shared: Columns = ()) -> "Scout":
@@ -67,16 +75,19 @@ class Scout:
         if not game.is_shipped or source != DexSource(game.dex, game=game):
             return cls.train(source, shared)
         shipped = shipped_scout()
-        types = np.isin(shipped.model.types, game.types)
+        types = np.isin(shipped.types, game.types)
         rates = {
             a: r[types]
             for a, r in shipped.ability_rates.items()
             if game.effects_of("defender", a) and a in game.abilities
         }
-        return (
-            shipped
-            if game.is_latest
-            else replace(shipped, model=shipped.model.within(game), ability_rates=rates)
+        if game.is_latest:
+            return shipped
+        return replace(
+            shipped,
+            types=tuple(name for name in shipped.types if name in game.types),
+            make_model=lambda: shipped.model.within(game),
+            ability_rates=rates,
         )
 
     @classmethod
@@ -90,11 +101,6 @@ class Scout:
 
     @classmethod
     def fit(cls, rows: Dex, types: list[str]) -> "Scout":
-        from random import Random
-
-        from pokeclass.battles.sightings import simulate
-        from pokeclass.typings.trainer import TypingTrainer
-
         names = tuple(name for name in OBSERVABLE if feature_named(name).is_known(rows).any())
         if not names:
             raise PokeclassError(
@@ -102,23 +108,9 @@ class Scout:
             )
         if knows_chart := rows.game.covers({t: int((rows["type1"] == t).sum()) for t in types}):
             types = types + [t for t in rows.game.types if t not in map(rows.game.find_type, types)]
-        sightings, origins = simulate(rows, Random(0))
-        features = [feature_named(name).learn(sightings) for name in names]
-        check_width(sum(len(feature.labels) for feature in features))
-        trainer = TypingTrainer(
-            sightings,
-            rows.fold_groups()[origins],
-            tuple(types),
-            features,
-            RECIPES | {"moves": SEEN_MOVES},
-            pair_l2=PAIR_L2,
-            repeats=max(len(sightings) / len(rows) / WHOLE_ROWS_PER_SPECIES, 1),
-            start=None if rows.game.is_latest else shipped_scout().model,
-        )
-        without_moves = tuple(name for name in names if name != "moves")
-        subsets = list(dict.fromkeys([names, without_moves or names]))
         return cls(
-            trainer.fit(KNOBS, subsets, ROUGH if trainer.start else _TOLERANCE),
+            tuple(types),
+            partial(_fit_model, rows, types, names),
             knows_chart,
             _ability_rates(rows, types),
             {n: (np.nanmin(rows[n]), np.nanmax(rows[n])) for n in names if n in MEASURES},
@@ -126,8 +118,8 @@ class Scout:
         )
 
     def typings(self, seen: Dex) -> TypingChances:
-        """Before any hit is counted."""
-        size = len(self.model.types)
+        """Return the belief about each row before any hit is counted."""
+        size = len(self.types)
         ordered = np.empty((len(seen), size, size))
         moves = np.array([sum(map(bool, map(seen.game.find_move, m))) for m in seen["moves"]])
         has_moves = (moves > 0) & ("moves" in self.model.features)
@@ -154,16 +146,42 @@ class Scout:
         }
 
 
+def _fit_model(rows: Dex, types: list[str], names: tuple[str, ...]) -> TypingModel:
+    from random import Random
+
+    from pokeclass.battles.sightings import simulate
+    from pokeclass.typings.trainer import TypingTrainer
+
+    sightings, origins = simulate(rows, Random(0))
+    features = [feature_named(name).learn(sightings) for name in names]
+    check_width(sum(len(feature.labels) for feature in features))
+    trainer = TypingTrainer(
+        sightings,
+        rows.fold_groups()[origins],
+        tuple(types),
+        features,
+        RECIPES | {"moves": SEEN_MOVES},
+        pair_l2=PAIR_L2,
+        repeats=max(len(sightings) / len(rows) / WHOLE_ROWS_PER_SPECIES, 1),
+        start=None if rows.game.is_latest else shipped_scout().model,
+    )
+    without_moves = tuple(name for name in names if name != "moves")
+    subsets = list(dict.fromkeys([names, without_moves or names]))
+    return trainer.fit(KNOBS, subsets, ROUGH if trainer.start else _TOLERANCE)
+
+
 @cache
 def shipped_scout() -> Scout:
-    """Trained on all of `national` by `make data`."""
+    """Return the scout that `make data` trained on all of `national`."""
     document = json.loads(data_file(SHIPPED_FILE).read_bytes())
     model = from_typing_document(document["model"], document["temperature"], {}, official().types)
     rates = {
         a: unpacked(document["ability_rates"], a, (len(model.types),))
         for a in document["ability_rates"]
     }
-    return Scout(model, True, rates, document["ranges"], frozenset(document["marks"]))
+    return Scout(
+        model.types, lambda: model, True, rates, document["ranges"], frozenset(document["marks"])
+    )
 
 
 def _ability_rates(rows: Dex, types: list[str]) -> dict[str, Floats]:

@@ -1,48 +1,49 @@
-"""What the scout makes of the little that was seen, and of the hits so far."""
+"""The scout answers from the little that was seen, and from the hits so far."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-import numpy as np
-
 from pokeclass.answers.answers import FEW, Answers, note_extrapolation
 from pokeclass.answers.batch import Batch, Part
-from pokeclass.api.arguments import Data, SplitTable, Stats, public, with_files
-from pokeclass.battles.advice import Advice, Adviser, Opponent
-from pokeclass.battles.answers import Attacks, Choices, Probe, note_no_chart, warn_of_no_effect
+from pokeclass.arguments import Data, SplitKeywords, Stats, public
+from pokeclass.battles.advice import Adviser, Opponent
+from pokeclass.battles.answers import (
+    Attacks,
+    Choices,
+    best_probe,
+    note_no_chart,
+    ranked_moves,
+    warn_of_no_effect,
+)
 from pokeclass.battles.attacks import (
     MyMoves,
+    is_look_alike,
     note_unmodelled,
     parse_hits,
     parse_situation,
     split_moves,
 )
-from pokeclass.battles.damage import PLAIN_SITUATION, Situation, damage
+from pokeclass.battles.damage import PLAIN_SITUATION, Situation
 from pokeclass.battles.known import (
-    Known,
-    exactly_ranked,
     known_rows,
     note_limits,
     note_unknown_items,
     with_proven_abilities,
 )
 from pokeclass.battles.scout import OBSERVABLE, Scout
-from pokeclass.core.arrays import Floats
+from pokeclass.game.arguments import with_files
 from pokeclass.game.dex import Dex, as_column, respelled
 from pokeclass.game.loading import load, typed_measure, typed_stats
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.reading.cells import current_names
-from pokeclass.game.rules import Move
 from pokeclass.game.schema import DexSource
-from pokeclass.messages import PokeclassError, option
+from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import Names, split_names
 from pokeclass.reporting import note
 from pokeclass.typings.answers import LikeliestTypings
 from pokeclass.typings.chances import TypingChances
 
 _ROWS_PER_BLOCK = 1000
-# Below this, what a probe would tell is lost in rounding.
-_FEWEST_BITS = 1e-6
 
 
 @public()
@@ -60,14 +61,16 @@ def scout(
     item: str | None = None,
     my_ability: str | None = None,
     file: "Data | None" = None,
-    **table: Unpack[SplitTable],
+    **table: Unpack[SplitKeywords],
 ) -> Answers:
-    """Likely typings and the best attacks, from any mix of what was seen and a file of rows."""
+    """Give likely typings and the best attacks, from what was seen, a file of rows, or both."""
     source, files = with_files(table, DexSource("national"), file)
     game = source.game
     lists = {"abilities": ability, "color": color, "egg_groups": egg_groups}
     named = {name: split_names(names or ()) for name, names in lists.items()}
     named["moves"] = split_moves(moves or ())
+    look_alikes = tuple(name for name in named["moves"] if is_look_alike(name, game))
+    named["moves"] = [name for name in named["moves"] if name not in look_alikes]
     measures = {"height": height, "weight": weight}
     seen: dict[str, Any] = {
         **{name: items for name in named if (items := current_names(name, named[name], game))},
@@ -75,6 +78,8 @@ def scout(
         **({} if stats is None else typed_stats(stats)),
         **({"hits": hits} if hits else {}),
     }
+    if look_alikes:
+        seen["moves"] = (*seen.get("moves", ()), *look_alikes)
     mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
     if not (seen or mine or files or any(situation)):
         example = f"{option('moves', 'surf')} or {option('hits', {'fire': 'super'})}"
@@ -106,7 +111,7 @@ def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
 def scouted(
     scout: Scout, seen: Dex, mine: MyMoves | None, situation: Situation = PLAIN_SITUATION
 ) -> Answers:
-    seen, game = respelled(seen, scout.model.types), seen.game
+    seen, game = _without_look_alikes(respelled(seen, scout.types)), seen.game
     features = [clue.feature for clue in scout.model.clues]
     given = [name for name in OBSERVABLE if seen.has(name).any()]
     if unusable := [name for name in given if name not in (f.name for f in features)]:
@@ -129,7 +134,7 @@ def scouted(
     def predict(rows: Dex) -> Batch:
         typings, opponents = scout.typings(rows), _opponents(rows, situation)
         rows = with_proven_abilities(rows, [opponent.hits for opponent in opponents])
-        batch = advised(scout, rows, typings, opponents, mine, situation)
+        batch = _advised(scout, rows, typings, opponents, mine, situation)
         if len(seen) <= FEW:
             warn_of_no_effect(batch)
         return batch
@@ -137,6 +142,15 @@ def scouted(
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
     return Answers.of(blocks, predict)
+
+
+def _without_look_alikes(seen: Dex) -> Dex:
+    names = {name for moves in set(seen["moves"]) for name in moves}
+    if not (lacking := sorted(name for name in names if is_look_alike(name, seen.game))):
+        return seen
+    note(f"{seen.game.name} has no such move, so it is ignored: {some(list(map(quote, lacking)))}.")
+    kept = [tuple(name for name in moves if name not in lacking) for moves in seen["moves"]]
+    return seen.with_columns(moves=as_column("moves", kept))
 
 
 def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
@@ -155,7 +169,7 @@ def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
     return opponents
 
 
-def advised(
+def _advised(
     scout: Scout,
     seen: Dex,
     typings: TypingChances,
@@ -163,63 +177,36 @@ def advised(
     mine: MyMoves | None,
     situation: Situation,
 ) -> Batch:
-    """From the belief before any hit is counted."""
-    game, types = seen.game, scout.model.types
-    parts: tuple[Part, ...] = (Choices([None] * len(seen)),)
-    if scout.knows_chart:
-        attacks = game.type_attacks + (mine.attacks if mine else ())
-        adviser = Adviser(game, types, attacks, scout.ability_rates)
-        advice = adviser.advise(typings, opponents)
-        typings, known = advice.typings, known_rows(seen, situation)
-        parts = Attacks.of(advice, known, game), _choices(advice, adviser, mine, known, opponents)
-        for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
-            ability = game.find_ability(abilities[0]) if len(abilities) == 1 else None
-            used = (*attacks, *(hit.attack for hit in hits))
-            note_unmodelled(game, used, its._replace(ability=ability))
+    """`typings` is the belief before any hit is counted."""
+    if not scout.knows_chart:
+        return scout_batch(scout, seen, typings, (Choices([None] * len(seen)),))
+    game, known = seen.game, known_rows(seen, situation)
+    attacks = game.type_attacks + (mine.attacks if mine else ())
+    advice = Adviser(game, scout.types, attacks, scout.ability_rates).advise(typings, opponents)
+    for abilities, hits, its in dict.fromkeys(opponent[:3] for opponent in opponents):
+        ability = game.find_ability(abilities[0]) if len(abilities) == 1 else None
+        used = (*attacks, *(hit.attack for hit in hits))
+        note_unmodelled(game, used, its._replace(ability=ability))
+    rows, start = range(len(seen)), len(game.types) if mine else 0
+    choices = Choices(
+        [best_probe(advice, row, attacks, start) for row in rows],
+        [ranked_moves(game, mine, advice, r, known[r], opponents[r].situation) for r in rows]
+        if mine
+        else None,
+    )
+    return scout_batch(scout, seen, advice.typings, (Attacks.of(advice, known, game), choices))
+
+
+def scout_batch(scout: Scout, seen: Dex, typings: TypingChances, parts: Sequence[Part]) -> Batch:
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
-    in_training_set = [h in scout.row_hashes if h and typed else None for h, typed in hashes]
     return Batch(
         "scout",
-        game.name,
+        seen.game.name,
         seen.ids(),
         seen["name"].tolist(),
         seen.typings(),
-        in_training_set,
-        types,
+        [h in scout.row_hashes if h and is_typed else None for h, is_typed in hashes],
+        scout.types,
         typings.first,
-        parts=(LikeliestTypings.of(typings, types), *parts),
+        parts=(LikeliestTypings.of(typings, scout.types), *parts),
     )
-
-
-def _choices(
-    advice: Advice,
-    adviser: Adviser,
-    mine: MyMoves | None,
-    known: Sequence[Known | None],
-    opponents: Sequence[Opponent],
-) -> Choices:
-    """The next probe, and the player's moves in rank. A known typing ranks them exactly."""
-    game, probes, ranked = adviser.game, [], []
-    start = len(game.types) if mine else 0
-    attacks = adviser.attacks[start:]
-    for row, (exact, opponent) in enumerate(zip(known, opponents, strict=True)):
-        multipliers, bits = advice.multiplier[row, start:], advice.bits[row, start:]
-        probes.append(_probe(attacks, bits, multipliers, names_move=bool(mine)))
-        if mine and exact:
-            ranked.append(exactly_ranked(game, mine, exact))
-        elif mine:
-            types = damage(game, attacks, ("",), opponent.situation).types
-            ranked.append(
-                mine.ranked(types, multipliers.tolist(), advice.no_effect[row, start:].tolist())
-            )
-    return Choices(probes, ranked if mine else None)
-
-
-def _probe(
-    attacks: Sequence[Move], bits: Floats, multipliers: Floats, names_move: bool
-) -> Probe | None:
-    if bits.max(initial=0) < _FEWEST_BITS:
-        return None
-    # Of probes that tell as much, the one that also hurts more.
-    best = int(np.lexsort((-multipliers, -bits.round(9)))[0])
-    return Probe(attacks[best].type, attacks[best].name if names_move else None, float(bits[best]))

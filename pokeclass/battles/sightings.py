@@ -1,4 +1,4 @@
-"""Simulated battles: what a player might have seen of each Pokémon."""
+"""A sighting is what a player might have seen of a Pokémon in one simulated battle."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -11,22 +11,22 @@ from pokeclass.game.files import data_rows
 from pokeclass.game.schema import STATS
 from pokeclass.names import key
 
-# How many moves each of a Pokémon's sightings shows: of its level-up moves, and of a battle set.
+# Each sighting of a Pokémon shows so many of its level-up moves, or of a battle set.
 LEVEL_UP_MOVES = (1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 6, 10, 20)
 SET_MOVES = (1, 2, 3, 4, 4) * 4
 CHANCE_OF_ABILITY = 0.4
-# Of any other trait: now and then a player knows most of them.
+# Any other trait is seen with one of these chances, as now and then a player knows most.
 _CHANCES_OF_TRAIT = (0.15, 0.15, 0.15, 0.15, 0.15, 0.8)
 _SEEN_TOGETHER = (STATS, ("height",), ("weight",), ("color",), ("egg_groups",))
 # More would cost time and memory, and teach nothing.
 _MOST_SIGHTINGS = 40_000
 
-# The moves and the abilities to choose from.
+# A sighting chooses from these moves and these abilities.
 Pools = tuple[Sequence[str], Sequence[str]]
 
 
 def battle_sets() -> dict[str, list[Pools]]:
-    """What players really carry, by the key of the Pokémon's name."""
+    """Return what players really carry, by the key of the Pokémon's name."""
     sets: dict[str, list[Pools]] = {}
     for name, abilities, moves in data_rows("battle-sets.csv")[1:]:
         sets.setdefault(key(name), []).append((moves.split("|"), abilities.split("|")))
@@ -39,7 +39,7 @@ def draw(items: Sequence[str], count: int, generator: random.Random) -> tuple[st
 
 
 def simulate(rows: Dex, generator: random.Random) -> tuple[Dex, Ints]:
-    """The sightings, and the row that each one is of."""
+    """Return the sightings, and the row that each one is of."""
     plans = list(_plans(rows))
     plans = [plan for plan in plans if generator.random() * len(plans) < _MOST_SIGHTINGS]
     origins = np.array([row for row, _, _ in plans], dtype=np.intp)

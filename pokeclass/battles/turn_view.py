@@ -1,4 +1,4 @@
-"""What `battle` prints after each line."""
+"""`battle` prints these lines, which a player can take in between two turns."""
 
 from collections.abc import Iterator
 
@@ -6,23 +6,52 @@ from rich.console import RenderableType
 
 from pokeclass.answers.prediction import Prediction
 from pokeclass.answers.view import probe_lines
+from pokeclass.battles.turn import MetFoe, PartyMember, Turn
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import plain
 
-_ATTACKS_SHOWN = 3
+_MOST_SHOWN = 3
 
 
-def turn_lines(prediction: Prediction) -> Iterator[RenderableType]:
-    """What a player can take in between two turns."""
-    likeliest = [t for t in (prediction.typings or [])[:_ATTACKS_SHOWN] if t.probability]
+def turn_lines(turn: Turn) -> Iterator[RenderableType]:
+    if turn.foes is not None:
+        yield from map(_foe_line, turn.foes) if turn.foes else ["No foe has been named yet."]
+        return
+    prediction = turn.prediction
+    likeliest = [t for t in (prediction.typings or [])[:_MOST_SHOWN] if t.probability]
     belief = ", ".join(f"{'/'.join(t.types)} {chance(t.probability, digits=0)}" for t in likeliest)
     known = "/".join(prediction.actual or ())
     yield plain(f"{prediction.name or 'Unknown Pokémon'}: {known or belief}", "bold")
+    yield plain(_best_moves(prediction) if prediction.my_moves else _best_attacks(prediction))
+    yield from probe_lines(prediction)
+    if turn.party:
+        yield plain(_send_in(turn.party[0]))
+
+
+def _foe_line(foe: MetFoe) -> RenderableType:
+    sureness = "" if foe.probability == 1 else f" {chance(foe.probability, digits=0)}"
+    return plain(f"{foe.name}: {'/'.join(foe.typing)}{sureness}")
+
+
+def _best_attacks(prediction: Prediction) -> str:
     best = [(a.type, a.expected_multiplier) for a in prediction.attacks or ()]
     if prediction.matchups:
         best = sorted(prediction.matchups.items(), key=lambda pair: -pair[1])
-    if prediction.my_moves:
-        best = [(m.move, m.expected_multiplier or 0) for m in prediction.my_moves if m.type]
-    shown = ", ".join(f"{name} x{times:.3g}" for name, times in best[:_ATTACKS_SHOWN])
-    yield plain(f"Best {'moves' if prediction.my_moves else 'attacks'}: {shown or 'none'}")
-    yield from probe_lines(prediction)
+    return "Best attacks: " + ", ".join(
+        f"{name} x{times:.3g}" for name, times in best[:_MOST_SHOWN]
+    )
+
+
+def _best_moves(prediction: Prediction) -> str:
+    """The power is shown because it sets the order, which the multipliers alone would not."""
+    best = [move for move in prediction.my_moves or () if move.type][:_MOST_SHOWN]
+    shown = (
+        f"{m.move} x{m.expected_multiplier:.3g} ({'' if place else 'power '}{m.expected_power:.0f})"
+        for place, m in enumerate(best)
+    )
+    return f"Best moves: {', '.join(shown) or 'none'}"
+
+
+def _send_in(member: PartyMember) -> str:
+    attack = f"{member.move} (power {member.expected_power:.0f})" if member.move else "no attack"
+    return f"Send in: {member.name}, with {attack}. It takes x{member.takes:.3g} at worst"

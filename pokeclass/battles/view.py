@@ -1,4 +1,4 @@
-"""What `matchup` prints, and the parts of it that other answers share."""
+"""`matchup` prints these tables, and other answers share some of them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,14 +16,14 @@ from pokeclass.display.widgets import long_table, plain, table
 if TYPE_CHECKING:
     from pokeclass.battles.matchup import Matchup
 
-# In a grid of 80 columns. Longer names take two lines.
+# A grid of 80 columns has this much room for names. Longer ones take two lines.
 _ROOM_FOR_NAMES = 62
 _MOST_COLUMNS = 100
 _FRACTIONS = {0.5: "1/2", 0.25: "1/4", 0.125: "1/8"}
 
 
 def weaknesses(multipliers: Mapping[str, float]) -> RenderableType:
-    """The attack types, by multiplier. Those that do normal damage are left out."""
+    """Group the attack types by multiplier, leaving out those that do normal damage."""
     rows = [
         [
             "Weak to" if times > 1 else "Resists" if times else "Immune to",
@@ -95,7 +95,7 @@ def _team(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
 
 
 def _list(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
-    """A row to each, since so many columns could not be read."""
+    """Give each opponent a row, since so many columns could not be read."""
     types, cell = (
         list(matchups[0].matchups),
         cache(lambda times: "." if times == 1 else _times(times)),
@@ -113,7 +113,7 @@ def _list(matchups: Sequence["Matchup"]) -> Iterator[RenderableType]:
 
 
 def _shortened(types: Sequence[str]) -> list[str]:
-    """As short as still tells them apart."""
+    """Shorten the types' names as far as still tells them apart."""
     cuts = ([name[:length] for name in types] for length in range(3, 20))
     return next((names for names in cuts if len(set(names)) == len(names)), list(types))
 

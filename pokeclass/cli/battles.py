@@ -1,8 +1,9 @@
-"""The commands for a battle: battle, scout and matchup."""
+"""These commands serve a battle: battle, scout and matchup."""
 
 import sys
+from collections.abc import Iterable
 from itertools import chain
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit
 
@@ -11,7 +12,10 @@ from pokeclass.cli import options as o
 from pokeclass.cli import terminal
 from pokeclass.messages import PokeclassError
 
-_SEEN = "What was seen"
+if TYPE_CHECKING:
+    from pokeclass.battles.fight import Battle
+
+_SEEN, _RANDOMIZER = "What was seen", "Randomizer"
 
 Moves = Annotated[list[str] | None, o.option("--move", "NAME", "A move. Repeatable.", _SEEN)]
 Hits = Annotated[
@@ -127,49 +131,76 @@ def battle(
     notes: Annotated[
         str | None,
         Argument(
-            help="A text file that keeps the lines, and is replayed first.", show_default=False
+            help="A text file that keeps the options and lines, and is replayed first.",
+            show_default=False,
         ),
     ] = None,
     random_types: Annotated[
-        bool, o.option("--random-types", "", "A species' name says nothing about its typing.")
+        bool,
+        o.option("--random-types", "", "Each species' typing was drawn at random.", _RANDOMIZER),
+    ] = False,
+    themed_moves: Annotated[
+        bool,
+        o.option(
+            "--themed-moves", "", 'Random types, and moves that "prefer same type".', _RANDOMIZER
+        ),
+    ] = False,
+    follow_evolutions: Annotated[
+        bool,
+        o.option("--follow-evolutions", "", "Random types, drawn for each family.", _RANDOMIZER),
+    ] = False,
+    random_abilities: Annotated[
+        bool, o.option("--random-abilities", "", "A species may have any ability.", _RANDOMIZER)
     ] = False,
     table: Annotated[dict[str, Any], o.table("national")],
     json: Annotated[
         bool, o.option("--json", "", "One line of JSON for each line.", o.OUTPUT)
     ] = False,
 ) -> None:
-    """Follow a fight line by line, with a belief for each opponent.
+    """Follow a run line by line, with a belief for each opponent.
 
-    Its lines are: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE, mine
-    MOVES, my-ability NAME and undo.
+    Its lines are: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE, type
+    TYPING, next, foes, mine MOVES, my-ability NAME, party NAME = MOVES, me NAME and undo.
 
     \b
     pokeclass battle run.txt --game firered --random-types
     """
+    from pokeclass.cli.prompt import piped_lines, typed_lines
+
+    with pokeclass.battle(
+        notes,
+        random_types=random_types,
+        themed_moves=themed_moves,
+        follow_evolutions=follow_evolutions,
+        random_abilities=random_abilities,
+        **table,
+    ) as fight:
+        terminal.tell_notes(fight.notes)
+        if sys.stdin and sys.stdin.isatty():
+            # An empty line shows where the run stands.
+            _answer(fight, chain([""] * (fight.has_begun and not json), typed_lines(fight)), json)
+        elif not _answer(fight, piped_lines(table["encoding"]), json):
+            raise Exit(2)
+
+
+def _answer(fight: "Battle", lines: Iterable[str], as_json: bool) -> bool:
+    """Answer each line, and return whether all of them were accepted."""
     from json import dumps
 
     from pokeclass.battles.turn_view import turn_lines
 
-    with terminal.progress_bar():
-        fight = pokeclass.battle(notes, random_types=random_types, **table)
-    terminal.tell_notes(fight.notes)
-    if is_typed := bool(sys.stdin and sys.stdin.isatty()):
-        from pokeclass.cli.prompt import typed_lines
-
-        lines = chain([""] if fight.has_begun and not json else [], typed_lines(fight))
-    else:
-        lines = chain(terminal.piped_lines())
-    told, was_refused = set[str](), False
+    told, all_accepted = set[str](), True
     for line in lines:
         try:
-            turn = fight.say(line)
+            with terminal.progress_bar():
+                turn = fight.say(line)
         except PokeclassError as error:
-            was_refused = True
+            all_accepted = False
             terminal.tell("Error", str(error))
-            sys.stdout.write(f"{dumps({'error': str(error)})}\n" if json else "")
+            sys.stdout.write(f"{dumps({'error': str(error)})}\n" if as_json else "")
             continue
+        # A note that still holds is not repeated, but one that arises anew is.
         terminal.tell_notes(note for note in turn.notes if note not in told)
-        told.update(turn.notes)
-        terminal.draw([dumps(turn.as_json())] if json else turn_lines(turn.prediction))
-    if was_refused and not is_typed:
-        raise Exit(2)
+        told = set(turn.notes)
+        terminal.draw([dumps(turn.as_json())] if as_json else turn_lines(turn))
+    return all_accepted

@@ -6,31 +6,35 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import typer
 
 from pokeclass.display.output import csv_lines, json_lines, printable
 from pokeclass.messages import PokeclassError
-from pokeclass.reporting import showing_progress
+from pokeclass.reporting import collecting_notes, showing_progress
 from pokeclass.results import Result
 from pokeclass.table.reading.text import as_text
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
+    from rich.console import Console, RenderableType
+    from rich.segment import Segment
 
 
 _PIECES_PER_WRITE = 200
 
 
 class _Stream:
-    """Standard output or error. Typer writes the help to it too, so a closed pipe is met here."""
+    """This wraps standard output or error, so that Typer's help also survives a closed pipe."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self.stream = stream
-        # A terminal that cannot show a character gets a question mark.
-        self.reconfigure(errors="replace")
+        # Rich draws in ASCII under a narrow code page, which every reader of the output can show.
+        self.encoding = getattr(stream, "encoding", None) or "utf-8"
+        # A terminal that cannot show a character gets a question mark. A file loses nothing.
+        is_redirected = stream is not None and not stream.isatty()
+        self.reconfigure(errors="replace", encoding="utf-8" if is_redirected else None)
 
     def __getattr__(self, name: str) -> Any:
         # With no buffer to reach for, Typer has to come through `write`.
@@ -77,10 +81,20 @@ def show(
     tables: Callable[[], Iterable["RenderableType"]],
     credit: str = "",
 ) -> None:
-    tell_notes(result.all_notes())
-    if output_format == "table":
-        draw(chain(tables(), ["", printable(credit)] if credit else []))
-        return
+    """Write a result after its notes. Notes that arise while it is streamed come after it."""
+    told = result.all_notes()
+    tell_notes(told)
+    with collecting_notes() as later:
+        try:
+            if output_format == "table":
+                draw(chain(tables(), ["", printable(credit)] if credit else []))
+            else:
+                _write_data(result, output_format)
+        finally:
+            tell_notes(note for note in (*result.all_notes(), *later) if note not in told)
+
+
+def _write_data(result: Result, output_format: str) -> None:
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
     _write(
@@ -89,20 +103,33 @@ def show(
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:
+    """Rich writes whatever has a style, since a legacy Windows console takes no escape codes."""
     from rich.console import Console
+    from rich.segment import Segments
     from rich.text import Text
 
     console = Console(markup=False, emoji=False, highlight=False)
-
-    def lines(part: "RenderableType") -> list[str]:
-        if isinstance(part, str):
-            return [part]
-        with console.capture() as capture:
+    for are_plain, group in groupby(parts, lambda part: isinstance(part, str)):
+        if are_plain:
+            # A long table comes as plain lines, which Rich would take a hundred times as long on.
+            _write(f"{line}".rstrip() + "\n" for line in group)
+            continue
+        for part in group:
             # Lines are left whole, so that a path can be copied and a phrase found by grep.
-            console.print(part, soft_wrap=isinstance(part, Text))
-        return capture.get().splitlines()
+            shown = part if isinstance(part, Text) else Segments(_trimmed(console, part))
+            console.print(shown, soft_wrap=True)
 
-    _write(f"{line.rstrip()}\n" for part in parts for line in lines(part))
+
+def _trimmed(console: "Console", part: "RenderableType") -> Iterator["Segment"]:
+    """Render a part without the spaces that pad the ends of its lines."""
+    from rich.segment import Segment
+
+    for line in console.render_lines(part, pad=False):
+        while line and not line[-1].text.strip():
+            line.pop()
+        yield from line[:-1]
+        yield from (Segment(last.text.rstrip(), last.style) for last in line[-1:])
+        yield Segment.line()
 
 
 def _write(pieces: Iterator[str]) -> None:
@@ -116,19 +143,13 @@ def fall_short(message: str) -> NoReturn:
 
 
 def with_input(words: list[str] | None) -> list[str]:
-    """With the lines of standard input in place of -."""
+    """Replace each - with the lines of standard input."""
     queries = [
         query for word in words or () for query in (_read_lines() if word == "-" else [word])
     ]
     if words and not queries:
         raise PokeclassError("No Pokémon was given: standard input is empty.")
     return queries
-
-
-def piped_lines() -> Iterator[str]:
-    """Each as soon as it comes, so there is no whole to tell another encoding than UTF-8 from."""
-    for line in sys.stdin.buffer if sys.stdin else ():
-        yield line.decode("utf-8-sig", "replace")
 
 
 def _read_lines() -> list[str]:
@@ -147,7 +168,7 @@ def _read_lines() -> list[str]:
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """On a terminal, a bar that appears once the work reports progress."""
+    """On a terminal, show a bar once the work inside the block reports progress."""
     if not sys.stderr.isatty():
         yield
         return
@@ -165,4 +186,6 @@ def progress_bar() -> Iterator[None]:
         with showing_progress(show):
             yield
     finally:
-        bar.stop()
+        # Stopping a bar that never started would leave an empty line on a dumb terminal.
+        if bar.live.is_started:
+            bar.stop()

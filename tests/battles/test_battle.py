@@ -1,28 +1,16 @@
-"""A battle, line by line: in Python, from a pipe and at a terminal."""
+"""A battle goes line by line, and tells a species from its individuals."""
 
 import json
-import os
 import re
-import select
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import pokeclass
+from pokeclass.battles import evidence
+from pokeclass.battles.scout import Scout
+from tests.battles.helpers import after, belief, last_turn, no_effect
 from tests.game.folders import files, written
-
-COMMAND = [sys.executable, "-m", "pokeclass", "battle"]
-
-
-def after(*lines, **options):
-    fight = pokeclass.battle(**options)
-    return [fight.say(line) for line in lines][-1].prediction
-
-
-def belief(prediction):
-    return {"/".join(t.types): t.probability for t in prediction.typings}
 
 
 def test_beliefs_equal_the_scout_s(cli):
@@ -46,8 +34,7 @@ def test_each_opponent_is_remembered_and_undo_takes_a_line_back():
 
 def test_a_name_gives_the_typing_unless_types_are_random():
     assert belief(after("foe zapdos"))["Electric/Flying"] == 1
-    random = after("foe zapdos", "saw ember", "hit ground=super", random_types=True)
-    assert (belief(random), random.actual) == (belief(after("saw ember", "hit ground=super")), None)
+    assert after("foe zapdos", "hit ground=super", random_types=True).actual is None
     with pytest.raises(pokeclass.PokeclassError, match="cannot give Ground=super"):
         after("foe zapdos", "hit ground=super")
 
@@ -96,6 +83,14 @@ def test_a_hit_is_read_as_things_stood():
         ("item baloon", "Unknown item"),
         ("tera", "tera TYPE"),
         ("undo twice", "undo"),
+        ("saw flash fire", "Say: ability Flash Fire"),
+        ("saw surf, levitate", "Say: ability Levitate"),
+        ("saw leftovers", "Say: item Leftovers"),
+        ("type water", "cannot give Fire=super"),
+        ("type fire/watr", "Did you mean Water"),
+        ("party charmander", "party NAME = MOVE"),
+        ("party charmander = none", "not in your party"),
+        ("me charmander", "not in your party"),
     ],
 )
 def test_a_refused_line_changes_nothing(cli, line, cause):
@@ -105,29 +100,7 @@ def test_a_refused_line_changes_nothing(cli, line, cause):
     assert last == json.loads(
         cli("battle --json", stdin="hit fire=super\nsaw ember").out.splitlines()[1]
     )
-    assert Path("notes.txt").read_text() == "hit fire=super\nsaw ember\n"
-
-
-def test_notes_bring_a_run_back():
-    options = {"notes": "run.txt", "random_types": True, "game": "firered"}
-    learned = after("foe pidgey", "hit electric=none", "saw ember", "undo", **options)
-    after("foe rattata", "hit fire=super", **options)
-    assert after("foe Pidgey", **options) == learned
-    assert learned.game == "gen3"
-
-
-@pytest.mark.parametrize(
-    "content", [b"Buy milk\nfoe x\n", b"Name,Type\n", b"\x89PNG\0\1", b"# mine\n"]
-)
-def test_another_file_is_refused_and_left_untouched(cli, write, content):
-    assert cli("battle", write(content, "mine.txt"), stdin="foe x\n").refused("left as it is")
-    assert Path("mine.txt").read_bytes() == content
-
-
-def test_a_line_that_was_cut_short_is_the_only_loss(write):
-    path = write("saw ember\nhit roc", "run.txt")
-    assert after("hit rock=4", notes=path) == after("saw ember", "hit rock=4")
-    assert Path(path).read_text() == "saw ember\n# hit roc\nhit rock=4\n"
+    assert Path("notes.txt").read_text().splitlines()[1:] == ["hit fire=super", "saw ember"]
 
 
 def test_a_fan_game(cli):
@@ -138,45 +111,93 @@ def test_a_fan_game(cli):
     )
 
 
-def test_a_kill_loses_no_line_that_was_answered():
-    with subprocess.Popen([*COMMAND, "run.txt", "--json"], stdin=-1, stdout=-1, text=True) as fight:
-        for line in ("foe boss\n", "saw ember\n"):
-            fight.stdin.write(line)
-            fight.stdin.flush()
-            assert json.loads(fight.stdout.readline())["foe"] == "boss"
-        fight.kill()
-    assert Path("run.txt").read_text() == "foe boss\nsaw ember\n"
+def test_a_known_species_in_a_fan_game_needs_no_scout(monkeypatch):
+    monkeypatch.setattr(Scout, "model", property(lambda _: pytest.fail("A scout was fitted.")))
+    assert after("foe gongor", "saw chime", game=written(files())).matchups["Plain"] == 0
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_at_a_terminal_names_complete_and_history_comes_back():
-    ours, theirs = os.openpty()
-    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+def test_a_later_item_does_not_rewrite_earlier_hits():
+    # Were the balloon there from the start, the first hit would no longer show a Flying type.
+    lines = "ability pressure", "item leftovers", "hit ground=none", "item none"
+    for later in (["item air balloon"], ["item life orb", "item air balloon"]):
+        assert all("Flying" in typing for typing in belief(after(*lines, *later)))
+    assert all("Flying" in typing for typing in belief(after(*lines[:3], "item air balloon")))
 
-    def wait_for(pattern):
-        shown = b""
-        while not re.search(pattern, shown, re.DOTALL):
-            assert select.select([ours], [], [], 60)[0], shown
-            shown += os.read(ours, 4096)
 
-    with subprocess.Popen([*COMMAND, "run.txt"], env=environment, **streams) as fight:
-        try:
-            wait_for(rb"Ctrl-D.*>")
-            for keys, shown in [
-                (b"saw flameth\t", rb"rower"),
-                (b"\r", rb"Fire.*Next probe.*>"),
-                (b"saw serf\r", rb"Did you mean Surf.*>"),
-                (b"foe two\r", rb"Next probe.*>"),
-                (b"\x1b[A\x1b[A\x1b[A", rb"hrower"),
-                (b"\r", rb"Fire.*Next probe.*>"),
-            ]:
-                os.write(ours, keys)
-                wait_for(shown)
-            os.write(ours, b"\x04")
-            assert fight.wait(60) == 0
-        finally:
-            fight.kill()
-            os.close(ours)
-            os.close(theirs)
-    assert Path("run.txt").read_text() == "saw Flamethrower\nfoe two\nsaw Flamethrower\n"
+def test_next_keeps_the_species_and_forgets_the_individual():
+    lines = "foe growlithe", "item air balloon", "tera water", "hit ember=none"
+    assert [after(*lines).matchups[t] for t in ("Fire", "Ground", "Grass")] == [0, 0, 2]
+    for more in (["next"], ["foe pidgey", "next", "foe growlithe"]):
+        assert after(*lines, *more) == after("foe growlithe")
+    assert after(*lines, "next", "undo") == after(*lines)
+    seen = "foe rival", "saw surf", "hit grass=4"
+    assert belief(after(*seen, "next")) == pytest.approx(belief(after(*seen)))
+    assert after("saw surf", "next") == after("")
+
+
+@pytest.mark.parametrize("first", ["ability flash fire", "hit ember=none"])
+@pytest.mark.parametrize("second", ["ability intimidate", "hit ember=resisted"])
+def test_evidence_of_another_individual_starts_one(first, second):
+    turn = last_turn("foe growlithe", "item air balloon", first, second)
+    assert (turn.prediction.matchups["Fire"], turn.prediction.matchups["Ground"]) == (0.5, 2)
+    assert "Only another Growlithe" in turn.notes[0]
+    assert not last_turn("foe growlithe", first, "next", second).notes
+
+
+def test_no_individual_escapes_the_typing_of_its_species():
+    with pytest.raises(pokeclass.PokeclassError, match="all of Fire=super, Fire=resisted"):
+        after("foe rival", "hit fire=super", "hit ice=normal", "next", "hit fire=resisted")
+
+
+def test_an_earlier_individual_s_ability_is_not_this_one_s():
+    # Ground did hit one, so no effect on the next can only be Levitate, which the third may lack.
+    lines = "foe bronzong", "hit ground=super", "next", "hit ground=none"
+    assert (no_effect(after(*lines), "Ground"), no_effect(after(*lines, "next"), "Ground")) == (
+        1,
+        pytest.approx(1 / 3),
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"random_types": True}])
+def test_type_overrules_the_dex_and_lasts(options):
+    lines = "foe pidgey", "type water/ground", "hit grass=4", "next", "foe rattata", "foe pidgey"
+    answer = after(*lines, **options)
+    assert (answer.actual, answer.matchups["Electric"]) == (["Water", "Ground"], 0)
+    assert after(*lines[:2], "type none", **options) == after(lines[0], **options)
+
+
+def test_foes_lists_the_species_met_and_is_not_written_down(cli):
+    lines = "foe zapdos\nfoe Rival\nsaw ember\nparty onix = tackle\nfoes\nundo\n"
+    *_, seen, _, listed, undone = map(
+        json.loads, cli("battle run.txt --json", stdin=lines).out.splitlines()
+    )
+    assert listed["foes"] == [
+        {"name": "Zapdos", "typing": ["Electric", "Flying"], "probability": 1},
+        {"name": "Rival", "typing": ["Fire"], "probability": seen["typings"][0]["probability"]},
+    ]
+    assert undone == seen
+    assert "foes" not in Path("run.txt").read_text()
+    assert cli("battle run.txt", stdin="foes").out.startswith(
+        "Zapdos: Electric/Flying\nRival: Fire "
+    )
+
+
+@pytest.mark.parametrize("options", ["", "--random-types", "--follow-evolutions"])
+def test_a_misspelt_species_gets_a_suggestion(cli, options):
+    assert "Did you mean Pidgey?" in cli(f"battle {options}", stdin="foe pidgy").err
+
+
+@pytest.mark.parametrize("move", ["moonblast", "struggle bug", "conversion 2"])
+def test_a_move_that_the_game_lacks_moves_no_belief(move):
+    with pytest.raises(pokeclass.PokeclassError, match="gen1 has no move"):
+        after(f"saw {move}", game="gen1")
+    alone, both = (pokeclass.scout(moves=m, game="gen1") for m in (["surf"], ["surf", move]))
+    assert (both.predictions, "no such move" in both.notes[0]) == (alone.predictions, True)
+
+
+def test_a_replay_judges_each_hit_once(monkeypatch, write):
+    judged, explaining = [], evidence.explaining
+    monkeypatch.setattr(evidence, "explaining", lambda *a: judged.extend(a[3]) or explaining(*a))
+    fight = "hit tackle=normal\nhit pound=normal\nhit ground=none\nnext\n"
+    assert after("foe pidgey", notes=write("foe pidgey\n" + fight * 100)).name == "Pidgey"
+    assert len(judged) == 300

@@ -1,5 +1,6 @@
 """The scout, from first sight to certainty."""
 
+import io
 import itertools
 import json
 
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 
 import pokeclass
+from pokeclass.battles.advice import unseen_abilities
 from pokeclass.battles.scout import Scout, shipped_scout
 from pokeclass.battles.scouting import scouted
 from pokeclass.game.loading import load
@@ -255,3 +257,33 @@ def test_an_exact_hit_counts_an_ability_that_only_weakens():
     # Water takes half of Fire, and Thick Fat halves that again.
     assert one(moves="surf,aqua jet", ability="thick fat", hits={"fire": 0.25}).typing == ["Water"]
     assert not chances(one(moves="surf", ability="torrent", hits={"fire": 0.25})).get("Water")
+
+
+def test_an_ability_s_rate_is_the_mean_of_both_types():
+    _, shares = unseen_abilities({"Levitate": np.array([0.4, 0.1])}, 2)
+    # The typings are the first type, both types, and the second type.
+    np.testing.assert_allclose(shares, [[0.4, 0.25, 0.1], [0.6, 0.75, 0.9]])
+
+
+def test_an_ability_counts_for_a_row_s_second_type_too():
+    rows = load(DexSource("national"), ["abilities", "moves"])
+    rows = rows.take(np.isin(rows["name"], ["Rotom", "Pikachu", "Charmander"]))
+    scout = Scout.fit(rows, ["Fire", "Electric", "Ghost"])
+    # Rotom, which is Electric/Ghost, has Levitate. Each type starts from five rows at 1.1%.
+    np.testing.assert_allclose(
+        scout.ability_rates["Levitate"][:3], [0.055 / 6, 1.055 / 7, 1.055 / 6]
+    )
+
+
+def test_csv_names_the_best_move_and_not_the_worst(cli, write):
+    write("Name,Moves\nA,Ember|Flamethrower\nB,Surf|Water Gun\n")
+    mine = "--my-move ember --my-move 'water gun' --my-move 'vine whip' --format csv"
+    for line in ("scout --file rows.csv", "matchup charmander squirtle"):
+        table = pd.read_csv(io.StringIO(cli(f"{line} {mine}").out))
+        assert table["best_move"].tolist() == ["Water Gun", "Vine Whip"]
+
+
+@pytest.mark.parametrize("output", ["csv", "json", "table"])
+def test_a_note_of_a_late_block_is_shown(cli, write, output):
+    write("Moves,Abilities\n" + "Surf,Torrent\n" * 1500 + "Surf,Multiscale\n")
+    assert cli("scout --file rows.csv --format", output).err.count("Multiscale halves") == 1

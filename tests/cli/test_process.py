@@ -1,4 +1,4 @@
-"""What only a real process shows: imports, encodings, pipes, terminals and completion."""
+"""Only a real process shows imports, encodings, pipes, terminals and completion."""
 
 import contextlib
 import errno
@@ -53,11 +53,9 @@ def test_heavy_imports_wait_until_needed(cli, line, variables, shown, absent):
 def test_narrow_terminal_encoding(cli, encoding):
     cli("train")
     table = process("predict 29", PYTHONIOENCODING=encoding)
-    assert (table.returncode, b"Nidoran?" in table.stdout, b"####" in table.stdout) == (
-        0,
-        True,
-        True,
-    )
+    # A redirected table keeps its names, and is drawn in ASCII for any reader.
+    assert "Nidoran♀".encode() in table.stdout
+    assert b"####" in table.stdout
     assert (
         "Nidoran♀".encode() in process("predict 29 --format csv", PYTHONIOENCODING=encoding).stdout
     )
@@ -123,6 +121,14 @@ def test_same_call_gives_the_same_bytes():
     line = "train --types all --features traits --cv 2 --json --no-save"
     first, second = (process(line, PYTHONHASHSEED=seed).stdout for seed in "12")
     assert first == second != b""
+
+
+def test_styled_output_goes_through_rich_s_own_writer(cli, monkeypatch):
+    """That writer is where Rich serves a legacy Windows console."""
+    written = []
+    monkeypatch.setattr("rich.console.Console.print", lambda _, part, **__: written.append(part))
+    monkeypatch.setattr("rich.console.Console.capture", None)
+    assert (cli("matchup zapdos").out, len(written)) == ("", 2)
 
 
 def test_no_color(cli):

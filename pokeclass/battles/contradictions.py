@@ -1,0 +1,82 @@
+"""A refusal says why a line cannot be true, and which other setting would explain it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pokeclass.battles.advice import contradiction, fewest_impossible
+from pokeclass.battles.attacks import Hit, explaining
+from pokeclass.battles.evidence import AbilityPool, Individual
+from pokeclass.battles.state import Species, State
+from pokeclass.battles.world import World
+from pokeclass.core.arrays import Mask
+from pokeclass.game.bundled import dex_of
+from pokeclass.game.lookup import Index, matched_rows
+from pokeclass.game.sources.official import official
+from pokeclass.messages import PokeclassError, option
+
+# The type chart or many typings changed after each of these generations but the last.
+_ERAS = (9, 5, 3, 1)
+
+_Landed = tuple[Individual, Hit]
+
+
+def refusal(world: World, state: State, species: Species) -> PokeclassError:
+    """Name the fewest hits on a species that cannot all be true."""
+    allowed, given = world.allowed_typings(state, species), world.given_typings(species)
+    leave_out = f"a run without {option('follow_evolutions', True)}"
+    if not allowed.any():
+        return PokeclassError(
+            f"What is known of its family rules out {'/'.join(species.typing)} for "
+            f"{species.name}. Check the typing. It would fit {leave_out}."
+        )
+    every = [(each, hit) for each in (*species.past, species.current) for hit in each.hits]
+    needed = fewest_impossible(every, partial(_is_possible, allowed=allowed))
+    needs_ability = _is_possible(needed, allowed, world.any_ability)
+    abilities = filter(None, (a for each, _ in needed for a in each.abilities if needs_ability))
+    message = contradiction([hit for _, hit in needed], list(dict.fromkeys(abilities)), allowed)
+    randomizer, settings = world.randomizer, []
+    if needs_ability and species.name and not randomizer.random_abilities:
+        settings.append(f"a run with {option('random_abilities', True)}")
+    if randomizer.follow_evolutions and _is_possible(needed, given):
+        settings.append(leave_out)
+    if species.row and not (randomizer.random_types or species.typing):
+        settings += [
+            f"a run with {option('game', name)}" for name in _games(world, species, needed)
+        ][:1]
+        if _is_possible(needed, np.ones_like(allowed)):
+            settings += [
+                f"a run with {option('random_types', True)}",
+                "a typing given by: type TYPING",
+            ]
+    return PokeclassError(message + (f" So would {', or '.join(settings)}." if settings else ""))
+
+
+def _is_possible(hits: Sequence[_Landed], allowed: Mask, pool: AbilityPool | None = None) -> bool:
+    """Given a pool, every individual may have any ability in it, whatever it showed."""
+    by_individual: dict[Individual, list[Hit]] = {}
+    for individual, hit in hits:
+        by_individual.setdefault(individual, []).append(hit)
+    for individual, its_hits in by_individual.items():
+        blank = replace(individual, pool=pool, shown=None) if pool else individual
+        allowed = allowed & blank.without_hits().with_hits(its_hits).possible
+    return bool(allowed.any())
+
+
+def _games(world: World, species: Species, hits: Sequence[_Landed]) -> Iterator[str]:
+    """Yield the other official games in which this species would take these hits."""
+    for game in map(official, _ERAS if world.game.is_shipped else ()):
+        index = Index(dex_of(game))
+        if game.name == world.game.name or not (match := index.find(species.name)):
+            continue
+        row = matched_rows(index.dex, [match])
+        attacks = {attack.name: attack for attack in game.type_attacks} | dict(game.moves)
+        if all(hit.attack.name in attacks for _, hit in hits):
+            there = [
+                hit._replace(attack=attacks[hit.attack.name]).against(row.typings()[0])
+                for _, hit in hits
+            ]
+            if explaining(game, ("",), row["abilities"][0] or (None,), there).any():
+                yield game.name

@@ -1,0 +1,100 @@
+"""Fights in a simulated randomizer show whether `battle` states its odds truly.
+
+The draws and the results of attacks are worked out here, with none of the battle's own code.
+"""
+
+import math
+import random
+from typing import NamedTuple
+
+import numpy as np
+
+import pokeclass
+from pokeclass.game.sources.official import official
+from tests.benchmarks.timing import header
+from tests.helpers import bundled
+
+GAME = official(3)
+PROBES = (0, 1, 3)
+_MOVES = [move for move in GAME.moves.values() if move.name != "Struggle"]
+_ABSORBED = {
+    "Levitate": "Ground",
+    "Flash Fire": "Fire",
+    "Water Absorb": "Water",
+    "Volt Absorb": "Electric",
+}
+
+
+class Setting(NamedTuple):
+    movesets: str
+    options: dict
+
+
+SETTINGS = {
+    "Unchanged": Setting("unchanged", {"random_types": True}),
+    "Completely random": Setting("random", {"random_types": True}),
+    "Prefer same type, not said": Setting("themed", {"random_types": True}),
+    "Prefer same type, `--themed-moves`": Setting("themed", {"themed_moves": True}),
+    "The same, and `--random-abilities`": Setting(
+        "themed", {"themed_moves": True, "random_abilities": True}
+    ),
+}
+
+
+def _moveset(kind, species, typing, generator):
+    if kind == "unchanged":
+        own = species["Moves"].split("|")
+        return generator.sample(own, min(4, len(own)))
+    moves = {}
+    while len(moves) < 4:
+        pool = _MOVES
+        if kind == "themed" and generator.random() < 0.4:
+            (theme,) = generator.choices(typing, [1 if t == "Normal" else 3 for t in typing])
+            pool = [move for move in _MOVES if move.type == theme]
+        moves[generator.choice(pool).name] = None
+    return list(moves)
+
+
+def _result(attack, typing, ability):
+    times = math.prod(GAME.chart[attack][name] for name in typing)
+    if not times or _ABSORBED.get(ability) == attack or (ability == "Wonder Guard" and times <= 1):
+        return "none"
+    return "resisted" if times < 1 else "normal" if times == 1 else "super"
+
+
+def _fight(setting, species, generator):
+    """Yield the top typing's stated chance and whether it is right, before and after each probe."""
+    typing = generator.sample(GAME.types, generator.choice((1, 2)))
+    abilities = species["Abilities"].split("|")
+    if setting.options.get("random_abilities") and abilities != ["Wonder Guard"]:
+        abilities = [name for name in GAME.abilities if name != "Wonder Guard"]
+    ability = generator.choice(abilities)
+    fight = pokeclass.battle(game="firered", **setting.options)
+    fight.say(f"foe {species['Name']}")
+    line = f"saw {', '.join(_moveset(setting.movesets, species, typing, generator))}"
+    for _ in range(max(PROBES) + 1):
+        answer = fight.say(line).prediction
+        yield answer.typings[0].probability, set(answer.typing) == set(typing)
+        probe = answer.next_probe
+        line = f"hit {probe.type}={_result(probe.type, typing, ability)}" if probe else ""
+
+
+def odds(setting, fights=1000, seed=0):
+    """Return the stated and the actual chance of the top typing, by the number of probes."""
+    generator, dex = random.Random(seed), bundled("gen3/national").to_dict("records")
+    rounds = [list(_fight(setting, generator.choice(dex), generator)) for _ in range(fights)]
+    means = np.mean(rounds, axis=0)
+    return {probes: tuple(means[probes]) for probes in PROBES}
+
+
+def randomizer():
+    """Print the table of docs/battle.md."""
+    header("movesets", "no probe", "1 probe", "3 probes")
+    for seed, (title, setting) in enumerate(SETTINGS.items()):
+        found = odds(setting, seed=seed).values()
+        cells = (f"{stated:.1%}, {actual:.1%}" for stated, actual in found)
+        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    randomizer()
