@@ -1,15 +1,18 @@
 """The answers to a block of rows stay arrays until JSON, CSV or predictions are asked for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from pokeclass.answers.prediction import Prediction
 from pokeclass.core.arrays import Floats
 from pokeclass.results import Block, Row
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 _KEYS = [field.name for field in fields(Prediction)]
 
@@ -27,6 +30,10 @@ class Part(ABC):
     @abstractmethod
     def columns(self) -> Block:
         """Return the part's columns of CSV."""
+
+    def lines(self, prediction: Prediction) -> Iterable["RenderableType"]:
+        """Return what the part adds to an answer that is shown in full."""
+        return ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""What `predict` and `scout` print."""
+"""`predict` and `scout` print a few answers in full, and many as a list."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,20 +7,18 @@ from itertools import islice
 from rich.console import RenderableType
 
 from pokeclass.answers.answers import FEW, Answers
+from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
-from pokeclass.battles.view import ranked_moves, weaknesses
 from pokeclass.display.output import chance
 from pokeclass.display.palette import color
 from pokeclass.display.widgets import Bar, long_table, plain, table
 from pokeclass.table.source import Words
 
 _TYPES_SHOWN = 5
-_ATTACKS_SHOWN = 3
-_BITS_WORTH_A_TURN = 0.05
 
 
 def answer_tables(answers: Answers, words: Words) -> Iterator[RenderableType]:
-    return _in_full(answers.predictions, words) if answers.size <= FEW else _list(answers, words)
+    return _in_full(answers.batches, words) if answers.size <= FEW else _list(answers, words)
 
 
 def verdict(prediction: Prediction, words: Words) -> RenderableType:
@@ -40,8 +38,9 @@ def _answer(prediction: Prediction) -> tuple[str, str]:
     return prediction.predicted, chance(chances[prediction.predicted]) if chances else "-"
 
 
-def _in_full(predictions: Iterable[Prediction], words: Words) -> Iterator[RenderableType]:
-    for place, prediction in enumerate(predictions):
+def _in_full(batches: Iterable[Batch], words: Words) -> Iterator[RenderableType]:
+    answered = ((batch, prediction) for batch in batches for prediction in batch.predictions())
+    for place, (batch, prediction) in enumerate(answered):
         if place:
             yield ""
         yield verdict(prediction, words)
@@ -49,7 +48,8 @@ def _in_full(predictions: Iterable[Prediction], words: Words) -> Iterator[Render
         if prediction.actual:
             seen = " (it was in the training set)" if prediction.in_training_set else ""
             yield plain(f"Actual {words.type}: {'/'.join(prediction.actual)}{seen}")
-        yield from _advice(prediction)
+        for part in batch.parts:
+            yield from part.lines(prediction)
 
 
 def _belief(prediction: Prediction, words: Words) -> Iterator[RenderableType]:
@@ -68,36 +68,6 @@ def _belief(prediction: Prediction, words: Words) -> Iterator[RenderableType]:
     yield table(["", "", ""], bars, left=(0, 2), tight=True)
     if prediction.typings:
         yield plain("First type: " + ", ".join(f"{t} {chance(p)}" for t, p in first_types[:3] if p))
-
-
-def _advice(prediction: Prediction) -> Iterator[RenderableType]:
-    if prediction.matchups:
-        yield weaknesses(prediction.matchups)
-    elif prediction.attacks and not prediction.my_moves:
-        rows = (
-            [
-                a.type,
-                f"x{a.expected_multiplier:.2f}",
-                f"{a.super_effective:.0%}",
-                f"{a.no_effect:.0%}",
-            ]
-            for a in prediction.attacks[:_ATTACKS_SHOWN]
-        )
-        yield from ("", table(["Best attacks", "Damage", "Super effective", "No effect"], rows))
-    if prediction.my_moves:
-        yield from ("", ranked_moves(prediction.my_moves))
-    if prediction.model == "scout":
-        yield from probe_lines(prediction)
-
-
-def probe_lines(prediction: Prediction) -> Iterator[RenderableType]:
-    if not prediction.attacks or prediction.matchups:
-        return
-    if (probe := prediction.next_probe) and probe.bits >= _BITS_WORTH_A_TURN:
-        yield plain(f"Next probe: {probe.name}, expected to tell {probe.bits:.1f} bits")
-    else:
-        subject = "No attack" if prediction.my_moves is None else "None of your moves"
-        yield f"{subject} can tell {'much more' if probe else 'more'}."
 
 
 def _list(answers: Answers, words: Words) -> Iterator[RenderableType]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from pokeclass.answers.batch import Batch, Part, ranked
+from pokeclass.answers.prediction import Prediction
 from pokeclass.battles.advice import Advice
 from pokeclass.battles.attacks import MyMoves, RankedMove
 from pokeclass.battles.damage import Situation, damage
@@ -15,6 +16,9 @@ from pokeclass.core.arrays import Floats, Ints
 from pokeclass.game.rules import Game, Move
 from pokeclass.reporting import note
 from pokeclass.results import Block
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 # An attack deserves a warning if it has this chance of doing nothing.
 _RISKY = 0.1
@@ -92,6 +96,12 @@ class Attacks(Part):
         believed = np.where(exact == exact.max(axis=1, keepdims=True), self.multiplier, -1)
         return {"best_attack": np.array(self.types, dtype=object)[believed.argmax(axis=1)].tolist()}
 
+    def lines(self, prediction: Prediction) -> Iterator["RenderableType"]:
+        # The view is imported here, so that JSON and CSV need not load Rich.
+        from pokeclass.battles.advice_view import attack_lines
+
+        return attack_lines(prediction)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Choices(Part):
@@ -113,6 +123,11 @@ class Choices(Part):
         if self.my_moves and any(self.my_moves):
             columns["best_move"] = [moves[0].move if moves else None for moves in self.my_moves]
         return columns
+
+    def lines(self, prediction: Prediction) -> Iterator["RenderableType"]:
+        from pokeclass.battles.advice_view import choice_lines
+
+        return choice_lines(prediction)
 
 
 def best_probe(advice: Advice, row: int, attacks: Sequence[Move], start: int) -> Probe | None:

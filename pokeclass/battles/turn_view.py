@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from pokeclass.answers.prediction import Prediction
-from pokeclass.answers.view import probe_lines
+from pokeclass.battles.advice_view import probe_lines
 from pokeclass.battles.turn import MetFoe, PartyMember, Turn
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import plain

@@ -8,12 +8,12 @@ import numpy as np
 
 from pokeclass.battles.advice import unseen_abilities
 from pokeclass.battles.evidence import KEPT_ABILITY, AbilityPool, Individual, weigh
-from pokeclass.battles.families import earlier_stages
 from pokeclass.battles.randomizer import Evolutions, drawn_typings, themed_log_likelihood
 from pokeclass.battles.run_options import Randomizer
 from pokeclass.battles.scout import Scout
 from pokeclass.battles.state import Species, State
 from pokeclass.core.arrays import Floats, Mask
+from pokeclass.game.bundled import dex_of
 from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.loading import load
 from pokeclass.game.lookup import Index, matched_rows
@@ -161,7 +161,18 @@ class World:
 
     @cached_property
     def _evolutions(self) -> Evolutions:
-        return Evolutions(earlier_stages(self.index), len(self.types))
+        earlier = self.game.earlier_stages
+        if not self.source.is_bundled:
+            # The user's own table may spell the game's species in another language.
+            in_game = Index(dex_of(self.game))
+            found = ((in_game.find(name), name) for name in self.index.names if name)
+            own = {
+                in_game.names[match.row]: name for match, name in found if match and not match.form
+            }
+            earlier = {
+                own.get(name, name): own.get(before, before) for name, before in earlier.items()
+            }
+        return Evolutions(earlier, len(self.types))
 
 
 @lru_cache(maxsize=1024)

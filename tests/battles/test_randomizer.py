@@ -5,6 +5,7 @@ import pytest
 import pokeclass
 from tests.battles.helpers import after, belief, last_turn, no_effect, unordered
 from tests.benchmarks import randomizer
+from tests.game.folders import files, written
 
 RANDOM = {"game": "firered", "random_types": True}
 THEMED = {"game": "firered", "themed_moves": True}
@@ -63,6 +64,7 @@ def test_an_evolution_starts_from_its_family_and_tells_of_it_in_turn():
         ("rattata", "raticate", 0.75),
         ("pichu", "pikachu", 0.85),
         ("blastoise", "squirtle", 1),
+        ("nincada", "shedinja", 0.75),
         # Branches share only their earlier stage, which must be single.
         ("jolteon", "flareon", 0.75),
     ],
@@ -75,6 +77,13 @@ def test_a_single_type_may_gain_a_second(known, asked, stays_single):
 @pytest.mark.parametrize(("name", "single"), [("rattata", 0.65), ("eevee", 0.5), ("tauros", 0.5)])
 def test_a_first_stage_is_drawn_by_its_evolutions(name, single):
     assert belief(after(f"foe {name}", **FAMILIES))["Fire"] == pytest.approx(single / 17)
+
+
+def test_a_fan_game_s_families_count_too():
+    options = {"game": written(files()), "follow_evolutions": True}
+    assert belief(after("foe bellet", "type earth", "foe gongor", **options))[
+        "Earth"
+    ] == pytest.approx(0.75)
 
 
 def test_a_pair_may_have_been_either_of_its_types():
