@@ -42,10 +42,11 @@ class Survey:
     """A survey counts a column's distinct texts, which is all that the rules below look at."""
 
     uses: Counter[str]
+    declared: str | None  # by the file or by the user
 
     @classmethod
-    def of(cls, column: Column) -> "Survey":
-        return cls(Counter(column.tolist()))
+    def of(cls, column: Column, declared: str | None = None) -> "Survey":
+        return cls(Counter(column.tolist()), declared)
 
     @cached_property
     def words(self) -> list[str]:
@@ -65,6 +66,8 @@ class Survey:
 
     @cached_property
     def kind(self) -> str:
+        if self.declared:
+            return "number" if self.declared == "number" else "category"
         if not self.words:
             return "number"
         if self._is_yes_or_no():
@@ -83,7 +86,7 @@ class Survey:
     def identifies_rows(self, header: str, rows_in_file: int) -> bool:
         """Words that seldom repeat do, and whole numbers that count rows or are named as an ID."""
         is_long, never_repeats = self.filled >= _MANY_ROWS, self.values == self.filled > _FEW_ROWS
-        if 2 * self.values <= self.filled:
+        if self.declared == "category" or 2 * self.values <= self.filled:
             return False
         if self.kind != "number":
             return never_repeats or self.values > _MANY_ROWS / 2 or is_id_header(header)
@@ -116,7 +119,7 @@ def choose_columns(
     A column that its subject has parsed already has the kind None.
     """
     kinds = {
-        name: declared.get(name) or Survey.of(training[name]).kind if user_header(name) else None
+        name: Survey.of(training[name], declared.get(name)).kind if user_header(name) else None
         for name in named
     }
     constant, identifying, counting = [], [], {}
@@ -128,15 +131,15 @@ def choose_columns(
             else:
                 constant.append(name)
             continue
-        survey = Survey.of(training[name])
+        survey = Survey.of(training[name], declared.get(name))
         if not survey.varies:
             constant.append(header)
-        elif declared.get(name) != "category" and survey.identifies_rows(header, rows_in_file):
+        elif survey.identifies_rows(header, rows_in_file):
             identifying.append(header)
             if survey.kind == "number" and not is_id_header(header):
                 counting[name] = header
         else:
-            kinds[name] = declared.get(name) or survey.kind
+            kinds[name] = survey.kind
     if not kinds and len(counting) == 1:
         # A table of hours 1, 2, 3 and a result has nothing else to learn from.
         ((name, header),) = counting.items()

@@ -150,10 +150,11 @@ def load_for_training(source: TableSource, features: Sequence[str]) -> Loaded:
     id_header = cells.id_header({label, *chosen, *category})
     source = replace(source, label=label, drop=drop, category=category, group=group)
     source = replace(source, headers=tuple(cells.places), id_header=id_header)
-    unused = {label, *drop, *({group} - {*chosen})}
-    columns = {user_column(h): cells[h] for h in cells.places if h not in unused}
     kinds = {h: cells.sheet.kinds.get(place) for h, place in cells.places.items()}
-    declared = {h: kind for h, kind in kinds.items() if kind in ("number", "category")}
+    aside = {group, *(header for header, kind in kinds.items() if kind == "unused")}
+    unused = {label, *drop, *(aside - {*chosen, *category})}
+    columns = {user_column(h): cells[h] for h in cells.places if h not in unused}
+    declared = {h: kind for h, kind in kinds.items() if kind and kind != "unused"}
     declared |= dict.fromkeys(category, "category")
     return Loaded(
         _table(cells, source, columns | {Table.LABEL: labels}),

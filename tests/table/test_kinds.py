@@ -141,3 +141,15 @@ def test_a_category_of_very_many_values_keeps_the_commonest():
     rows.loc[rows.index % 4 == 0, "town"] = [f"u{n % 100}" for n in range(300)]
     columns = columns_of(rows, tune=False)
     assert (len(columns), "town: big" in columns) == (200, True)
+
+
+def test_a_file_s_declared_kinds_hold(cli, write):
+    rows = "".join(f"{n % 3},{n % 4},r{n},{n % 5}.5,{'ab'[n % 2]}\n" for n in range(40))
+    kinds = ["code {0,1,2}", "word string", "remark string", "x numeric", "class {a,b}"]
+    head = "@relation r\n" + "".join(f"@attribute {kind}\n" for kind in kinds)
+    assert cli("train --data", write(f"{head}@data\n{rows}", "rows.arff")).code == 0
+    columns = cli("explain --json").json["columns"]
+    assert columns == [*(f"code: {n}" for n in range(3)), *(f"word: {n}" for n in range(4)), "x"]
+    head = "code,word,remark,x,y\nd,c,s,c,d\n,ignore,meta,,class\n"
+    path = write((head + rows).replace(",", "\t"), "rows.tab")
+    assert cli("train --label y --json --data", path).json["features"] == ["code", "x"]

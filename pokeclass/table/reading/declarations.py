@@ -66,6 +66,6 @@ def _from_prefixes(headers: list[str]) -> Declarations | None:
 def _declare(headers: list[str], kinds: list[str], roles: list[str], rows: int) -> Declarations:
     """A column that is not for learning is declared as text, which no model reads."""
     declared = {position: kind for position, kind in enumerate(kinds) if kind}
-    declared |= {p: "text" for p, role in enumerate(roles) if _UNUSED_ROLES & set(role.split())}
+    declared |= {p: "unused" for p, role in enumerate(roles) if _UNUSED_ROLES & set(role.split())}
     classes = [p for p, role in enumerate(roles) if {"class", "c"} & set(role.split())]
     return Declarations(headers, declared, classes[0] if len(classes) == 1 else None, rows)

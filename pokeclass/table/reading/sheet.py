@@ -20,7 +20,7 @@ class Sheet(NamedTuple):
 
     headers: list[str]
     cells: pd.DataFrame
-    # Some formats declare a column to be "number", "category" or "text", and name their class.
+    # Some formats declare their class, and a column as "number", "category", "text" or "unused".
     kinds: Mapping[int, str] = MappingProxyType({})
     label: int | None = None
     is_headed: bool = True
