@@ -252,7 +252,7 @@ ORANGE = {
 def test_orange_declares_kinds_and_the_class(write, form):
     sheet, notes = read(write(joined([*ORANGE[form], *ROWS], "\t")))
     assert (sheet.headers, rows_of(sheet), sheet.label, notes) == (HEADERS, ROWS, 3, [])
-    assert sheet.kinds == {0: "number", 1: "number", 2: "text", 3: "category"}
+    assert sheet.kinds == {0: "number", 1: "number", 2: "unused", 3: "category"}
 
 
 def test_a_row_of_kinds_needs_no_roles(write):
