@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pokeclass.api.pictures import plot as plot
     from pokeclass.api.predicting import explain as explain
     from pokeclass.api.predicting import predict as predict
+    from pokeclass.api.reviewing import review as review
     from pokeclass.api.training import compare as compare
     from pokeclass.api.training import dataset as dataset
     from pokeclass.api.training import evaluate as evaluate
@@ -37,8 +38,7 @@ if TYPE_CHECKING:
     from pokeclass.learn.report import Score as Score
     from pokeclass.learn.sampling import Draws as Draws
     from pokeclass.messages import PokeclassError as PokeclassError
-    from pokeclass.reviews.review import Review as Review
-    from pokeclass.reviews.review import review as review
+    from pokeclass.reviews.result import Review as Review
     from pokeclass.typings.answers import Typing as Typing
 
 __version__ = "1.2.0"
@@ -57,7 +57,8 @@ _MODULES = {
     "answers.prediction": "Prediction",
     "battles.answers": "Attack",
     "typings.answers": "Typing",
-    "reviews.review": "Review review",
+    "reviews.result": "Review",
+    "api.reviewing": "review",
     "learn.sampling": "Draws",
     "battles.scouting": "scout",
     "api.training": "compare dataset evaluate load save train",

@@ -97,7 +97,7 @@ def _row_of(species: Species) -> dict[str, Any]:
         "name": species.name,
         "type1": first,
         "type2": second,
-        "type3": "|".join(species.types[2:]),
+        "type3": "|".join(species.types[2:] + species.unknown_types),
         "family": species.family,
         **species.stats._asdict(),
         "height": species.height,

@@ -43,6 +43,8 @@ class Species:
     family: str = ""
     # The remaining fields play no part in telling whether two games are the same.
     earlier_stage: str = field(default="", compare=False)
+    # The game does not define these types of the species, so no model reads them.
+    unknown_types: tuple[str, ...] = field(default=(), compare=False)
     # The source could not read some of its moves, so the lists above are not complete.
     has_unknown_moves: bool = field(default=False, compare=False)
     # The source's other keys keep their text, so that any of them can be a feature.

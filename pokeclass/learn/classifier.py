@@ -204,11 +204,23 @@ class Classifier:
         x, sizes = self.encode(rows), [len(term.labels) for term in self.encoder.terms]
         owners = np.repeat(range(len(sizes)), sizes)[:, None] == np.arange(len(sizes))
         parts = np.full((len(rows), len(self.answer_types), len(sizes)), np.nan)
-        for row, seen in enumerate(~np.isnan(x)):
-            if (terms := self._terms(x[row])) is not None:
-                summed = (terms - terms.mean(axis=0)) @ owners[seen]
-                parts[row, : len(terms)] = np.where(owners[seen].any(axis=0), summed, np.nan)
+        alike: dict[bytes, list[int]] = {}
+        for row, gaps in enumerate(np.isnan(x)):
+            alike.setdefault(gaps.tobytes(), []).append(row)
+        # Rows that lack the same columns share one marginal model.
+        for group in alike.values():
+            seen = ~np.isnan(x[group[0]])
+            if (terms := self._terms_of_rows(x[group], seen)) is not None:
+                summed = (terms - terms.mean(axis=1, keepdims=True)) @ owners[seen]
+                parts[group, : terms.shape[1]] = np.where(owners[seen].any(axis=0), summed, np.nan)
         return parts
+
+    def _terms_of_rows(self, x: Floats, seen: Mask) -> Floats | None:
+        """Return the terms (n, k, d) of rows that all have just the columns `seen`."""
+        model, centre = self.model, np.array(self.training.spread.mean)[seen]
+        model = model.marginal(seen) if isinstance(model, Generative) and not seen.all() else model
+        terms = model.terms(x[:, None, seen], centre)
+        return None if terms is None else self.calibrated.apply_temperature(terms)
 
     def check(self) -> None:
         """Raise ValueError if the numbers cannot have come from the rows that they summarise."""
@@ -249,10 +261,8 @@ class Classifier:
 
     def _terms(self, x: Floats) -> Floats | None:
         """Return one row's terms (k, d) for the columns that are not missing."""
-        seen, model = ~np.isnan(x), self.model
-        model = model.marginal(seen) if isinstance(model, Generative) and not seen.all() else model
-        terms = model.terms(x[seen], np.array(self.training.spread.mean)[seen])
-        return None if terms is None else self.calibrated.apply_temperature(terms)
+        terms = self._terms_of_rows(x[None], ~np.isnan(x))
+        return None if terms is None else np.asarray(terms[0])
 
 
 @contextmanager

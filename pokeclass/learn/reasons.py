@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from math import isnan
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.learn.classifier import Classifier
@@ -45,6 +44,16 @@ class Reasoner:
         return self.classifier.evidence(self.rows)
 
     @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.classifier.answer_types)}
+
+    @cached_property
+    def _terms(self) -> list[tuple[Feature, bool]]:
+        """Each term comes with whether its values speak for or against one type at a time."""
+        terms = self.classifier.encoder.terms
+        return [(term, isinstance(term, Valued) or term.IS_SORTED_BY_CLASS) for term in terms]
+
+    @cached_property
     def _gaps(self) -> dict[str, Mask]:
         return {f.name: ~f.is_known(self.rows) for f in self.classifier.encoder.features}
 
@@ -60,23 +69,30 @@ class Reasoner:
         A type is set against those that could take its place, since a score that merely fails to
         rise is the commonest reason of all: no move of that type.
         """
-        types = list(self.classifier.answer_types)
         gained, lost = [t for t in answer if t not in rival], [t for t in rival if t not in answer]
-        if not set(lost) <= set(types):
+        if not all(name in self._places for name in lost):
             return
-        for feature, parts in zip(
-            self.classifier.encoder.terms, self._evidence[row].T.tolist(), strict=True
-        ):
-            of = dict(zip(types, parts, strict=True))
-            if np.isnan(net := sum(of[t] for t in gained) - sum(of[t] for t in lost)):
+        of = {name: self._evidence[row, self._places[name]].tolist() for name in (*answer, *lost)}
+        ups, downs = self._totals(of, gained), self._totals(of, lost)
+        usual = ups if gained else self._totals(of, answer)
+        for term, (feature, is_list) in enumerate(self._terms):
+            if isnan(net := ups[term] - downs[term]):
                 continue
-            if not (isinstance(feature, Valued) or feature.IS_SORTED_BY_CLASS):
+            if not is_list:
                 yield net, feature, "", True
                 continue
-            yardstick = float(np.mean([of[t] for t in gained or answer]))
-            yield from ((yardstick - of[t], feature, t, False) for t in lost)
-            least = float(np.mean([of[t] for t in lost])) if lost else 0.0
-            yield from ((min(of[t], of[t] - least), feature, t, True) for t in gained)
+            yardstick = usual[term] / len(gained or answer)
+            least = downs[term] / len(lost) if lost else 0.0
+            for name in lost:
+                yield yardstick - of[name][term], feature, name, False
+            for name in gained:
+                yield of[name][term] - max(least, 0.0), feature, name, True
+
+    def _totals(self, of: dict[str, list[float]], names: Sequence[str]) -> list[float]:
+        """Return each term's evidence, summed over these types."""
+        if len(names) == 1:
+            return of[names[0]]
+        return [sum(of[name][term] for name in names) for term in range(len(self._terms))]
 
     def _sentence(
         self,

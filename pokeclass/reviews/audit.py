@@ -1,116 +1,128 @@
-"""What a table's types add up to, and what in it would trip a compiler or a player."""
+"""The audit finds what would trip a compiler or a player, unless an official game has it too."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from math import prod
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from pokeclass.game.dex import Dex
+from pokeclass.game.rules import Game
 from pokeclass.game.schema import STATS
 from pokeclass.game.sources.official import find_in
-from pokeclass.names import key
+from pokeclass.messages import some
+from pokeclass.names import key, label_key
 from pokeclass.problems import Problem
+from pokeclass.reviews.stock import Standing, Twin
+
+# A finding is the place of a row and what is wrong with it.
+Finding = tuple[int, str]
+_PLURALS = {"move": "moves", "ability": "abilities", "type": "types"}
 
 
-@dataclass(frozen=True)
-class Balance:
-    """Of one type. What the table or the chart cannot say is None."""
-
-    type: str
-    species: int
-    mean_total: float | None
-    weak_to_it: int | None
-    resist_it: int | None
-    attacks: int | None  # among the game's moves
+def problems(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> list[Problem]:
+    if rows.game.is_shipped and rows.source == rows.game.dex:
+        return []
+    findings = list(_without_own_attack(rows, standings))
+    # A game's source has met the repeated and undefined names already, and knows their lines.
+    if not _is_own_dex(rows):
+        findings += chain(_repeated(rows, standings), _undefined(rows, has_chart))
+    return _in_order([*file_problems(rows), *(_placed(rows, *finding) for finding in findings)])
 
 
-def balance(rows: Dex) -> list[Balance]:
-    game, typings, totals = rows.game, rows.whole_typings(), rows["total"]
-    uses = Counter(label for typing in typings for label in typing)
-    known, has_chart = set(map(game.find_type, uses)), game.covers(uses)
-    attacks = Counter(move.type for move in game.moves.values() if move.is_attack)
-    defenders = Counter(
-        tuple(game.find_type(t) or "" for t in typing) for typing in typings if typing
-    )
-    found = []
-    for label in game.in_order([*uses, *(t for t in game.types if has_chart and t not in known)]):
-        counted = totals[[label in typing for typing in typings] & ~np.isnan(totals)]
-        mean = float(counted.mean()) if len(counted) else None
-        if not (has_chart and (name := game.find_type(label))):
-            found.append(Balance(label, uses[label], mean, None, None, None))
+def file_problems(rows: Dex) -> list[Problem]:
+    return _in_order(rows.game.problems) if _is_own_dex(rows) else []
+
+
+def with_unknown_moves(rows: Dex) -> list[bool]:
+    """Tell for each row whether it has a move that was not understood."""
+    if _is_own_dex(rows):
+        return [rows.game.species[-line - 1].has_unknown_moves for line in rows.lines.tolist()]
+    return [bool(names) for names in _unknown(rows.game, "move", _moves_of(rows))]
+
+
+def _is_own_dex(rows: Dex) -> bool:
+    return rows.source == rows.game.dex and bool(rows.game.species)
+
+
+def _in_order(found: Iterable[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line or 0))
+
+
+def _placed(rows: Dex, row: int, text: str) -> Problem:
+    line, file = int(rows.lines[row]), Path(rows.source).name
+    if _is_own_dex(rows):
+        origin = rows.game.species[-line - 1].origin
+        line, file = origin.line, origin.file or file
+    return Problem(rows["name"][row] or rows.where(row), text, line if line > 0 else None, file)
+
+
+def _moves_of(rows: Dex) -> list[tuple[str, ...]]:
+    """Among names of moves a number is a level, as in 1,ember,5,growl."""
+    lists = (own + taught for own, taught in zip(rows["moves"], rows["taught_moves"], strict=True))
+    return [tuple(name for name in names if not name.isdigit()) or names for names in lists]
+
+
+def _unknown(game: Game, kind: str, lists: Sequence[Sequence[str]]) -> list[list[str]]:
+    unknown = {name for name in set(chain.from_iterable(lists)) if not find_in(game, kind, name)}
+    return [[name for name in dict.fromkeys(names) if name in unknown] for names in lists]
+
+
+def _without_own_attack(rows: Dex, standings: Sequence[Standing]) -> Iterator[Finding]:
+    if not rows.has("moves").any():
+        return
+    game, is_vague = rows.game, with_unknown_moves(rows)
+    lists = rows["moves"] + rows["taught_moves"]
+    for row, (typing, moves) in enumerate(zip(rows.whole_typings(), lists, strict=True)):
+        # An empty cell of a table says nothing, but a game's own files are the whole truth.
+        if is_vague[row] or not (moves or _is_own_dex(rows)):
             continue
-        taken = [(prod(game.chart[name].get(t, 1) for t in d), n) for d, n in defenders.items()]
-        weak, resist = sum(n for x, n in taken if x > 1), sum(n for x, n in taken if x < 1)
-        found.append(Balance(label, uses[label], mean, weak, resist, attacks[name]))
-    return found
-
-
-def problems(rows: Dex, has_chart: bool) -> list[Problem]:
-    """A folder's reader has met the undefined names already, and knows their lines."""
-    game = rows.game
-    is_folder = rows.source == game.dex and bool(game.species)
-    found = list(game.problems) if is_folder else []
-    faults = [*_without_own_attack(rows), *([] if is_folder else _repeated(rows))]
-    for row, text in faults + ([] if is_folder else list(_undefined(rows, has_chart))):
-        line = int(rows.lines[row])
-        place = (
-            game.species[-line - 1].origin._asdict()
-            if is_folder
-            else {"line": str(max(line, 0)), "file": Path(rows.source).name}
-        )
-        name = rows["name"][row] or rows.where(row)
-        found.append(Problem(name, text, int(place.get("line", 0)) or None, place.get("file", "")))
-    return sorted(found, key=lambda problem: (problem.file, problem.line or 0))
-
-
-def _without_own_attack(rows: Dex) -> Iterator[tuple[int, str]]:
-    game = rows.game
-    facts = zip(rows.whole_typings(), rows["moves"], rows["taught_moves"], strict=True)
-    for row, (typing, moves, taught) in enumerate(facts if rows.has("moves").any() else ()):
-        own = set(map(game.find_type, typing)) - {None}
-        known = (move for move in map(game.find_move, moves + taught) if move and move.is_attack)
-        if own and not any(move.type in own for move in known):
+        is_broken = rows["name"][row] in game.faults.get("pokemon", ())
+        if is_broken or _has_own_attack(game, typing, moves):
+            continue
+        if standings[row].own or all(map(_learns_own_attack, standings[row].twins)):
             yield row, f"It learns no {' or '.join(typing)} attack."
 
 
-def _undefined(rows: Dex, has_chart: bool) -> Iterator[tuple[int, str]]:
+def _has_own_attack(game: Game, typing: Sequence[str], moves: Sequence[str]) -> bool:
+    """A row whose types are all unknown is not expected to have one."""
+    own = set(map(game.find_type, typing)) - {None}
+    return not own or any(m and m.is_attack and m.type in own for m in map(game.find_move, moves))
+
+
+def _learns_own_attack(twin: Twin) -> bool:
+    """Machines differ from game to game, so only the moves that come by level are asked."""
+    game, moves = twin.dex.game, twin.dex["moves"][twin.row]
+    return twin.typing <= set(game.types) and _has_own_attack(game, sorted(twin.typing), moves)
+
+
+def _undefined(rows: Dex, has_chart: bool) -> Iterator[Finding]:
     game = rows.game
-    columns: list[tuple[str, Any]] = [
-        ("move", rows["moves"]),
-        ("move", rows["taught_moves"]),
-        ("ability", rows["abilities"]),
-    ]
-    for kind, lists in [*columns, ("type", rows.whole_typings() if has_chart else [])]:
-        unknown = {
-            name for name in set(chain.from_iterable(lists)) if not find_in(game, kind, name)
-        }
-        for row, names in enumerate(lists if unknown else ()):
-            yield from (
-                (row, f"Its {kind} {n} is not in {game.name}.") for n in names if n in unknown
-            )
+    columns = {"move": _moves_of(rows), "ability": rows["abilities"].tolist()}
+    for kind, lists in (columns | {"type": rows.whole_typings() if has_chart else []}).items():
+        for row, names in enumerate(_unknown(game, kind, lists)):
+            if names:
+                noun, verb = (_PLURALS[kind], "are") if names[1:] else (kind, "is")
+                yield row, f"Its {noun} {some(names)} {verb} not in {game.name}."
 
 
-def _repeated(rows: Dex) -> Iterator[tuple[int, str]]:
+def _repeated(rows: Dex, standings: Sequence[Standing]) -> Iterator[Finding]:
     """Forms share their species' number and some of its name, but not all of its facts."""
     by_number: dict[int | None, int] = {}
     by_facts: dict[object, int] = {}
-    names = list(map(key, rows["name"]))
     stats = np.nan_to_num(np.column_stack([rows[stat] for stat in STATS])).tolist()
-    for row, (number, name, typing) in enumerate(
-        zip(rows.numbers(), names, rows.typings(), strict=True)
-    ):
-        twin, first = (
-            by_facts.setdefault((name, typing, *stats[row]), row),
-            by_number.setdefault(number, row),
-        )
-        other = names[first]
-        is_form = other in name or name in other or name[:3] == other[:3]
-        if name and twin != row:
-            yield row, f"It repeats {rows.where(twin)}."
-        elif number is not None and not is_form:
+    facts = zip(rows["name"], rows.numbers(), rows.typings(), standings, strict=True)
+    for row, (name, number, typing, standing) in enumerate(facts):
+        same = by_facts.setdefault((label_key(name), typing, *stats[row]), row)
+        first = by_number.setdefault(number, row)
+        # A table may give official forms that differ only in looks a row each, under one name.
+        if name and same != row and not (standing.twins and standing.twins[0].has_forms):
+            yield row, f"It repeats {rows.where(same)}."
+        elif number is not None and not _is_form_of(rows, standings, row, first):
             yield row, f"Its ID {number} is already used in {rows.where(first)}."
+
+
+def _is_form_of(rows: Dex, standings: Sequence[Standing], row: int, first: int) -> bool:
+    name, other = key(rows["name"][row]), key(rows["name"][first])
+    species = [{twin.number for twin in standings[each].twins} for each in (row, first)]
+    return other in name or name in other or name[:3] == other[:3] or bool(species[0] & species[1])

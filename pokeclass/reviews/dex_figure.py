@@ -1,4 +1,4 @@
-"""The grid of a dex's typings."""
+"""This picture is a grid of the typings in a dex."""
 
 from collections import Counter
 from pathlib import Path
@@ -8,21 +8,26 @@ from matplotlib.figure import Figure
 
 from pokeclass.display.marks import label, name_ticks
 from pokeclass.game.dex import Dex
+from pokeclass.game.schema import DexWords
 from pokeclass.messages import count
 
 _MOST_TYPES_WITH_COUNTS = 60
 
 
 def draw_dex(figure: Figure, rows: Dex) -> None:
-    """Each typing once, in the lower triangle. Single types are on the diagonal."""
+    """Each typing stands once, in the lower triangle. Single types are on the diagonal."""
     game, uses = rows.game, Counter(name for typing in rows.typings() for name in typing)
     known = set(map(game.find_type, uses))
-    types = game.in_order([*uses, *(t for t in game.types if game.covers(uses) and t not in known)])
+    offered = [t for t in game.types if t not in known and t not in game.pseudo_types]
+    types = game.in_order([*uses, *(offered if game.covers(uses) else ())])
     counts = np.zeros((len(types), len(types)), dtype=int)
     for typing in filter(None, rows.typings()):
         places = sorted(map(types.index, typing))
         counts[places[-1], places[0]] += 1
-    is_typing = np.tri(len(types), dtype=bool)
+    # A pseudo-type is not meant for species, so its empty cells are no gaps to fill.
+    is_real = np.array([game.find_type(name) not in game.pseudo_types for name in types], bool)
+    is_offered = np.tri(len(types), dtype=bool) & np.outer(is_real, is_real)
+    is_typing = is_offered | (counts > 0)
     side = float(np.clip(2.5 + 0.36 * len(types), 5, 30))
     figure.set_size_inches(side, side)
     axes = figure.subplots()
@@ -42,8 +47,8 @@ def draw_dex(figure: Figure, rows: Dex) -> None:
             va="center",
             color=ink if number else "0.5",
         )
-    name_ticks(axes, types)
+    name_ticks(axes, types, DexWords().color)
     axes.spines[:].set_visible(False)
-    unused = f"{(is_typing & (counts == 0)).sum():,} of {is_typing.sum():,} typings are unused"
+    unused = f"{(is_offered & (counts == 0)).sum():,} of {is_offered.sum():,} typings are unused"
     title = label(game.name if rows.source == game.dex else Path(rows.source).name)
     axes.set_title(f"{title}: {count(int(counts.sum()), 'row')}\n{unused}")

@@ -1,4 +1,4 @@
-"""What `review` prints, on about one screen."""
+"""This is what `review` prints, on about one screen."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -8,11 +8,10 @@ from rich.console import RenderableType
 
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import folded, plain, table
-from pokeclass.game.schema import Words
 from pokeclass.messages import count
 from pokeclass.problems import Problem
-from pokeclass.reviews.audit import Balance
-from pokeclass.reviews.review import Review
+from pokeclass.reviews.result import Balance, Review, Verdict
+from pokeclass.table.source import Words
 
 _REASONS_SHOWN = 2
 _PROBLEMS_SHOWN = 5
@@ -23,30 +22,38 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
     has_chart = any(each.weak_to_it is not None for each in review.balance)
     title = review.game if is_game else review.data + f" ({review.game})" * has_chart
     yield plain(f"Review of {title}: {count(review.rows, 'row')}", "bold")
-    yield from (folded(line, 0) for line in review.trust)
-    misfits = [verdict for verdict in review.pokemon if not verdict.is_right]
+    yield from (folded(line, 0) for line in review.summary)
     if review.top and review.pokemon:
-        shown = f"{min(review.top, len(misfits))} of {len(misfits):,}"
-        heading = (
-            f"Misfits, least probable first ({shown})"
-            if misfits
-            else f"Every row reads as its {review.words.typing}."
-        )
-        yield from ("", plain(heading, "bold"))
-    for verdict in misfits[: review.top]:
-        given, read = "/".join(verdict.actual), "/".join(verdict.typing)
-        yield plain(
-            f"{verdict.name or verdict.place}: {given} ({chance(verdict.probability)}) reads as "
-            f"{read} ({chance(verdict.typings[0].probability, digits=0)})"
-        )
-        yield folded(" ".join(verdict.reasons[:_REASONS_SHOWN]), 2, "dim")
+        yield from ("", *_misfits(review))
     sizes = ", ".join(f"{each.type} {each.species:,}" for each in review.balance)
-    balance = _balance(review.balance) if review.words == Words() else [folded(f"Rows: {sizes}", 0)]
+    balance = [folded(f"Rows: {sizes}", 0)] if review.words == Words() else _balance(review.balance)
     yield from ("", *balance, "", *_problems(review.problems, review.top))
 
 
+def _misfits(review: Review) -> Iterator[RenderableType]:
+    misfits = [verdict for verdict in review.listed if not verdict.is_right]
+    among, of_yours = (" among your rows", " of yours") if review.lists_only_own else ("", "")
+    shown = f"{min(review.top, len(misfits))} of {len(misfits):,}"
+    heading = f"Misfits{among}, least probable first ({shown})"
+    all_fit = f"Every row{of_yours} reads as its {review.words.typing}."
+    yield plain(heading if misfits else all_fit, "bold")
+    for verdict in misfits[: review.top]:
+        given, read = "/".join(verdict.actual), "/".join(verdict.typing)
+        yield plain(
+            f"{_title(verdict)}: {given} ({chance(verdict.probability)}) reads as "
+            f"{read} ({chance(verdict.typings[0].probability, digits=0)})"
+        )
+        yield folded(" ".join(verdict.reasons[:_REASONS_SHOWN]), 2, "dim")
+    if others := sum(not verdict.is_right for verdict in review.pokemon) - len(misfits):
+        yield f"--all adds {count(others, 'official misfit')}."
+
+
+def _title(verdict: Verdict) -> str:
+    return verdict.name or verdict.place + ("" if verdict.id is None else f" (ID {verdict.id})")
+
+
 def _balance(balance: list[Balance]) -> Iterator[RenderableType]:
-    """In two halves side by side."""
+    """The table stands in two halves, side by side."""
     used = [each for each in balance if each.species]
     rows = [
         [
@@ -71,10 +78,16 @@ def _balance(balance: list[Balance]) -> Iterator[RenderableType]:
 
 
 def _problems(problems: list[Problem], top: int) -> Iterator[RenderableType]:
-    shown = problems[: max(top // 2, _PROBLEMS_SHOWN)]
+    """If not all fit, equal problems share a line, so that one slip cannot hide the others."""
+    most = max(top // 2, _PROBLEMS_SHOWN)
+    alike: dict[object, list[Problem]] = {}
+    for problem in problems:
+        alike.setdefault(problem.problem if len(problems) > most else problem, []).append(problem)
+    shown = list(alike.values())[:most]
     yield plain(count(len(problems), "problem") if problems else "No problems.", "bold")
-    for problem in shown:
-        line = f":{problem.line}" if problem.line else ""
-        yield plain(f"{problem.file}{line} {problem.name}: {problem.problem}")
-    if len(shown) < len(problems):
-        yield f"And {len(problems) - len(shown):,} more, which --json or a larger --top shows."
+    for first, *others in shown:
+        line = f":{first.line}" if first.line else ""
+        name = first.name + (f" and {len(others):,} more" if others else "")
+        yield plain(f"{first.file}{line} {name}: {first.problem}")
+    if left := len(problems) - sum(map(len, shown)):
+        yield f"And {left:,} more, which --json or a larger --top shows."

@@ -1,10 +1,16 @@
-"""One small fan game, written in either of Essentials' layouts, and larger ones made up by rule."""
+"""These are one small fan game, in either of Essentials' layouts, and larger ones made by rule."""
 
 import random
 from pathlib import Path
 
+import numpy as np
+
+from pokeclass.game.bundled import dex_of
+from pokeclass.game.lookup import look_up
+from pokeclass.game.sources.essentials.pbs import STAT_ORDER
+from pokeclass.game.sources.official import official
+from pokeclass.game.spellings import REGION_ADJECTIVES
 from pokeclass.names import key
-from tests.helpers import GAME, bundled
 
 # ID, name, weaknesses, resistances, immunities
 TYPES = [
@@ -75,7 +81,7 @@ def _species(rows, is_old):
 
 
 def files(is_old=False, types=TYPES, moves=MOVES, species=SPECIES):
-    """By name, without .txt."""
+    """Return the text of each file by its name, without .txt."""
     found = {"types": _types(types, is_old), "pokemon": _species(species, is_old)}
     if not is_old:
         return found | {
@@ -116,34 +122,71 @@ def made_up(type_count, size, seed=0):
     return files(False, types, moves, species) | {"pokemon_forms": None}
 
 
-def like_national(size):
-    """The first official species, with their own moves."""
+def _id(name):
+    return {"Nidoran♀": "NIDORANfE", "Nidoran♂": "NIDORANmA"}.get(name, key(name).upper())
 
-    def ids(cell):
-        return ",".join(key(name).upper() for name in cell.split("|") if name)
 
+def _ids(names):
+    return ",".join(map(_id, names))
+
+
+def _kit_form_name(name, species):
+    """Essentials writes Mega Charizard X, Wash Rotom, Alolan and Origin Forme."""
+    first, *rest = name.removeprefix(f"{species}-").split("-")
+    if first in ("Mega", "Primal") or species == "Rotom":
+        return " ".join([first, species, *rest])
+    return " ".join([REGION_ADJECTIVES.get(first, first), *rest, "Forme"])
+
+
+def _official_rules(game, shown):
+    def attackers(defender, times):
+        return _ids(a for a in game.types if game.chart[a][defender] == times)
+
+    types = [(_id(t), shown(t), *(attackers(t, x) for x in (2, 0.5, 0))) for t in game.types]
     moves = [
-        (ids(m.name), m.name, m.power, m.type.upper(), m.category) for m in GAME.moves.values()
+        (_id(m.name), shown(m.name), m.power or int(m.is_attack), _id(m.type), m.category)
+        for m in game.moves.values()
+        if m.type in game.types
     ]
-    types = [
-        (
-            t.upper(),
-            t,
-            *(ids("|".join(a for a in GAME.types if GAME.chart[a][t] == x)) for x in (2, 0.5, 0)),
+    moves += [
+        (_id(m.name), m.name, 0, "QMARKS", "Status")
+        for m in game.moves.values()
+        if m.type not in game.types
+    ]
+    abilities = "".join(section(_id(name), Name=shown(name)) for name in game.abilities)
+    return files(False, [*types, TYPES[-1]], moves, []) | {"abilities": abilities}
+
+
+def stock(generation=9, size=1025, shown=str):
+    """Write an official game as the kit does. `shown` turns each name into the one to show."""
+    game, texts = official(generation), {"pokemon": "", "pokemon_forms": ""}
+    dex, numbers = dex_of(game), {}
+    names = [*dex["name"], *(form.name for form in game.forms if "Gmax" not in form.name)]
+    rows, later = look_up(dex, names), {}
+    typings, species = rows.typings(), dict(zip(dex["id"][::-1], dex["name"][::-1], strict=True))
+    for number, name in species.items():
+        if number <= size and (earlier := game.earlier_stages.get(name)):
+            later.setdefault(earlier, []).append(f"{_id(name)},Level,16")
+    for row in np.flatnonzero(rows["id"] <= size):
+        name, forms = names[row], numbers.setdefault(rows["id"][row], [])
+        forms.append(name)
+        form_name = forms[1:] and shown(_kit_form_name(name, forms[0]))
+        texts["pokemon_forms" if form_name else "pokemon"] += section(
+            f"{_id(forms[0])},{len(forms) - 1}" if form_name else _id(name),
+            **{"FormName": form_name} if form_name else {"Name": shown(name)},
+            Types=_ids(typings[row]),
+            BaseStats=",".join(f"{rows[stat][row]:g}" for stat in STAT_ORDER),
+            Abilities=_ids(filter(None, rows["abilities"][row])),
+            Moves=",".join(f"1,{_id(move)}" for move in rows["moves"][row]),
+            TutorMoves=_ids(rows["taught_moves"][row]),
+            Evolutions=",".join(later.get(name, ())),
         )
-        for t in GAME.types
-    ]
-    species = [
-        (
-            f"S{row['#']}X",
-            row["Name"],
-            ids(f"{row['Type 1']}|{row['Type 2']}"),
-            *(ids(row[column]) for column in ("Abilities", "Moves", "Taught Moves")),
-            f"S{row['Family']}X" * (row["Family"] != row["#"] and row["Family"] <= size),
-        )
-        for row in bundled("national").drop_duplicates("#").head(size).to_dict("records")
-    ]
-    return files(False, types, moves, species) | {"pokemon_forms": None, "abilities": None}
+    return _official_rules(game, shown) | texts
+
+
+def like_national(size):
+    """Return the first official species, with their own moves and without forms."""
+    return stock(size=size) | {"pokemon_forms": None}
 
 
 def written(texts, folder="Tiny", encoding="utf-8-sig"):
@@ -153,3 +196,15 @@ def written(texts, folder="Tiny", encoding="utf-8-sig"):
         if text is not None:
             (pbs / f"{name}.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     return folder
+
+
+def changed(name, old, new, is_old=False):
+    """Write the small game with one change in one of its files."""
+    texts = files(is_old)
+    assert old in texts[name]
+    return written(texts | {name: texts[name].replace(old, new, 1)})
+
+
+def line_of(name, text):
+    lines = Path(f"Tiny/PBS/{name}.txt").read_text("utf-8-sig").splitlines()
+    return next(number for number, line in enumerate(lines, 1) if text in line)

@@ -1,4 +1,4 @@
-"""The data that ships with the package."""
+"""These tests check the data that ships with the package."""
 
 import subprocess
 import sys
@@ -9,6 +9,7 @@ import pytest
 from pokeclass.game.files import data_file
 from pokeclass.game.loading import load
 from pokeclass.game.schema import BUNDLED, FEATURES, DexSource
+from pokeclass.game.sources.official import official
 from tests.helpers import GAME, ROOT, bundled
 
 
@@ -51,3 +52,10 @@ assert "moves" not in dex.columns.made and "pandas" not in sys.modules
 assert not any(name.endswith(("aliases.csv", "names.csv", "classic.csv")) for name in opened)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_earlier_stages_are_those_of_the_generation():
+    first, latest = official(1).earlier_stages, GAME.earlier_stages
+    assert (len(first), "Pikachu" in first, first["Nidorina"]) == (72, False, "Nidoran♀")
+    stages = [latest[name] for name in ("Pikachu", "Shedinja", "Perrserker", "Charizard-Mega-X")]
+    assert stages == ["Pichu", "Nincada", "Meowth-Galar", "Charmeleon"]

@@ -1,8 +1,10 @@
-"""A fan game's folder, in the layouts of Essentials v17 to v21."""
+"""A fan game's folder is read in the layouts of Essentials v17 to v21."""
 
 import json
 import pickle
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,21 +15,12 @@ from pokeclass.game.bundled import dex_of
 from pokeclass.game.sources import game_named
 from pokeclass.typings.adapting import in_game
 from pokeclass.typings.builtin import builtin
-from tests.game.folders import SPECIES, files, made_up, section, written
+from pokeclass.typings.game_document import from_game_document, to_game_document
+from tests.game.folders import MOVES, SPECIES, changed, files, made_up, section, stock, written
 from tests.game.test_reading import load
+from tests.helpers import ROOT
 
 either_layout = pytest.mark.parametrize("is_old", [False, True], ids=["v21", "v17"])
-
-
-def changed(name, old, new, is_old=False):
-    texts = files(is_old)
-    assert old in texts[name]
-    return written(texts | {name: texts[name].replace(old, new, 1)})
-
-
-def line_of(name, text):
-    lines = Path(f"Tiny/PBS/{name}.txt").read_text("utf-8-sig").splitlines()
-    return next(number for number, line in enumerate(lines, 1) if text in line)
 
 
 @either_layout
@@ -187,6 +180,112 @@ def test_a_saved_model_answers_without_the_folder(cli):
     shutil.rmtree(folder)
     assert cli("predict gongor --json").json == before
     assert (before[0]["game"], before[0]["matchups"]["Earth"]) == ("Tiny", 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("pokemon", "Name = Wisp", "Name = Spirit"), ("types", "Weaknesses = SOUND", "")],
+)
+def test_a_model_of_another_folder_is_refused_though_the_types_are_the_same(cli, name, old, new):
+    assert cli("train --model dual --split none --game", written(files())).code == 0
+    other = written(files() | {name: files()[name].replace(old, new)}, "Other")
+    assert cli("predict 1 --game", other).refused("trained in Tiny", "says Other")
+    assert cli("predict 1 --game", written(files(), "Renamed")).code == 0
+
+
+def test_a_saved_game_comes_back_whole():
+    game = game_named(changed("pokemon", "SOUND,GHOST", "SOUND,GOHST"))
+    again = from_game_document(json.loads(json.dumps(to_game_document(game))))
+    assert (replace(again, dex=game.dex), again.faults) == (game, game.faults)
+    assert list(map(vars, again.species)) == list(map(vars, game.species))
+
+
+def test_a_model_of_format_3_takes_the_folder_as_it_is_now():
+    model = pokeclass.load(ROOT / "tests/fixtures/format-3/folder.json")
+    assert (
+        model.predict("pup", game=written(files())).predictions == model.predict("pup").predictions
+    )
+
+
+def test_a_key_of_the_game_s_own_can_be_a_feature():
+    texts = made_up(3, 30)
+    texts["pokemon"] = re.sub(r"(Types = (T\d).*\n)", r"\1Home = near \2\n", texts["pokemon"])
+    report = pokeclass.train(game=written(texts), features="home", types="all")
+    assert report.test.accuracy == 1
+
+
+@pytest.mark.parametrize("option", ["--game", "--data"])
+def test_an_encoding_holds_for_every_file(cli, option):
+    names = {"Name = Wisp": "Name = Дух", "Name = Ghost": "Name = Тень"}
+    texts = {n: re.sub("|".join(names), lambda m: names[m[0]], t) for n, t in files().items()}
+    done = cli("matchup wisp --json --encoding koi8-r", option, written(texts, encoding="koi8-r"))
+    assert (done.json[0]["name"], done.json[0]["typing"], done.err) == ("Дух", ["Тень"], "")
+
+
+def test_an_exact_name_wins():
+    names = ("Plus+", "Plus-", "Plus")
+    species = [(s[0], name, *s[2:]) for s, name in zip(SPECIES[2:], names, strict=False)]
+    moves = [(m[0], {"JAB": "Hit", "SPOOK": "Hit+"}.get(m[0], m[1]), *m[2:]) for m in MOVES]
+    folder = written(files(species=species, moves=moves))
+    found = pokeclass.matchup("plus", "PLUS-", "Plus+", my_moves=["hit+", "hit"], game=folder)
+    assert [(m.name, *m.typing) for m in found] == [
+        ("Plus", "Ghost"),
+        ("Plus-", "Brawl"),
+        ("Plus+", "Earth"),
+    ]
+    assert [(m.move, m.expected_multiplier) for m in found[0].my_moves] == [("Hit+", 2), ("Hit", 0)]
+
+
+def test_a_form_is_found_as_other_tools_write_it():
+    meant = {
+        "rotom-wash": "Wash Rotom",
+        "Rotom-Wash Rotom": "Wash Rotom",
+        "ROTOM_5": "Wash Rotom",
+        "raichu-alola": "Raichu-Alolan Forme",
+        "alolan raichu": "Raichu-Alolan Forme",
+        "charizard-mega-x": "Mega Charizard X",
+        "Glurak-Mega-Y": "Mega Charizard Y",
+        "giratina-o": "Giratina-Origin Forme",
+        "arceus-fire": "Arceus-Fire Forme",
+    }
+    found = pokeclass.matchup(*meant, game=written(stock(7, 493)))
+    assert [each.name for each in found] == list(meant.values())
+
+
+def moves_by_name(pokemon, forms=None):
+    game = game_named(written({"pokemon": pokemon, "pokemon_forms": forms}))
+    return {each.name: (set(each.moves), set(each.taught_moves)) for each in game.species}
+
+
+def test_an_evolution_keeps_the_moves_of_its_earlier_stages():
+    text = section("A", Moves="1,EMBER,2,GROWL", TutorMoves="DIG", Evolutions="B,Level,5,D,None,")
+    text += section("B", Evolutions="C,Level,9") + section("D", Moves="1,POUND")
+    text += section("C", Moves="1,GROWL,2,BITE,3,FLY", Evolutions="A,Level,99")
+    found = moves_by_name(text.replace("Evolutions = A,Level,99", ""))
+    assert found["B"] == ({"Ember", "Growl"}, {"Dig"})
+    assert found["C"] == ({"Growl", "Bite", "Fly"}, {"Dig", "Ember"})
+    assert (found["A"], found["D"]) == (found["B"], ({"Pound"}, set()))
+    assert "Fly" in set.union(*moves_by_name(text)["A"])
+
+
+def test_a_form_passes_its_moves_to_its_own_line():
+    text = section("A", Moves="1,EMBER", Evolutions="B,Level,5,C,None,") + "[B]\n[C]\n"
+    forms = section("A,1", Moves="1,SURF") + section("B,1", Types="WATER")
+    forms += section("A,2", Moves="1,DIG", Evolutions="C,Level,5") + section("B,3", Types="ICE")
+    found = {name: moves for name, (moves, _) in moves_by_name(text, forms).items()}
+    assert [found[name] for name in ("B", "B-1", "B-3", "C")] == [
+        {"Ember"},
+        {"Surf"},
+        {"Ember"},
+        {"Dig"},
+    ]
+    assert game_named("Tiny").earlier_stages == {"B": "A", "B-1": "A-1", "B-3": "A", "C": "A-2"}
+
+
+def test_a_key_of_the_game_s_own_that_lists_moves_teaches_them():
+    text = section("A", LineMoves="SURF,PSYCHIC", Tribes="PSYCHIC,NOBLE", TeraType="PSYCHIC")
+    text += section("B", TeraType="PSYCHIC", Gifts="5,DIG", EggMoves="FLY", TutorMove="CUT")
+    assert moves_by_name(text) == {"A": (set(), {"Surf", "Psychic"}), "B": (set(), {"Dig"})}
 
 
 def test_a_folder_is_split_by_a_share_and_tested_on_unseen_families(cli):

@@ -1,4 +1,4 @@
-"""A game of five types that exists only here, in the same process as the official one."""
+"""A game of five types exists only here, in the same process as the official one."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""Species, forms, types, headers, moves and abilities, in other languages and spellings."""
+"""Species, forms, types, headers, moves and abilities are found in other spellings."""
 
 import io
 

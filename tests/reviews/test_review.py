@@ -1,4 +1,4 @@
-"""`review`, on a small fan game and on tables."""
+"""`review` judges a small fan game, and tables of Pokémon."""
 
 import csv
 import io
@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 import pokeclass
-from pokeclass.reviews import review as reviewing
-from tests.game.folders import SPECIES, files, made_up, written
-from tests.game.test_folders import changed, line_of
+from pokeclass.reviews import dex_review as reviewing
+from tests.game.folders import SPECIES, changed, files, line_of, made_up, written
 from tests.helpers import GAME, bundled, saved, water_normal
 
 
@@ -134,3 +133,39 @@ def test_explain_gives_the_same_plain_reasons(cli, mislabelled):
     frame, _ = mislabelled
     shown = " ".join(cli("explain vulpix --data", saved(frame)).out.split())
     assert shown.index("no Ice attack") < shown.index("Log-odds")
+
+
+def test_the_picture_does_not_offer_pseudo_types():
+    folder = changed("pokemon", "Types = NORMAL", "Types = QMARKS")
+    # Six real types make 21 typings, and the other six rows have one each.
+    assert "15 of 21 typings are unused" in pokeclass.plot("dex", game=folder).axes[0].get_title()
+
+
+def learnsets(*cells):
+    names = [f"Beast {letter}" for letter in "ABCDEFGH"[: len(cells)]]
+    return pd.DataFrame({"Name": names, "Type": "Fire", "Moves": cells})
+
+
+def test_a_level_beside_a_move_is_read():
+    cells = "1:ember|4:growl", "Lv. 5 Ember", "Ember (Lv 5)", "1,ember,4,growl", "TM38 Fire Blast"
+    review = pokeclass.review(data=learnsets(*cells, "1:tackle"))
+    assert [(p.name, p.problem) for p in review.problems] == [
+        ("Beast F", "It learns no Fire attack.")
+    ]
+
+
+def test_nothing_is_claimed_from_moves_that_are_not_known():
+    frame = bundled("national").query("`#` < 60").reset_index(drop=True)
+    frame.loc[3, ["Name", "Moves", "Taught Moves"]] = "Flamelet", "Glut|Flammenwurf|Bubble", "Surf"
+    frame.loc[4, ["Name", "Moves", "Taught Moves"]] = "Blank", "", ""
+    review = pokeclass.review(data=frame)
+    assert [p.problem for p in review.problems] == ["Its moves Glut, Flammenwurf are not in gen9."]
+    reasons = " ".join(next(v.reasons for v in review.pokemon if v.name == "Flamelet"))
+    assert ("no Fire attack" in reasons, "not known" in reasons) == (False, True)
+
+
+def test_one_slip_that_is_made_many_times_hides_no_other(cli):
+    texts = made_up(4, 12)
+    texts["pokemon"] = texts["pokemon"].replace("Abilities", "Abilites") + "Evolutions = NO,Level,5"
+    shown = cli("review --game", written(texts)).out
+    assert all(words in shown for words in ("13 problems", "Beast 0 and 11 more", "evolution NO"))

@@ -6,8 +6,8 @@ from functools import cache
 
 from pokeclass.game.files import data_rows
 from pokeclass.game.rules import LATEST, Effect, Form, Game, Move, is_within
-from pokeclass.messages import PokeclassError, quote, some, some_of
-from pokeclass.names import key, nearest, suggestion
+from pokeclass.messages import PokeclassError, quote, some
+from pokeclass.names import key, suggestion
 from pokeclass.reporting import note
 
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -95,13 +95,12 @@ def unknown_in(game: Game, kind: str, name: str, known: Iterable[str]) -> Pokecl
     return PokeclassError(f"Unknown {kind} {quote(name)}{place}.{suggestion(name, known)}")
 
 
-def note_unknown(unknown: Sequence[str], known: Collection[str], fault: str) -> None:
-    if unknown:
-        described = some_of((_with_suggestion(name, known) for name in unknown), len(unknown))
-        note(f"{fault}, so it is ignored: {described}.")
-
-
 def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collection[str]) -> None:
+    if not unknown:
+        return
+    # Imported here, since `matchup` has no other use for features.
+    from pokeclass.table.features import note_unknown
+
     broken = {name: fault for name in unknown if (fault := game.fault_of(kind, name))}
     note(*(f"{quote(name)} is ignored. {fault}" for name, fault in broken.items()))
     unknown = [name for name in unknown if name not in broken]
@@ -110,8 +109,3 @@ def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collec
     note_unknown(
         [name for name in unknown if name not in absent], known, f"No such {kind} is known"
     )
-
-
-def _with_suggestion(name: str, known: Iterable[str]) -> str:
-    near = nearest(name, known)
-    return f"{quote(name)} (did you mean {near}?)" if near else quote(name)

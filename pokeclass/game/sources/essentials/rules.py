@@ -82,7 +82,7 @@ def _common_type(game: Game) -> str:
 
 def _note_once(folder: Folder) -> None:
     absent = [f"{base}.txt" for base in ("types", "moves", "abilities") if base in folder.missing]
-    parts = [f"the official game stands in for {' and '.join(absent)}"] if absent else []
+    parts = [f"the official game stands in for {', '.join(absent)}"] if absent else []
     if wrong := folder.wrong_lines:
         first = f"{wrong[0].file}, line {wrong[0].line}"
         parts.append(

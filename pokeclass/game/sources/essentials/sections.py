@@ -70,7 +70,7 @@ class SpeciesReader:
             if section.items("type2"):
                 form = replace(form, types=tuple(dict.fromkeys(base.types[:1] + form.types)))
             else:
-                form = replace(form, types=base.types)
+                form = replace(form, types=base.types, unknown_types=base.unknown_types)
             if base.name in faults:
                 faults.setdefault(name, faults[base.name])
         return form
@@ -85,9 +85,11 @@ class SpeciesReader:
         taught += self.machines.get(its_id.upper(), [])
         # No model reads egg moves, but one that is not defined is a problem.
         self._listed_moves(section, "eggmoves")
+        types = self._types(section, type_ids, inherited.name)
         return replace(
             inherited,
-            types=self._types(section, type_ids, inherited.name),
+            types=_distinct(types),
+            unknown_types=tuple(i for i, name in zip(type_ids, types, strict=True) if not name),
             stats=self._stats(section) if section.items("basestats") else inherited.stats,
             height=self._measure(section, "height") if "height" in fields else inherited.height,
             weight=self._measure(section, "weight") if "weight" in fields else inherited.weight,
@@ -105,8 +107,8 @@ class SpeciesReader:
     def _listed_moves(self, section: Section, field_key: str) -> list[str | None]:
         return self.moves.names(section, field_key, pbs.without_levels(section.items(field_key)))
 
-    def _types(self, section: Section, ids: Sequence[str], name: str) -> tuple[str, ...]:
-        """A type that is not defined is left out, and no matchup of this species is answered."""
+    def _types(self, section: Section, ids: Sequence[str], name: str) -> list[str | None]:
+        """A type that is not defined has no name, and no matchup of this species is answered."""
         types = []
         for its_id in ids:
             field_key = next((k for k in TYPE_KEYS if its_id in section.items(k)), "")
@@ -114,7 +116,7 @@ class SpeciesReader:
             if not types[-1]:
                 text = undefined_text("type", its_id)
                 self.folder.add_fault("pokemon", name, section, section.line_of(field_key), text)
-        return _distinct(types)
+        return types
 
     def _stats(self, section: Section) -> Stats:
         """The game reads the first six values. With fewer, it is not plain which one is lost."""

@@ -12,7 +12,7 @@ from pokeclass.game.sources.essentials.pbs import Evolution, Section
 from pokeclass.game.sources.essentials.sections import SpeciesReader
 from pokeclass.game.sources.official import official
 from pokeclass.game.species import Species
-from pokeclass.game.spellings import form_words
+from pokeclass.game.spellings import REGION_ADJECTIVES, form_words
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.names import label_key
 
@@ -139,6 +139,7 @@ def _form_spellings(form: Species, base: Species) -> list[str]:
     spellings = [f"{its_id}_{number}", form.name, f"{base.name}-{form_name or number}"]
     if words := "-".join(form_words(form_name, base.name)):
         spellings += [f"{base.name}-{words}", f"{its_id}-{words}", f"{words} {base.name}"]
+        spellings.append(f"{REGION_ADJECTIVES.get(words.title(), words)} {base.name}")
     return spellings
 
 

@@ -1,0 +1,59 @@
+"""`review` decides whether its rows are a dex or a plain table, and has them reviewed."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from pokeclass.api.subjects import is_plain_table, training_source
+from pokeclass.arguments import Data, RowKeywords, public
+from pokeclass.messages import PokeclassError, some
+from pokeclass.names import Names
+from pokeclass.reviews.result import Review
+from pokeclass.table.source import TableSource
+
+
+class ReviewKeywords(RowKeywords, total=False):
+    """A review judges every row, so it takes the keywords of training without `split`."""
+
+    label: str | int | None
+    label_file: "Data | None"
+    drop: Names | None
+    category: Names | None
+    group: str | None
+
+
+@public()
+def review(
+    *,
+    top: int = 10,
+    all: bool = False,
+    seed: int = 0,
+    strict: bool = False,
+    **table: Unpack[ReviewKeywords],
+) -> Review:
+    """Find the misfits with their reasons, how far to trust them, the balance, and problems.
+
+    A game with rows of its own shows only their misfits, unless `all` is set.
+    With `strict`, a problem raises PokeclassError.
+    """
+    found = _of_table(table, seed) if is_plain_table(table) else _of_dex(table, seed)
+    if strict and found.problems:
+        raise PokeclassError(some([f"{each.name}: {each.problem}" for each in found.problems]))
+    return replace(found, top=top, all=all)
+
+
+def _of_table(table: ReviewKeywords, seed: int) -> Review:
+    from pokeclass.reviews.table_review import review_table
+
+    source = training_source(table)
+    assert isinstance(source, TableSource)
+    return review_table(source, seed)
+
+
+def _of_dex(table: ReviewKeywords, seed: int) -> Review:
+    from pokeclass.game.arguments import make_source
+    from pokeclass.game.schema import DexSource
+    from pokeclass.reviews.dex_review import review_dex
+
+    label = table.get("label")
+    usual = DexSource("national", label=None if label is None else str(label))
+    return review_dex(make_source(table, usual), seed)

@@ -1,0 +1,112 @@
+"""A dex is reviewed for misfit typings, for the balance of its types, and for problems."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import starmap
+
+from pokeclass.game.dex import Dex
+from pokeclass.game.loading import load
+from pokeclass.game.schema import FEATURE_SETS, REST, STATS, DexSource
+from pokeclass.learn.selection import drop_unsplittable_rows
+from pokeclass.reviews import judging
+from pokeclass.reviews.audit import file_problems, problems, with_unknown_moves
+from pokeclass.reviews.balance import balance
+from pokeclass.reviews.judging import Belief
+from pokeclass.reviews.result import Review, Typing, Verdict
+from pokeclass.reviews.stock import standings
+from pokeclass.table.kinds import choose_columns, with_kinds
+from pokeclass.table.rows import user_header
+from pokeclass.typings.adapting import adapting_settings
+from pokeclass.typings.chances import typing_numbers
+from pokeclass.typings.classifier import DexClassifier
+from pokeclass.typings.fitting import fit
+from pokeclass.typings.move_rule import move_rule
+from pokeclass.typings.settings import DexSettings
+
+_UNKNOWN_MOVES = "Some of its moves are not known, and count for no type."
+
+
+def review_dex(source: DexSource, seed: int) -> Review:
+    dex, features = _readable(source)
+    rows = drop_unsplittable_rows(dex, source)
+    settings = replace(adapting_settings(source), features=features, seed=seed)
+    if source.label:
+        return _review_label(rows, settings)
+    has_chart = rows.game.covers(Counter(rows["type1"]))
+    every = standings(dex)
+    owns = [each.own for each, is_typed in zip(every, dex.has("type1"), strict=True) if is_typed]
+    is_vague = with_unknown_moves(rows)
+    verdicts = (
+        replace(_without_claims(verdict) if is_vague[row] else verdict, own=owns[row])
+        for row, verdict in _verdicts(rows, settings)
+    )
+    handicaps = _handicaps(features, sum(is_vague) / max(len(rows), 1)) if has_chart else []
+    return replace(
+        judging.review_of(rows, settings, verdicts, handicaps),
+        move_rule_accuracy=move_rule(rows, None).typing_accuracy if "moves" in features else None,
+        balance=balance(dex),
+        problems=problems(dex, every, has_chart),
+        own_rows=dict(Counter(own for own in owns if own)),
+    )
+
+
+def _review_label(rows: Dex, settings: DexSettings) -> Review:
+    """A label is no type, so the built-in model, the chart and the moves say nothing of it."""
+    settings = replace(settings, model="tied", tune=True)
+    found = judging.review_of(rows, settings, (v for _, v in _verdicts(rows, settings)))
+    return replace(found, problems=file_problems(rows))
+
+
+def _readable(source: DexSource) -> tuple[Dex, tuple[str, ...]]:
+    """Return the rows with the features that the built-in model reads, or else with the rest."""
+    known = () if source.label else FEATURE_SETS["full"]
+    dex = load(source, ["type1"], ["type1", *known])
+    if features := tuple(name for name in known if dex.has(name).any()):
+        return dex, features
+    dex = load(source, ["type1"], [REST])
+    kinds = choose_columns(dex, (), filter(user_header, dex.columns), {}, len(dex))
+    return with_kinds(dex, kinds), tuple(kinds)
+
+
+def _verdicts(rows: Dex, settings: DexSettings) -> Iterator[tuple[int, Verdict]]:
+    """Yield each verdict after the place of its row."""
+    if not settings.features:
+        return
+    types = rows.game.in_order([*rows["type1"], *rows["type2"]])
+    is_paired = bool(rows.has("type2").any())
+    for classifier, places, block in judging.held_out_blocks(
+        rows, types, settings.seed, lambda s: fit(s, types, settings), 1 if settings.adapts else 2
+    ):
+        beliefs = _beliefs(classifier, block, types, is_paired)
+        yield from zip(
+            places.tolist(), judging.verdicts_on(block, classifier, beliefs), strict=True
+        )
+
+
+def _beliefs(
+    classifier: DexClassifier, rows: Dex, labels: Sequence[str], is_paired: bool
+) -> Iterator[Belief]:
+    types, (scores, typings) = classifier.typing_types or labels, classifier.believe(rows)
+    # A table of flowers has no second labels, so no answer may have one.
+    if not (typings and (is_paired or classifier.knows_chart)):
+        yield from judging.single_label_beliefs(scores, classifier.types, types, rows)
+        return
+    numbers, named = typing_numbers(len(types)), typings.named(types, judging.TYPINGS_KEPT)
+    for chances, actual, likeliest in zip(typings.chances, rows.typings(), named, strict=True):
+        number = numbers[types.index(actual[0]), types.index(actual[-1])]
+        yield Belief(list(starmap(Typing, likeliest)), float(chances[number]))
+
+
+def _without_claims(verdict: Verdict) -> Verdict:
+    """A move that is not known may be the very attack that the row seems to lack."""
+    lacks = tuple(f" no {name} attack." for each in verdict.typings for name in each.types)
+    lacks += tuple(f" no {name} attack." for name in verdict.actual)
+    kept = [reason for reason in verdict.reasons if not reason.endswith(lacks)]
+    return replace(verdict, reasons=[*kept[:1], _UNKNOWN_MOVES, *kept[1:2]])
+
+
+def _handicaps(features: Sequence[str], share_with_unknown_moves: float) -> list[str]:
+    if not {"moves", "taught_moves"} & set(features):
+        return ["it has stats alone" if set(features) <= set(STATS) else "it has no moves"]
+    return ["most rows have moves that are not known"] if share_with_unknown_moves > 0.5 else []

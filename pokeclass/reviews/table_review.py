@@ -1,0 +1,20 @@
+"""A plain table is reviewed for the rows whose label does not fit. It has no game to check."""
+
+from dataclasses import replace
+
+from pokeclass.learn.subject import PlainTables
+from pokeclass.reviews.judging import held_out_blocks, review_of, single_label_beliefs, verdicts_on
+from pokeclass.reviews.result import Review, Verdict
+from pokeclass.table.source import TableSource
+
+
+def review_table(source: TableSource, seed: int) -> Review:
+    subject = PlainTables()
+    wanted = subject.settings("tied", None, None, replace(source, split=None), True, seed)
+    types, rows, _, settings = subject.select(wanted)
+    blocks = held_out_blocks(rows, types, seed, lambda some: subject.fit(some, types, settings), 2)
+    verdicts: list[Verdict] = []
+    for classifier, _, block in blocks:
+        beliefs = single_label_beliefs(classifier.scores(block), classifier.types, types, block)
+        verdicts += verdicts_on(block, classifier, beliefs)
+    return review_of(rows, settings, verdicts)
