@@ -1,4 +1,4 @@
-"""The one expected error, and wording that errors and notes share."""
+"""Errors and notes share this wording, and one class of error."""
 
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
@@ -22,11 +22,11 @@ on_command_line = ContextVar("on_command_line", default=False)
 
 
 class PokeclassError(Exception):
-    """A wrong call or bad input. The message gives the cause and the fix."""
+    """A call was wrong or its input bad. The message gives the cause and the fix."""
 
 
 def option(keyword: str, value: object = ...) -> str:
-    """An argument as its user would write it: `--split none`, or `split=None` in Python."""
+    """Write an argument as its user would: `--split none`, or `split=None` in Python."""
     if not on_command_line.get():
         return keyword if value is ... else f"{keyword}={value!r}"
     flag = _FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
@@ -50,7 +50,7 @@ def quote(text: str) -> str:
 
 
 def some(items: Sequence[str], most: int = _EXAMPLES) -> str:
-    """The first few items and a count of the rest, so that many notes fold into one."""
+    """List the first few items and count the rest, so that many notes fold into one."""
     return some_of(items, len(items), most)
 
 

@@ -1,4 +1,4 @@
-"""Names match whatever their case, accents, spaces and punctuation. Labels keep the last."""
+"""Names match whatever their case, accents, spaces and punctuation. Labels keep punctuation."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ def split_names(names: Names) -> list[str]:
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """One spelling for each key: the first in alphabetical order, so row order plays no part."""
+    """Choose each key's first spelling in alphabetical order, so row order plays no part."""
     return {key(name): name for name in sorted(set(names), reverse=True)}
 
 

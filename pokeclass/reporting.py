@@ -1,4 +1,4 @@
-"""How work deep in the package tells its caller something: notes, and progress."""
+"""Work deep in the package reaches its caller through notes and progress."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -41,7 +41,7 @@ def note(*messages: str) -> None:
 
 @contextmanager
 def collecting_notes() -> Iterator[list[str]]:
-    """The notes made inside the block. They go no further, so ignoring the list silences them."""
+    """Collect the block's notes. They go no further, so ignoring the list silences them."""
     notes: list[str] = []
     with holding(_notes, notes):
         yield notes
@@ -63,7 +63,7 @@ def portion(start: float, end: float) -> Iterator[None]:
 
 
 def tracked(task: str, steps: Sequence[T]) -> Iterator[T]:
-    """The steps of a long task. A task inside one of them divides that step further."""
+    """Yield the steps of a long task. A task inside one of them divides that step further."""
     if (progress := _progress.get()) is None or len(steps) < 2:
         yield from steps
         return

@@ -1,4 +1,4 @@
-"""What every result can do: be JSON, be the rows of a CSV file, and show in a notebook."""
+"""Every result can be JSON, be the rows of a CSV file, and show in a notebook."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -32,7 +32,7 @@ class Result:
         return list(getattr(self, "notes", ()))
 
     def to_frame(self) -> "DataFrame":
-        """The rows and columns of `--format csv`."""
+        """Return the rows and columns of `--format csv`."""
         from pandas import DataFrame
 
         columns: dict[str, list[Any]] = {}

@@ -1,4 +1,4 @@
-"""What `explain` prints about one Pokémon, or about a chosen Gaussian."""
+"""`explain` prints these tables about one row, or about a chosen Gaussian."""
 
 from collections.abc import Iterator
 from dataclasses import replace

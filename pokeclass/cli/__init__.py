@@ -1,4 +1,4 @@
-"""The command line: parse, call, show.
+"""The command line parses, calls and shows.
 
 Commands import their work when they run, so that help and completion load neither NumPy nor pandas.
 """
@@ -35,7 +35,7 @@ _COMMANDS = {
 
 
 def make_app(first_word: str = "") -> typer.Typer:
-    """With just the command that is named, if one is: building them all takes Typer a while."""
+    """Build just the command that is named, if one is, since all of them take Typer a while."""
     app = typer.Typer(
         no_args_is_help=True,
         # Rich's help is slow to load, and colours piped errors on some CI services.
@@ -75,7 +75,7 @@ def _pokeclass(
 
 
 def run(arguments: Sequence[str] | None = None) -> None:
-    """The one place where an expected error becomes exit code 2."""
+    """An expected error becomes exit code 2 here, and nowhere else."""
     with terminal.guarded_streams(), holding(on_command_line, True):
         try:
             words = sys.argv[1:] if arguments is None else arguments

@@ -1,4 +1,4 @@
-"""What Typer lacks: plain help in groups, and options that several commands take as one value."""
+"""Typer lacks plain help in groups, and options that several commands take as one value."""
 
 from collections.abc import Callable
 from functools import wraps

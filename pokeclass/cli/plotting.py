@@ -1,4 +1,4 @@
-"""The plot commands."""
+"""Each kind of picture has its own command."""
 
 import os
 from functools import partial

@@ -1,4 +1,4 @@
-"""The models, in NumPy alone: arrays in, arrays out.
+"""The models are written in NumPy alone: they take arrays and give arrays.
 
 Shapes are written with n rows, d columns and k classes.
 """

@@ -1,4 +1,4 @@
-"""Array types, equality, and a way to walk a tall array in pieces that stay in cache."""
+"""Arrays are typed, compared, and walked in pieces that stay in cache."""
 
 from collections.abc import Iterator
 from dataclasses import fields
@@ -16,7 +16,7 @@ _FEWEST_ROWS = 1024
 
 
 class HoldsArrays:
-    """For a dataclass, whose own `==` would ask an array for its truth and fail."""
+    """A dataclass needs this, since its own `==` would ask an array for its truth and fail."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 

@@ -1,4 +1,4 @@
-"""How far to trust scores, learned from rows that the scoring model never saw."""
+"""Rows that a model never saw tell how far to trust its scores."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _NO_TRUST = 1000.0
 
 
 def fit_temperature(scores: Floats, y: Ints) -> tuple[float, float]:
-    """The T under which softmax(scores / T) has the least log loss, and that loss.
+    """Return the T under which softmax(scores / T) has the least log loss, and that loss.
 
     A score of −∞ marks a class that the row could not have been given.
     """

@@ -1,4 +1,4 @@
-"""Seeded cross-validation folds that keep groups together."""
+"""Cross-validation folds are seeded, and keep groups together."""
 
 import random
 
@@ -8,7 +8,7 @@ from pokeclass.core.arrays import Ints
 
 
 def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
-    """Each row's fold. `groups` numbers the groups from 0; the order of the rows plays no part."""
+    """Return each row's fold. `groups` counts from 0, and the rows' order plays no part."""
     count = int(groups.max()) + 1
     classes = np.full(count, y.max())
     np.minimum.at(classes, groups, y)

@@ -1,4 +1,4 @@
-"""What a fit can be told, and what it can report back. The defaults are maximum likelihood."""
+"""A fit is told its knobs and reports its caveats. The defaults are maximum likelihood."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -21,7 +21,7 @@ class Knobs:
 
 @dataclass(frozen=True)
 class Descent:
-    """Plain gradient descent, in place of a model's own solver."""
+    """Plain gradient descent takes the place of a model's own solver."""
 
     learning_rate: float = 1.0
     steps: int = 2000

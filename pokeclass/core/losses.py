@@ -1,4 +1,4 @@
-"""The two losses on softmax(θz), each as a function from θ to its mean value and gradient."""
+"""Each loss on softmax(θz) is a function from θ to its mean value and gradient."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _SAFE_EXPONENT = 60
 
 
 def cross_entropy(data: TrainingSet, z: Floats, rare: Ones | None = None) -> Objective:
-    """−ln p_y, with gradient (p − y) z. The half that holds y is summed once, in advance.
+    """The loss is −ln p_y, with gradient (p − y) z. The half with y is summed once, in advance.
 
     `rare` holds further rows of z.
     """
@@ -48,7 +48,7 @@ def cross_entropy(data: TrainingSet, z: Floats, rare: Ones | None = None) -> Obj
 
 
 def squared_error(data: TrainingSet, z: Floats) -> Objective:
-    """½ Σ_k (p_k − y_k)². For two classes that is (σ − y)², with gradient 2 (σ − y) σ (1 − σ) z."""
+    """The loss is ½ Σ_k (p_k − y_k)². For two classes its gradient is 2 (σ − y) σ (1 − σ) z."""
     shares = data.targets.sum(axis=0)
 
     def objective(theta: Floats) -> tuple[float, Floats]:
@@ -68,7 +68,7 @@ LOSSES: dict[Loss, Callable[[TrainingSet, Floats], Objective]] = {
 
 
 def penalised(loss: Objective, penalty: Floats) -> Objective:
-    """The loss plus ½ Σ penalty · θ²."""
+    """Add ½ Σ penalty · θ² to the loss."""
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         value, gradient = loss(theta)

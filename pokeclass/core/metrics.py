@@ -1,4 +1,4 @@
-"""Measures of a set of answers."""
+"""These functions measure a set of answers."""
 
 from math import sqrt
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def wilson_interval(correct: int, rows: int) -> tuple[float, float]:
 
 
 def mcnemar(only_one: int, only_other: int) -> float:
-    """The exact two-sided p: how often fair coins would split the disagreements so unevenly."""
+    """Return the exact two-sided p: how often fair coins would split them so unevenly."""
     count = only_one + only_other
     fewer = np.arange(min(only_one, only_other))
     # ln C(n, i), built up term by term, since 2ⁿ overflows.
@@ -35,7 +35,7 @@ def mcnemar(only_one: int, only_other: int) -> float:
 
 
 def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
-    """(k, k), with actual classes as rows."""
+    """Count the answers in a matrix (k, k) whose rows are the actual classes."""
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
@@ -49,7 +49,7 @@ def in_top(scores: Floats, y: Ints, places: int) -> Mask:
 
 
 def reliability(confidence: Floats, right: Mask) -> list[Bin]:
-    """The answers in ten equal bins of their probability; empty bins are left out."""
+    """Sort the answers into ten equal bins of their probability, and leave out empty bins."""
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     members = (bins == index for index in range(_BINS))
     return [

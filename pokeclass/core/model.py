@@ -1,4 +1,4 @@
-"""What every fitted model is: an immutable bundle of arrays with one score function."""
+"""Every fitted model is an immutable bundle of arrays with one score function."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -25,16 +25,16 @@ class Model(HoldsArrays, ABC):
 
     @classmethod
     def trial(cls, data: TrainingSet, knobs: Knobs, near: Self | None) -> Self:
-        """A fit that need only be good enough to rank knobs. A search may start from `near`."""
+        """Fit just well enough to rank knobs. A search may start from `near`."""
         return cls.fit(data, knobs)[0]
 
     @abstractmethod
     def log_scores(self, x: Floats) -> Floats:
-        """(n, d) to (n, k): ln P(class | x), up to a constant in each row."""
+        """Map rows (n, d) to ln P(class | x) as (n, k), up to a constant in each row."""
 
     @abstractmethod
     def count_parameters(self) -> int:
-        """How many free numbers were estimated."""
+        """Count the free numbers that were estimated."""
 
     def check(self) -> None:
         """Raise ValueError if the arrays, though finite and well shaped, make no model."""
@@ -43,14 +43,14 @@ class Model(HoldsArrays, ABC):
     @property
     @abstractmethod
     def shape(self) -> tuple[int, ...]:
-        """(k, d)"""
+        """The shape is (k, d)."""
 
     def linear(self) -> "Linear | None":
-        """The scores as w·x + b, if they have that form."""
+        """Return the scores as w·x + b, if they have that form."""
         return None
 
     def terms(self, x: Floats, centre: Floats) -> Floats | None:
-        """(k, d): each column's part in one row's scores, if the scores are such a sum."""
+        """Return each column's part (k, d) in one row's scores, if the scores are such a sum."""
         linear = self.linear()
         return None if linear is None else linear.weights * (x - centre)
 
@@ -69,7 +69,7 @@ class Linear:
 
 @dataclass(frozen=True, eq=False)
 class Generative(Model):
-    """A model of P(class) and P(x | class)."""
+    """A generative model gives P(class) and P(x | class)."""
 
     priors: Floats  # (k,)
     means: Floats  # (k, d)
@@ -90,11 +90,11 @@ class Generative(Model):
 
     @abstractmethod
     def log_likelihoods(self, x: Floats) -> Floats:
-        """(n, d) to (n, k): ln P(x | class)."""
+        """Map rows (n, d) to ln P(x | class) as (n, k)."""
 
     @abstractmethod
     def marginal(self, seen: Mask) -> Self:
-        """The model of the seen columns alone, with the others integrated out."""
+        """Return the model of the seen columns alone, with the others integrated out."""
 
     @abstractmethod
     def covariance_of(self, k: int) -> Floats: ...

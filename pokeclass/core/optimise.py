@@ -1,4 +1,4 @@
-"""Minimisers. Each yields its steps, and the caller decides when it has seen enough."""
+"""Each minimiser yields its steps, and the caller decides when it has seen enough."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -37,7 +37,7 @@ class _Secant(NamedTuple):
 
 
 def gradient_descent(objective: Objective, theta: Floats, rate: float) -> Iterator[Step]:
-    """θ ← θ − η ∇L, without end."""
+    """Repeat θ ← θ − η ∇L without end."""
     while True:
         step = Step(theta, *objective(theta))
         yield step
@@ -45,7 +45,7 @@ def gradient_descent(objective: Objective, theta: Floats, rate: float) -> Iterat
 
 
 def lbfgs(objective: Objective, step: Step, guess: Preconditioner) -> Iterator[Step]:
-    """Limited-memory BFGS. It ends if it can go no lower."""
+    """Take steps of limited-memory BFGS until they can go no lower."""
     history: deque[_Secant] = deque(maxlen=_MEMORY)
     while following := _line_search(objective, step, _direction(step, history, guess)):
         moved, turned = following.theta - step.theta, following.gradient - step.gradient
@@ -56,7 +56,7 @@ def lbfgs(objective: Objective, step: Step, guess: Preconditioner) -> Iterator[S
 
 
 def settle(last: Step, steps: Iterator[Step], tolerance: float) -> Step:
-    """From `last` on, the first step that is flat enough, or else the last one tried."""
+    """Return the first step from `last` on that is flat enough, or else the last one tried."""
     for _ in range(MOST_STEPS):
         if last.steepness <= tolerance:
             break
@@ -65,7 +65,7 @@ def settle(last: Step, steps: Iterator[Step], tolerance: float) -> Step:
 
 
 def _direction(step: Step, history: Sequence[_Secant], guess: Preconditioner) -> Floats:
-    """−H⁻¹ ∇L by the two-loop recursion."""
+    """Compute −H⁻¹ ∇L by the two-loop recursion."""
     direction = -step.gradient
     shares = []
     for moved, turned, bend in reversed(history):

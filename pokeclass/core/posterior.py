@@ -1,4 +1,4 @@
-"""From any model's log scores to probabilities, and the marginalising of missing values."""
+"""Any model's log scores become probabilities here, with missing values marginalised out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ M = TypeVar("M")
 
 @dataclass(frozen=True)
 class Calibrated(Generic[M]):
-    """A model as its answers show it. Nothing else applies a temperature."""
+    """Answers show a model through this. Nothing else applies a temperature."""
 
     model: M
     temperature: float
@@ -33,7 +33,7 @@ class Calibrated(Generic[M]):
 
 
 def log_scores(model: Model, x: Floats) -> Floats:
-    """(n, d) to (n, k). NaN marks a missing value, which only a generative model can take."""
+    """Map rows (n, d) to scores (n, k). Only a generative model takes NaN for a missing value."""
     scores = np.empty((model.shape[0], len(x))).T
     if isinstance(model, Generative) and np.isnan(x.sum()):
         for seen, members in _patterns(~np.isnan(x)):
@@ -45,7 +45,7 @@ def log_scores(model: Model, x: Floats) -> Floats:
 
 
 def softmax(scores: Floats) -> Floats:
-    """Bayes' rule: exp(s_k) / Σ_j exp(s_j), with the largest score taken off first."""
+    """Apply Bayes' rule, exp(s_k) / Σ_j exp(s_j), with the largest score taken off first."""
     out = np.empty_like(scores)
     for rows in row_blocks(*scores.shape):
         odds = np.exp(scores[rows] - scores[rows].max(axis=1, keepdims=True))
@@ -54,7 +54,7 @@ def softmax(scores: Floats) -> Floats:
 
 
 def log_sum_exp(scores: Floats) -> Floats:
-    """(n, k) to (n,)."""
+    """Return ln Σ_k exp(s_k) for each row of scores (n, k)."""
     peak = scores.max(axis=1)
     return np.asarray(peak + np.log(np.exp(scores - peak[:, None]).sum(axis=1)))
 

@@ -1,4 +1,4 @@
-"""Rows that are mostly zeros, as those with a column for each ability are."""
+"""Rows with a column for each value of a category are mostly zeros, which can be skipped."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ _MOST_PER_ROW = 16
 
 
 class Ones(NamedTuple):
-    """A matrix (c, m) of zeros and ones, by where the ones are."""
+    """A matrix (c, m) of zeros and ones is kept as the places of its ones."""
 
     slots: Ints  # (most ones in a column, m): the row of each, or c if the column has no more
     columns: Ints  # of each one, row after row
@@ -31,16 +31,16 @@ class Ones(NamedTuple):
         return cls(slots, columns, np.searchsorted(rows, range(len(matrix))))
 
     def times(self, weights: Floats) -> Floats:
-        """weights @ matrix"""
+        """Return weights @ matrix."""
         return np.asarray(np.pad(weights, [(0, 0), (0, 1)]).take(self.slots, axis=1).sum(axis=1))
 
     def pull(self, slopes: Floats) -> Floats:
-        """slopes @ matrixᵀ"""
+        """Return slopes @ matrixᵀ."""
         return np.asarray(np.add.reduceat(slopes.take(self.columns, axis=1), self.starts, axis=1))
 
 
 class Sparse(NamedTuple):
-    """Rows x (m, d), with [x − centre, 1]ᵀ = mixing @ [common; rare]."""
+    """Rows x (m, d) are kept so that [x − centre, 1]ᵀ = mixing @ [common; rare]."""
 
     common: Floats  # the other columns in their units, and a constant 1
     rare: Ones
@@ -48,7 +48,7 @@ class Sparse(NamedTuple):
 
     @classmethod
     def of(cls, x: Floats, centre: Floats, units: Floats) -> "Sparse | None":
-        """None if nothing is to be gained."""
+        """Return None if nothing is to be gained."""
         is_rare = (centre <= _RARE) & (units > 0)
         if is_rare.sum() < _FEWEST_COLUMNS or len(x) < _FEWEST_ROWS:
             return None

@@ -1,4 +1,4 @@
-"""Training rows, and the moments that every model starts from."""
+"""A training set holds the rows, and the moments that every model starts from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Moments(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Examples, each a row of x with a class. Every class from 0 to k − 1 has one.
+    """Each example is a row of x with a class. Every class from 0 to k − 1 has one.
 
     A row may serve in several examples or in none, so a fold needs no copy of x.
     """
@@ -46,18 +46,18 @@ class TrainingSet:
 
     @classmethod
     def of(cls, x: Floats, y: Ints, kinds: Ints | None = None) -> "TrainingSet":
-        """Rows that count once each; columns are numbers unless `kinds` says otherwise."""
+        """Count each row once. Columns are numbers unless `kinds` says otherwise."""
         kinds = np.full(x.shape[1], NUMBER) if kinds is None else kinds
         return cls(x, np.arange(len(y)), y, np.ones(len(y)), np.bincount(y) / len(y), kinds)
 
     @property
     def layout(self) -> Literal["C", "F"]:
-        """Of a (d, m) array. NumPy is quickest along a long contiguous axis."""
+        """A (d, m) array is laid out so, since NumPy is quickest along a long contiguous axis."""
         return "C" if self.x.shape[1] < _WIDE else "F"
 
     @cached_property
     def counts(self) -> Floats:
-        """n_k, the weight of each class."""
+        """The weight of each class is n_k."""
         return np.bincount(self.y, self.weights).astype(float)
 
     @cached_property
@@ -66,12 +66,12 @@ class TrainingSet:
 
     @cached_property
     def used(self) -> Ints:
-        """(m,): the rows of x that serve in an example."""
+        """These rows (m,) of x serve in an example."""
         return np.flatnonzero(np.bincount(self.rows))
 
     @cached_property
     def targets(self) -> Floats:
-        """(k, m): the share of all weight that each used row has in each class."""
+        """The targets (k, m) are the share of all weight that each used row has in each class."""
         size = len(self.x)
         cells = np.bincount(self.y * size + self.rows, self.weights, len(self.counts) * size)
         return cells.reshape(-1, size).take(self.used, axis=1) / float(self.counts.sum())
@@ -98,31 +98,31 @@ class TrainingSet:
 
     @cached_property
     def within(self) -> Floats:
-        """The tied covariance, Σ = Σ_k (n_k / n) Σ_k."""
+        """The tied covariance is Σ = Σ_k (n_k / n) Σ_k."""
         residuals = np.hstack(self.moments.by_class)
         return residuals @ residuals.T / float(self.counts.sum())
 
     @cached_property
     def total(self) -> Floats:
-        """The covariance of all rows, whatever their class."""
+        """This is the covariance of all rows, whatever their class."""
         return self.within + between(self.shares, self.moments.means)
 
     @cached_property
     def units(self) -> Floats:
-        """The scale on which regularisation compares columns; zero for a constant one."""
+        """Regularisation compares columns on this scale, which is zero for a constant one."""
         spread = np.sqrt(self.total.diagonal())
         return np.where((self.kinds == NUMBER) | (spread == 0), spread, _FLAG_UNIT)
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats]:
-        """The variances (r,) and directions (d, r) of the principal axes, measured in `units`."""
+        """The principal axes have these variances (r,) and directions (d, r), in `units`."""
         inverse = np.divide(1, self.units, out=np.zeros_like(self.units), where=self.units > 0)
         variances, axes = principal_axes(self.total * np.outer(inverse, inverse), len(self.y))
         return variances, axes * inverse[:, None]
 
     @cached_property
     def coordinates(self) -> Floats:
-        """(r, m): the used rows on those axes, from their mean."""
+        """The used rows lie at these places (r, m) on those axes, measured from their mean."""
         axes, centre = self.axes[1], self.shares @ self.moments.means
         coordinates = np.empty((axes.shape[1], len(self.used)), order=self.layout)
         for rows in row_blocks(len(self.used), len(centre)):
@@ -132,7 +132,7 @@ class TrainingSet:
 
     @cached_property
     def sparse(self) -> "Sparse | None":
-        """Of the used rows."""
+        """The used rows are kept sparse too, if that pays."""
         from pokeclass.core.sparse import Sparse
 
         if self.x.shape[1] < _WIDE:
@@ -141,7 +141,7 @@ class TrainingSet:
 
 
 def _root(scatter: Floats) -> Floats:
-    """R with R Rᵀ = scatter: at most d residuals that stand for any number of them."""
+    """Return R with R Rᵀ = scatter: at most d residuals that stand for any number of them."""
     space = Subspace.of_columns(scatter)
     variances, axes = np.linalg.eigh(space.restrict(scatter))
     root = np.zeros((len(scatter), len(variances)))
@@ -150,12 +150,12 @@ def _root(scatter: Floats) -> Floats:
 
 
 def offsets(priors: Floats, means: Floats) -> Floats:
-    """Each class's mean less the overall mean; exactly zero where the classes agree."""
+    """Return each class's mean less the overall mean, exactly zero where the classes agree."""
     shifted: Floats = means - means[0]
     return shifted - priors @ shifted
 
 
 def between(priors: Floats, means: Floats) -> Floats:
-    """The covariance of the class means."""
+    """Return the covariance of the class means."""
     centred = offsets(priors, means)
     return (centred.T * priors) @ centred

@@ -1,4 +1,4 @@
-"""Results as text: users' words made safe, numbers written one way, and lines of JSON and CSV."""
+"""Results become text here: users' words are made safe, and JSON and CSV are written."""
 
 import csv
 import json
@@ -28,7 +28,7 @@ def percent(share: float | None) -> str:
 
 
 def chance(probability: float, digits: int = 1) -> str:
-    """Like `percent`, but it never claims certainty."""
+    """Write a probability as `percent` does, but never claim certainty."""
     least = 0.1 ** (digits + 2)
     if probability > 1 - least:
         return f">{1 - least:.{digits}%}"
@@ -40,7 +40,7 @@ def figure(value: float) -> str:
 
 
 def exponential(logarithm: float) -> str:
-    """Written from its logarithm, since it may be far beyond a float's range."""
+    """Write a number from its logarithm, since it may be far beyond a float's range."""
     with localcontext() as context:
         context.traps[Overflow] = False
         value = Decimal(logarithm).exp()
@@ -48,7 +48,7 @@ def exponential(logarithm: float) -> str:
 
 
 def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:
-    """One member or item to a line, which is both readable and quick to write."""
+    """Write one member or item to a line, which is both readable and quick."""
     encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
     if isinstance(document, dict):
         lines, ends = (f"{encode(key)}: {encode(value)}" for key, value in document.items()), "{}"
@@ -64,7 +64,7 @@ def json_lines(document: Row | Iterable[Row]) -> Iterator[str]:
 
 
 def _compact(value: object) -> str:
-    """Ten times as quick at numbers as the standard library, but not worth loading for a few."""
+    """orjson is ten times as quick at numbers as the standard library, but slow to load."""
     import orjson
 
     try:

@@ -1,4 +1,4 @@
-"""Rich building blocks. All text goes through `plain`, so none of it is read as markup."""
+"""Tables are built from these blocks. Text goes through `plain`, so none is read as markup."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def long_table(
 
 
 def rows_table(rows: Sequence[Row]) -> Iterator[RenderableType]:
-    """The rows of a CSV file as they are, with numbers to the right."""
+    """Show the rows of a CSV file as they are, with numbers to the right."""
     right = [place for place, cell in enumerate(rows[0].values()) if not isinstance(cell, str)]
     return long_table(list(rows[0]), [[*map(str, row.values())] for row in rows], right)
 
@@ -93,7 +93,7 @@ class _Table:
             yield self._part(widths, sizes)
 
     def _measure(self, place: int, console: Console, options: ConsoleOptions) -> Measurement:
-        """The width that a column needs, and the width at which nothing in it folds."""
+        """Return the width that a column needs, and the width at which nothing in it folds."""
         column = [self.headers[place], *(row[place] for row in self.rows)]
         header, *cells = (Measurement.get(console, options, cell) for cell in column)
         full = max(size.maximum for size in (header, *cells))
@@ -140,5 +140,5 @@ class Bar:
 
 
 def folded(text: str, indent: int, style: str = "") -> RenderableType:
-    """Prose, which is broken at the edge of the page."""
+    """Break prose at the edge of the page."""
     return Padding(plain(text, style), (0, 0, 0, indent), expand=False)

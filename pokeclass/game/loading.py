@@ -1,4 +1,4 @@
-"""The one way to get a table, and the values that are typed in place of one."""
+"""Every dex is loaded through here, as are the values that are typed in place of one."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -48,7 +48,7 @@ def typed_measure(value: str | float, column: str) -> float:
 
 
 def typed_stats(stats: str | Sequence[float], numbers: Sequence[str] = STATS) -> dict[str, object]:
-    """The six base stats, or else a value for each of a model's stats or of all its `numbers`."""
+    """Read the six base stats, or a value for each of a model's stats or of all its `numbers`."""
     values = re.split(r"\s*[,/;\uff0c]\s*|\s+", stats.strip()) if isinstance(stats, str) else stats
     its_stats = [name for name in numbers if name in STATS]
     # A table of cars has an hp, but its six numbers are no base stats.

@@ -26,7 +26,7 @@ from pokeclass.learn.tuning import (
     count_pairs,
     cross_validate,
 )
-from pokeclass.messages import PokeclassError, some
+from pokeclass.messages import PokeclassError, count, some
 from pokeclass.reporting import note
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.features import Feature
@@ -57,7 +57,11 @@ class Training:
         if sum(mask.all() for mask in gaps.lacking.values()) == len(encoder.features):
             raise PokeclassError(f"The training rows of {rows.source} have no feature. {gaps}")
         if gaps:
-            note(f"{gaps} These rows are kept, and a gap counts as evidence.")
+            names, lacking = some([f.short_name for f in gaps.lacking]), gaps.incomplete
+            where = (
+                f"{count(int(lacking.sum()), 'row')}, from {rows.where(int(lacking.argmax()))} on"
+            )
+            note(f"Gaps in {where}, are filled and count as evidence: {names}. {gaps.hint}".strip())
         return cls(rows, types, encoder, seed)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A distribution over typings: one class alone, or a pair of classes.
+"""A belief is a distribution over typings, each of which is one class or a pair of classes.
 
 There are t = k (k + 1) / 2 of them, numbered as the upper triangle of a k × k matrix is read.
 """
@@ -18,14 +18,14 @@ EVIDENCE_POWER = 0.25
 
 @cache
 def members(classes: int) -> tuple[Ints, Ints]:
-    """Each typing's two classes, which are the same for a single type."""
+    """Return each typing's two classes, which are the same for a single type."""
     low, high = np.triu_indices(classes)
     return low, high
 
 
 @cache
 def typing_numbers(classes: int) -> Ints:
-    """(k, k): the number of the typing of any two classes."""
+    """Return the number of the typing of any two classes, as (k, k)."""
     low, high = members(classes)
     numbers = np.empty((classes, classes), dtype=np.intp)
     numbers[low, high] = numbers[high, low] = np.arange(len(low))
@@ -38,7 +38,7 @@ class TypingChances:
 
     @classmethod
     def of_first_types(cls, probabilities: Floats, counts: Floats) -> "TypingChances":
-        """For a model that knows only the first type. `counts` (k, k) is its training rows.
+        """Extend a model that knows only the first type. `counts` (k, k) is its training rows.
 
         Given first type i, the odds of second type j against none are their odds in training,
         times a root of how far the evidence has raised j above its prior.
@@ -51,24 +51,24 @@ class TypingChances:
 
     @property
     def first(self) -> Floats:
-        """(n, k)"""
+        """The chances of the first type are (n, k)."""
         return np.asarray(self.ordered.sum(axis=2))
 
     @cached_property
     def chances(self) -> Floats:
-        """(n, t), whichever type comes first."""
+        """The chances of the typings are (n, t), whichever type comes first."""
         low, high = members(size := self.ordered.shape[1])
         flat = self.ordered.reshape(-1, size * size)
         swapped = flat.take(high * size + low, axis=1) * (low != high)
         return np.asarray(flat.take(low * size + high, axis=1) + swapped)
 
     def given(self, likelihoods: Floats) -> "TypingChances":
-        """Bayes' rule, for evidence of likelihood (n, t) under each typing."""
+        """Apply Bayes' rule to evidence of likelihood (n, t) under each typing."""
         joint = self.ordered * likelihoods[:, typing_numbers(self.ordered.shape[1])]
         return TypingChances(joint / joint.sum(axis=(1, 2), keepdims=True))
 
     def named(self, types: Sequence[str], count: int) -> list[list[tuple[list[str], float]]]:
-        """Each row's likeliest typings, with their chances."""
+        """List each row's likeliest typings, with their chances."""
         return [
             [
                 ([types[a]] if a == b else [types[a], types[b]], p)
@@ -78,7 +78,7 @@ class TypingChances:
         ]
 
     def likeliest(self, count: int) -> tuple[Ints, Ints, Floats]:
-        """(n, count) each: the likelier first class, the other class, and their chance."""
+        """Return the likelier first class, the other class and their chance, each (n, count)."""
         chances = self.chances
         best = (
             np.argsort(-chances, axis=1, kind="stable")[:, :count]

@@ -1,4 +1,4 @@
-"""The part of a model file that holds `dual`'s own weights. See docs/model-file.md."""
+"""This part of a model file holds `dual`'s own weights. See docs/model-file.md."""
 
 from collections.abc import Mapping
 from typing import Any

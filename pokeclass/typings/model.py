@@ -1,4 +1,4 @@
-"""From rows to typings, by `dual`: for a classifier, and for the scout."""
+"""This model turns rows into typings by `dual`, for a classifier and for the scout."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class TypingModel:
     def scores_by_feature(
         self, rows: Table, features: FeatureSubset
     ) -> Iterator[tuple[str, Floats]]:
-        """Each feature's part (n, k) in the types' scores. NaN where it is missing."""
+        """Yield each feature's part (n, k) in the types' scores, with NaN where it is missing."""
         fit, columns, channels = self.fits[features], slice(0, 0), slice(0, 0)
         for clue in self.sources_for(features):
             columns = slice(columns.stop, columns.stop + len(clue.column_labels))
@@ -62,7 +62,7 @@ class TypingModel:
             yield clue.feature.name, self.calibrated(features).apply_temperature(part)
 
     def carried_to(self, clues: Sequence[ClueSource]) -> Carried:
-        """Halfway to the fit without taught moves, which fan games fill in less carefully."""
+        """Start halfway to the fit without taught moves, which fan games fill in carelessly."""
         wanted = [label for clue in clues for label in clue.shared_labels]
         names, starts = {clue.feature.name for clue in clues}, []
         for read in (names, names - {"taught_moves"}):
@@ -77,7 +77,7 @@ class TypingModel:
         return Carried(*(np.mean(part, axis=0) for part in zip(*starts, strict=True)))
 
     def within(self, game: Game) -> "TypingModel":
-        """Without the types, moves and abilities that an earlier generation lacks."""
+        """Drop the types, moves and abilities that an earlier generation lacks."""
         types = np.isin(self.types, game.types)
         clues = tuple(clue.within(game, types) for clue in self.clues)
         kept = {label for clue in clues for label in clue.column_labels}
@@ -90,7 +90,7 @@ class TypingModel:
         )
 
     def rows_by_fit(self, rows: Table) -> Iterator[tuple[FeatureSubset, Mask]]:
-        """The rows that each fit answers. A row with no moves may suit none.
+        """Yield the rows that each fit answers. A row with no moves may suit none.
 
         A list of moves is most of the evidence, so a fit that leans on one cannot do without it.
         With one at hand, the other features matter little, and may be missing.
@@ -106,7 +106,7 @@ class TypingModel:
                 yield subset, suits
 
     def _usual_lengths(self) -> dict[str, float]:
-        """Of the lists of moves in which each move has a column, from those columns' means."""
+        """A list in which each move has a column is usually as long as those means add up to."""
         means = self.fits[self.features].column_centre
         parts = np.split(means, np.cumsum([len(clue.column_labels) for clue in self.clues]))
         named = zip(self.clues, parts, strict=False)

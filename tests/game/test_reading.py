@@ -308,8 +308,7 @@ def test_empty_cells_fold_into_one_note(cli):
     report = cli("train --json --data", saved(frame)).json
     assert report["train"]["rows"] == 140
     (note,) = report["notes"]
-    assert "hp in 8 rows: line 2 (Squirtle)" in note
-    assert "and 3 more" in note
+    assert "8 rows, from line 2 (Squirtle) on, are filled" in note
 
 
 def _workbook():

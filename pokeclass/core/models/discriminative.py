@@ -1,4 +1,4 @@
-"""What the models that fit w and b directly share: standardise inside, report in data units."""
+"""The models that fit w and b directly standardise inside, and report in the data's units."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from pokeclass.core.training_set import TrainingSet
 
 @dataclass(frozen=True)
 class Whitened:
-    """The used rows in r uncorrelated coordinates, followed by a constant 1 for the bias."""
+    """The used rows are put in r uncorrelated coordinates, with a constant 1 for the bias."""
 
     data: TrainingSet
     spread: Floats  # (r,): of each principal axis, with its penalty
@@ -34,7 +34,7 @@ class Whitened:
 
     @cached_property
     def z(self) -> Floats:
-        """(r + 1, m)"""
+        """The rows are the columns of z (r + 1, m)."""
         z: Floats = np.ones(
             (len(self.penalty), len(self.data.used)), self.precision, self.data.layout
         )
@@ -42,12 +42,12 @@ class Whitened:
         return z
 
     def in_data_units(self, theta: Floats) -> tuple[Floats, Floats]:
-        """(k, r + 1) to w (k, d) and b (k,)."""
+        """Turn θ (k, r + 1) into w (k, d) and b (k,)."""
         weights = theta[:, :-1] @ self.basis.T
         return weights, theta[:, -1] - weights @ self.centre
 
     def whitened(self, weights: Floats, bias: Floats) -> Floats:
-        """The θ whose scores come nearest to w·x + b: the reverse of `in_data_units`."""
+        """Return the θ whose scores come nearest to w·x + b, which reverses `in_data_units`."""
         spread = self.data.total @ self.basis
         slopes = weights @ spread / (self.basis * spread).sum(axis=0)
         return np.column_stack([slopes, bias + weights @ self.centre])

@@ -1,4 +1,4 @@
-"""What the two multivariate Gaussian models share: densities and regularisation."""
+"""The two multivariate Gaussian models share their densities and regularisation."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Gaussian(Generative):
     @property
     @abstractmethod
     def stack(self) -> Floats:
-        """The covariances: (k, d, d), or (1, d, d) if the classes share one."""
+        """The covariances are (k, d, d), or (1, d, d) if the classes share one."""
 
     def covariance_of(self, k: int) -> Floats:
         return np.asarray(self.stack[k % len(self.stack)])
@@ -41,7 +41,7 @@ class Gaussian(Generative):
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, Floats]:
-        """A with AᵀA = Σ⁻¹, each class's Aμ, and the log of the density's constant factor."""
+        """Return A with AᵀA = Σ⁻¹, each class's Aμ, and the log of the density's constant."""
         space = self.subspace
         roots = np.linalg.cholesky(np.array([space.restrict(each) for each in self.stack]))
         whiteners = np.linalg.inv(roots)
@@ -63,21 +63,21 @@ class Gaussian(Generative):
 
 
 def shrink(covariance: Floats, target_variances: Floats, strength: float) -> Floats:
-    """(1 − s) Σ + s D, for a diagonal D."""
+    """Return (1 − s) Σ + s D, for a diagonal D."""
     shrunk = (1 - strength) * covariance
     shrunk[np.diag_indices(len(shrunk))] += strength * target_variances
     return shrunk
 
 
 def shrinkage_target(data: TrainingSet) -> Floats:
-    """The multiple of the identity, in standardised units, that has the tied Σ's trace."""
+    """Return the multiple of the identity, in standardised units, that has the tied Σ's trace."""
     squares = data.units**2
     ratios = data.within.diagonal()[squares > 0] / squares[squares > 0]
     return squares * float(ratios.sum() / max(len(ratios), 1))
 
 
 def tied_covariance(data: TrainingSet, shrinkage: float) -> tuple[Floats, list[Remark]]:
-    """Σ, made definite on the subspace that it and the class means span."""
+    """Return Σ, made definite on the subspace that it and the class means span."""
     covariance = shrink(data.within, shrinkage_target(data), shrinkage)
     total = covariance + (data.total - data.within)
 

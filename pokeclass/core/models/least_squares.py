@@ -1,4 +1,4 @@
-"""Regression on targets +1 and −1, one class against the rest. Its scores are no probabilities."""
+"""Each class is regressed on +1 against the rest on −1. The scores are no probabilities."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Self

@@ -1,4 +1,4 @@
-"""Logistic regression, softmax beyond two classes: w and b that minimise cross-entropy."""
+"""Logistic regression finds the w and b that minimise cross-entropy, by softmax for k > 2."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -89,7 +89,7 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
 
 
 def _minimise(data: TrainingSet, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
-    """A step near the end of the search, and the last one."""
+    """Return a step near the end of the search, and the last one."""
     step, steps = _search(data, rows, penalty)
     if data.sparse and penalty.any():
         # The more rows, the surer the fit, and the flatter its loss than the priors suggest.
@@ -107,7 +107,7 @@ def _search(
     theta: Floats | None = None,
     curvature: Floats | None = None,
 ) -> tuple[Step, Iterator[Step]]:
-    """A first step, and those that follow it."""
+    """Return a first step, and those that follow it."""
     objective = penalised(_loss(data, rows), penalty)
     if theta is None:
         theta = np.zeros((len(data.priors), len(penalty)))
@@ -137,7 +137,7 @@ def _loss(data: TrainingSet, rows: Whitened) -> Objective:
 
 
 def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
-    """The inverse of the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
+    """Invert the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
     z = z[:, :: 1 + z.shape[1] // _HESSIAN_ROWS]
     width, count = z.shape
     weighted = softmax((theta @ z).T).T[:, None] * z

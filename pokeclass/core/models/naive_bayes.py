@@ -1,4 +1,4 @@
-"""Independent columns: Gaussian for numbers, Bernoulli for flags, categorical for categories."""
+"""Columns are independent: a number is Gaussian, a flag Bernoulli and a category categorical."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,7 +60,7 @@ class NaiveBayes(Generative):
 
     @cached_property
     def _coefficients(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Each column's log likelihood as a u² + b u + c, where u = x − origin."""
+        """Write each column's log likelihood as a u² + b u + c, where u = x − origin."""
         a, b, c = np.zeros((3, *self.means.shape))
         numbers, flags, values = self.kinds == NUMBER, self.kinds == FLAG, self.kinds >= CATEGORY
         origin = np.where(numbers, self.priors @ self.means, 0.0)

@@ -1,4 +1,4 @@
-"""A Gaussian per class, each with its own covariance (quadratic discriminant analysis)."""
+"""Each class is a Gaussian with its own covariance (quadratic discriminant analysis)."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self

@@ -1,4 +1,4 @@
-"""A Gaussian per class, all with one covariance (linear discriminant analysis)."""
+"""Each class is a Gaussian, and all have one covariance (linear discriminant analysis)."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

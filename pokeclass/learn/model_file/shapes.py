@@ -1,4 +1,4 @@
-"""The shapes of a model file's JSON and of its arrays.
+"""A model file's JSON and its arrays are checked against their shapes.
 
 A shape is a type, [shape] for a list, {str: shape} for a mapping, {"key": shape, ...} for an
 object, or (shape, shape, ...) for any one of these. None is null."""
@@ -20,7 +20,7 @@ _BYTES = "<f8"
 
 
 def conformed(shape: Any, value: Any, path: str = "") -> Any:
-    """The value, with tuples for lists. ValueError names the path of what does not fit."""
+    """Return the value with tuples for lists, or raise ValueError with the path of a misfit."""
     if isinstance(shape, tuple):
         for alternative in shape:
             with suppress(ValueError):
@@ -62,7 +62,7 @@ def _member(shape: Any, document: dict[str, Any], name: str, path: str) -> Any:
 
 
 def packed(array: Floats) -> Any:
-    """Nested lists if it is small, and otherwise bytes, which load far faster."""
+    """A small array becomes nested lists, and any other bytes, which load far faster."""
     if array.size <= _MOST_IN_LISTS:
         return array.tolist()
     return b2a_base64(array.astype(_BYTES).tobytes(), newline=False).decode()

@@ -1,4 +1,4 @@
-"""What `compare` prints."""
+"""`compare` prints these tables."""
 
 from collections.abc import Callable, Iterator, Sequence
 

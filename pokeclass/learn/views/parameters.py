@@ -1,4 +1,4 @@
-"""What `explain` prints about a model."""
+"""`explain` prints these tables about a model."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` print."""
+"""`train` and `evaluate` print these tables."""
 
 from collections.abc import Iterable, Iterator
 
@@ -33,7 +33,7 @@ def heading(classifier: Classifier) -> Iterator[RenderableType]:
 
 
 def _wrapped(opening: str, items: Iterable[str]) -> Iterator[RenderableType]:
-    """A comma list that keeps to the page, broken only between items."""
+    """Keep a comma list to the page, and break it only between items."""
     lines = [opening]
     for item in items:
         if lines[-1] != opening and len(f"{lines[-1]}{item},") > _PAGE_WIDTH:
@@ -163,7 +163,7 @@ def _per_type(report: Report, test: Evaluation) -> RenderableType:
 
 
 def _confusion(test: Evaluation, noun: str) -> Iterator[RenderableType]:
-    """The matrix, with short headers if need be; if it still cannot fit, its largest mistakes."""
+    """Show the matrix, with short headers if need be, or else its largest mistakes."""
     digits = [len(str(max(column))) for column in zip(*test.confusion, strict=True)]
     for headers in (test.types, [name[:3] for name in test.types]):
         widths = (1 + max(cell_len(header), n) for header, n in zip(headers, digits, strict=True))
