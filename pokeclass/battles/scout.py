@@ -167,7 +167,7 @@ def _fit_model(rows: Dex, types: list[str], names: tuple[str, ...]) -> TypingMod
     )
     without_moves = tuple(name for name in names if name != "moves")
     subsets = list(dict.fromkeys([names, without_moves or names]))
-    return trainer.fit(KNOBS, subsets, ROUGH if trainer.start else _TOLERANCE)
+    return trainer.fit(KNOBS, subsets, ROUGH if trainer.start else _TOLERANCE, on_demand=True)
 
 
 @cache
@@ -186,12 +186,19 @@ def shipped_scout() -> Scout:
 
 def _ability_rates(rows: Dex, types: list[str]) -> dict[str, Floats]:
     has = np.equal.outer(types, rows["type1"]) | np.equal.outer(types, rows["type2"])
-    held = [with_effects(rows.game, abilities) or (None,) for abilities in rows["abilities"]]
+    names = [
+        name
+        for name in rows.game.abilities
+        if any(effect.does != "unmodelled" for effect in rows.game.effects_of("defender", name))
+    ]
+    shares = {name: np.zeros(len(rows)) for name in names}
+    for row, listed in enumerate(rows["abilities"]):
+        for name in (held := with_effects(rows.game, listed)):
+            if name in shares:
+                shares[name][row] += 1 / len(held)
     rates = {}
-    for name in rows.game.abilities:
-        if any(effect.does != "unmodelled" for effect in rows.game.effects_of("defender", name)):
-            shares = np.array([abilities.count(name) / len(abilities) for abilities in held])
-            # An ability that no training row has is still possible.
-            overall = (shares.sum() + 0.1) / max(len(rows), 100)
-            rates[name] = (has @ shares + _PRIOR_ROWS * overall) / (has.sum(axis=1) + _PRIOR_ROWS)
+    for name, share in shares.items():
+        # An ability that no training row has is still possible.
+        overall = (share.sum() + 0.1) / max(len(rows), 100)
+        rates[name] = (has @ share + _PRIOR_ROWS * overall) / (has.sum(axis=1) + _PRIOR_ROWS)
     return rates

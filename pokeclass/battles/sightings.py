@@ -35,7 +35,8 @@ def battle_sets() -> dict[str, list[Pools]]:
 
 def draw(items: Sequence[str], count: int, generator: random.Random) -> tuple[str, ...]:
     # Of all the generator's methods, only `random` is promised never to change.
-    return tuple(sorted(sorted(items), key=lambda _: generator.random())[:count])
+    lots = dict(zip(sorted(items), iter(generator.random, None), strict=False))
+    return tuple(sorted(lots, key=lots.__getitem__)[:count]) if count else ()
 
 
 def simulate(rows: Dex, generator: random.Random) -> tuple[Dex, Ints]:

@@ -1,4 +1,4 @@
-"""What the values in a list say about a type, going by the training families that have them."""
+"""A value in a list speaks for the types of the training families that have it."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from pokeclass.table.entries import Entries
 
 
 class FamilyTypes(NamedTuple):
-    """What the training rows bring beside their features. A family has one vote on each value."""
+    """Training rows bring these beside their features. A family has one vote on each value."""
 
     has: Floats  # (n, k): 1 for each of a row's types
     families: Ints
 
 
 class TypeCounts(NamedTuple):
-    """On one type, for each of the entries."""
+    """These are the votes on one type, for each of the entries."""
 
     entries: Entries
     with_type: Floats
@@ -32,17 +32,17 @@ class TypeCounts(NamedTuple):
 
     @property
     def chances(self) -> Floats:
-        """P(type | move). The prior and the move's own type each get a vote too."""
+        """Return P(type | move). The prior and the move's own type each get a vote too."""
         return (self.with_type + self.prior + self.is_own_type) / (self.with_value + 2)
 
     def evidence(self) -> Floats:
-        """Naive Bayes, damped since the moves of one Pokémon resemble each other."""
+        """This is naive Bayes, damped since the moves of one Pokémon resemble each other."""
         sizes = np.maximum(self.entries.totals(np.ones(len(self.with_value))), 1)
         return np.asarray(self.entries.totals(np.log(self.chances / self.prior)) / np.sqrt(sizes))
 
 
 AFFINITY = "affinity"
-# By the label that `explain` gives each. Model files hold these labels, so they never change.
+# Each key is the label that `explain` shows. Model files hold these labels, so they never change.
 COUNTED_CLUES: dict[str, Callable[[TypeCounts], Floats]] = {
     AFFINITY: lambda counts: counts.entries.highest(counts.with_type / (counts.with_value + 1)),
     "evidence": TypeCounts.evidence,
@@ -53,7 +53,7 @@ COUNTED_CLUES: dict[str, Callable[[TypeCounts], Floats]] = {
 
 
 def count_families(entries: Entries, families: FamilyTypes) -> Floats:
-    """(values, k + 1): the votes for each type, and then the with_value."""
+    """Return (values, k + 1): the votes for each type, and then how many families voted."""
     shares = _family_shares(entries, families)
     return np.transpose([np.bincount(shares.values, v, entries.shape[1]) for v in shares.votes])
 
@@ -61,7 +61,7 @@ def count_families(entries: Entries, families: FamilyTypes) -> Floats:
 def counts_by_type(
     entries: Entries, types: Ints, votes: Floats, families: FamilyTypes | None
 ) -> Iterator[TypeCounts]:
-    """One for each type. Given the `families`, a row's own family has no say on it."""
+    """Yield the counts of each type. Given the `families`, a row's own family has no say on it."""
     shares = families and _family_shares(entries, families)
     with_value = votes[entries.places, -1] - bool(families)
     for k, column in enumerate(votes.T[:-1]):
@@ -73,10 +73,10 @@ def counts_by_type(
 
 
 class _FamilyShares(NamedTuple):
-    """One for each family and value that it has."""
+    """There is one share for each family and each value that it has."""
 
     values: Ints
-    votes: list[Floats]  # for each type, the share of the family's rows; and then 1 for with_value
+    votes: list[Floats]  # for each type, the share of the family's rows; and then all ones
     of_entry: Ints
 
 

@@ -1,4 +1,4 @@
-"""Features as `dual` reads them.
+"""`dual` reads each feature as columns and as clues.
 
 A feature gives columns that each type weighs in its own way, and clues about each type that all
 types weigh alike.
@@ -27,12 +27,12 @@ from pokeclass.typings.affinities import (
 )
 from pokeclass.typings.dual import Clues, Penalties
 
-# Columns beside the measures of moves: the feature's usual ones, or one for each move.
+# Beside the measures of moves, a feature can give its usual columns, or one for each move.
 PLAIN, NAMES, SAMPLED_NAMES = "plain", "names", "names over root of count"
 
 
 class Recipe(NamedTuple):
-    """How one kind of feature is read. Freedom is how far each type's weights may grow."""
+    """A recipe reads one kind of feature. Freedom is how far each type's weights may grow."""
 
     columns: tuple[str, ...]  # the three above, and names in MOVE_MEASURES
     shared: tuple[str, ...]  # names in MOVE_MEASURES and COUNTED_CLUES
@@ -40,7 +40,7 @@ class Recipe(NamedTuple):
     same_type_freedom: float = 0  # of a move's weight for the type that the move has
 
 
-# By the feature's name, or else by its kind.
+# A recipe goes by the feature's name, or else by its kind.
 RECIPES = {
     "number": Recipe((PLAIN,), (), 0.3),
     "flag": Recipe((PLAIN,), (), 1.0),
@@ -63,7 +63,7 @@ SMALL_GAME_RECIPES = RECIPES | {"list": RECIPES["list"]._replace(shared=())}
 
 @dataclass(frozen=True, eq=False)
 class ClueSource(HoldsArrays):
-    """One feature as a source of clues, with the parts of its recipe that outlast training."""
+    """This is one feature with the parts of its recipe that outlast training."""
 
     feature: Feature
     columns: tuple[str, ...]
@@ -128,17 +128,8 @@ class ClueSource(HoldsArrays):
 
     def _encode(self, rows: Table, types: Sequence[str], families: FamilyTypes | None) -> Clues:
         entries, move_types, tally = self._listed(rows, types)
-        columns: list[Floats] = [np.zeros((len(rows), 0))]
-        for part in self.columns:
-            if part == PLAIN or not tally:
-                columns.append(self._plain(rows))
-            elif part in MOVE_MEASURES:
-                columns.append(MOVE_MEASURES[part](tally))
-            else:
-                columns.append(
-                    entries.sums()[:, :-1] / (np.sqrt(tally.sizes) if part == SAMPLED_NAMES else 1)
-                )
-        clues = Clues(np.hstack(columns), np.empty((len(rows), len(types), len(self.shared))))
+        shared = np.empty((len(rows), len(types), len(self.shared)))
+        clues = Clues(self._columns(rows, entries, tally), shared)
         for place, name in enumerate(self.shared):
             if tally and name in MOVE_MEASURES:
                 clues.shared[:, :, place] = _for_types(tally, MOVE_MEASURES[name](tally), types)
@@ -156,6 +147,25 @@ class ClueSource(HoldsArrays):
         clues.columns[is_missing] = clues.shared[is_missing] = np.nan
         return clues
 
+    def _columns(self, rows: Table, entries: Entries, tally: MoveTally | None) -> Floats:
+        """The columns are filled in place, since those for each move can take 100 MB."""
+        if self.columns == (PLAIN,):
+            return np.array(self._plain(rows), dtype=float)
+        columns, start = np.zeros((len(rows), len(self.column_labels))), 0
+        for part in self.columns:
+            block = columns[:, start : (start := start + len(self._labels(part)))]
+            if part == PLAIN or not tally:
+                block[:] = self._plain(rows)
+            elif part in MOVE_MEASURES:
+                block[:] = MOVE_MEASURES[part](tally)
+            else:
+                is_known = entries.places < block.shape[1]
+                cells = entries.rows[is_known], entries.places[is_known]
+                np.add.at(block, cells, 1.0)
+                if part == SAMPLED_NAMES:
+                    block[cells] /= np.sqrt(tally.sizes[cells[0], 0])
+        return columns
+
     def _plain(self, rows: Table) -> Floats:
         if self.feature.is_given(rows):
             return self.feature.encode(rows)
@@ -169,7 +179,7 @@ class ClueSource(HoldsArrays):
         return [f"{self.feature.title}: {name}" for name in self.feature.vocabulary or ()]
 
     def _listed(self, rows: Table, types: Sequence[str]) -> tuple[Entries, Ints, MoveTally | None]:
-        """The items in the rows' lists, the place in `types` of each one's type, and any tally."""
+        """Return the items of the rows' lists, each one's place in `types`, and any tally."""
         vocabulary = self.feature.vocabulary or ()
         shape = len(rows), len(vocabulary) + 1
         if not isinstance(self.feature, Moves):
@@ -195,6 +205,6 @@ def side_by_side(parts: Sequence[Clues]) -> Clues:
 
 
 def _for_types(tally: MoveTally, counted: Floats, types: Sequence[str]) -> Floats:
-    """From the tally's types to the model's. No move has a type that the game lacks."""
+    """Map the tally's types to the model's. No move has a type that the game lacks."""
     is_it = np.equal.outer(tally.types, [tally.game.find_type(name) or "" for name in types])
     return np.asarray(counted @ is_it)

@@ -1,4 +1,4 @@
-"""A softmax over whole typings, and a small model of which type is written first.
+"""`dual` is a softmax over whole typings, and a small model of which type is written first.
 
 Each class j gets a score s_j = w_j · x + shared · c_j + b_j, where c_j is what the row says
 about j. A single class scores s_j + P_jj and a pair s_i + s_j + P_ij. With a second score o of the
@@ -6,7 +6,7 @@ same form, P(i is first | the pair) = σ(o_i − o_j).
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -17,23 +17,24 @@ from pokeclass.core.knobs import Knobs
 from pokeclass.core.optimise import MOST_STEPS, Step, lbfgs
 from pokeclass.core.posterior import softmax
 from pokeclass.typings.chances import TypingChances, members, typing_numbers
+from pokeclass.typings.training_clues import TrainingClues, centred, mean
 
 CANDIDATES = {"l2": (2.0, 5.0, 15.0), "shared_l2": (3.0, 10.0, 30.0)}
-# In another game, which may have too few rows to tune on.
+# Another game may have too few rows to tune on, so it takes these.
 CARRIED_KNOBS = {"l2": 15.0, "shared_l2": 10.0}
 PAIR_L2, BIAS_L2 = 1.5, 0.3
 ORDER_L2, ORDER_SHARED_L2, ORDER_BIAS_L2 = 3.0, 10.0, 0.2
-# Next to nothing, on the one weight that says how common single types are.
+# The one weight that says how common single types are is hardly held back.
 _SINGLE_L2 = 0.01
 # A game of a dozen rows may have no single type, and no row at all of most types.
 CARRIED_SINGLE_L2, CARRIED_BIAS_L2 = 0.2, 1.0
-# A typical p (1 − p), for guessing the Hessian.
+# The Hessian is guessed from this typical p (1 − p).
 _CURVATURE = 0.015
 _LOWEST_EXPONENT = 300
-# The loss per row that may be left to gain: enough to rank knobs, and to repeat a fit anywhere.
+# A fit stops with this loss per row left to gain. ROUGH ranks knobs, and EXACT repeats anywhere.
 ROUGH, EXACT = 3e-5, 1e-9
 
-# From scores (n, k) and further parameters, to the summed loss and its gradient in each.
+# A loss takes scores (n, k) and further parameters, and returns its sum and its gradient in each.
 _Loss = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 
 
@@ -44,11 +45,7 @@ class Clues(NamedTuple):
     shared: Floats  # (n, k, c)
 
     def centred(self, columns: Floats, shared: Floats) -> "Clues":
-        centred = Clues(self.columns - columns, self.shared - shared)
-        for part in centred:
-            if np.isnan(part.sum()):
-                part[np.isnan(part)] = 0
-        return centred
+        return Clues(centred(self.columns, columns), centred(self.shared, shared))
 
     def scores(self, per_class: Floats, shared: Floats, bias: Floats) -> Floats:
         per_class, shared = (
@@ -59,14 +56,14 @@ class Clues(NamedTuple):
 
 
 class Carried(NamedTuple):
-    """Weights from another game, which the penalties pull towards in place of zero."""
+    """The penalties pull towards these weights from another game, in place of zero."""
 
     shared: Floats  # (2, c)
     single: float
 
 
 class Penalties(NamedTuple):
-    """What, beside the knobs, holds the weights back."""
+    """These hold the weights back, beside the knobs."""
 
     freedom: Floats  # (k, d): the penalty is l2 / freedom², in standardised units
     is_number: Mask  # (d,): only these are standardised
@@ -91,7 +88,7 @@ class Dual(HoldsArrays):
     @classmethod
     def fit(
         cls,
-        clues: Clues,
+        clues: Clues | TrainingClues,
         penalties: Penalties,
         first: Ints,
         second: Ints,
@@ -108,15 +105,16 @@ class Dual(HoldsArrays):
         is_first, is_second = np.eye(classes)[first], np.eye(classes)[second]
         has = np.maximum(is_first, is_second)
         # Everything learns Normal moves, so a type's clues count from the rows that lack it.
-        centres = _mean(clues.columns, True), _mean(clues.shared, has[:, :, None] == 0)
-        x = clues.centred(*centres)
-        variances = np.einsum("nd,nd->d", x.columns, x.columns) / len(first)
+        x = TrainingClues.of(*clues) if isinstance(clues, Clues) else clues
+        shared_centre = mean(x.shared, has[:, :, None] == 0)
+        x = replace(x, shared=centred(x.shared, shared_centre))
+        variances = x.squares() / len(first)
         column_units = penalties.repeats * np.where(penalties.is_number, variances, 1.0)
         shared_units = penalties.repeats * np.maximum(
             (x.shared**2).mean(axis=(0, 1)), penalties.least_variance
         )
         if tolerance >= ROUGH:
-            x = Clues(*(part.astype(np.float32) for part in x))
+            x = x.in_single_precision()
 
         counts = np.bincount(
             typing_numbers(classes)[first, second], minlength=len(members(classes)[0])
@@ -142,7 +140,7 @@ class Dual(HoldsArrays):
         if ordered:
             two, on_columns = first != second, ORDER_L2 * column_units[penalties.orders]
             order[0][:, penalties.orders], order[1], order[2], _ = _minimise(
-                Clues(x.columns[np.ix_(two, penalties.orders)], x.shared[two]),
+                x.among(two, penalties.orders),
                 _order_loss((is_first - is_second)[two]),
                 (on_columns, ORDER_SHARED_L2 * shared_units, ORDER_BIAS_L2, 0),
                 (0, carried.shared[1], 0, 0),
@@ -150,10 +148,10 @@ class Dual(HoldsArrays):
                 tolerance,
             )
         per_class, shared, bias = (np.array(both) for both in zip(weights, order, strict=True))
-        return cls(*centres, per_class, shared, bias, _pair_weights(extra, classes))
+        return cls(x.centre, shared_centre, per_class, shared, bias, _pair_weights(extra, classes))
 
     def among(self, classes: Mask, columns: Mask) -> Self:
-        """The same weights, for only some of the classes and columns."""
+        """Return the same weights for only some of the classes and columns."""
         return type(self)(
             self.column_centre[columns],
             self.shared_centre[classes],
@@ -164,19 +162,19 @@ class Dual(HoldsArrays):
         )
 
     def log_scores(self, clues: Clues) -> Floats:
-        """(n, t): ln P(typing), up to a constant in each row."""
+        """Return ln P(typing) as (n, t), up to a constant in each row."""
         return self._log_scores(clues.centred(self.column_centre, self.shared_centre))
 
     def typings(self, clues: Clues, temperature: Floats | float = 1.0) -> TypingChances:
-        """Each typing's chance, divided between its two orders. Rows may differ in temperature."""
+        """Divide each typing's chance between its two orders. Rows may differ in temperature."""
         x, classes = clues.centred(self.column_centre, self.shared_centre), len(self.pairs)
         scores, order = (
             self._log_scores(x),
             x.scores(self.per_class[1], self.shared[1], self.bias[1]),
         )
         del clues, x  # the largest arrays, before as many again are made
-        # σ(o_i − o_j) = e^o_i / (e^o_i + e^o_j), which spares k² exponentials. Alone it leads
-        # always.
+        # σ(o_i − o_j) = e^o_i / (e^o_i + e^o_j), which spares k² exponentials. A single type
+        # always comes first.
         odds = np.exp(np.maximum(order - order.max(axis=1, keepdims=True), -_LOWEST_EXPONENT))
         ordered = softmax(scores / temperature).take(typing_numbers(classes), axis=1)
         ordered *= odds[:, :, None]
@@ -184,7 +182,7 @@ class Dual(HoldsArrays):
         return TypingChances(ordered)
 
     def terms(self, clues: Clues) -> tuple[Floats, Floats]:
-        """For one row, each clue's part in each class's score: (k, d) and (k, c)."""
+        """Return each clue's part in each class's score for one row, as (k, d) and (k, c)."""
         x = clues.centred(self.column_centre, self.shared_centre)
         return self.per_class[0] * x.columns[0], self.shared[0] * x.shared[0]
 
@@ -199,25 +197,20 @@ class Dual(HoldsArrays):
         return np.asarray(scores @ has.T + self.pairs[low, high])
 
 
-def _mean(values: Floats, where: Mask | bool) -> Floats:
-    counted = ~np.isnan(values) & where
-    return np.asarray(values.sum(axis=0, where=counted) / np.maximum(counted.sum(axis=0), 1))
-
-
 def _pair_weights(extra: Floats, classes: int) -> Floats:
-    """P, from a weight for each typing and a last one that all single types share."""
+    """Build P from a weight for each typing, and a last one that all single types share."""
     return np.asarray(extra[typing_numbers(classes)] + extra[-1] * np.eye(classes))
 
 
 def _extra_weights(pairs: Floats) -> Floats:
-    """The reverse of `_pair_weights`."""
+    """Undo `_pair_weights`."""
     low, high = members(len(pairs))
     single = pairs.diagonal().mean()
     return np.append(pairs[low, high] - single * (low == high), single)
 
 
 def _typing_loss(has: Floats, counts: Ints) -> _Loss:
-    """Cross-entropy. With u = eˢ and A = eᴾ, Z = Σ u_i A_ii + ½ Σ u_i A_ij u_j over i ≠ j."""
+    """The loss is cross-entropy. With u = eˢ and A = eᴾ, Z = Σ u_i A_ii + ½ Σ_i≠j u_i A_ij u_j."""
     classes = has.shape[1]
     low, high = members(classes)
 
@@ -238,7 +231,7 @@ def _typing_loss(has: Floats, counts: Ints) -> _Loss:
 
 
 def _order_loss(signs: Floats) -> _Loss:
-    """−ln σ(o_first − o_second)"""
+    """The loss is −ln σ(o_first − o_second)."""
 
     def loss(scores: Floats, extra: Floats) -> tuple[float, Floats, Floats]:
         margin = (scores * signs).sum(axis=1, keepdims=True)
@@ -248,7 +241,7 @@ def _order_loss(signs: Floats) -> _Loss:
 
 
 def _minimise(
-    x: Clues,
+    x: TrainingClues,
     loss: _Loss,
     penalties: tuple[Floats | float, ...],
     centres: tuple[Floats | float, ...],
@@ -256,8 +249,8 @@ def _minimise(
     tolerance: float,
     start: tuple[Floats, ...] = (),
 ) -> list[Floats]:
-    """The per-class and shared weights, biases and further parameters with the least loss."""
-    (rows, classes, channels), width = x.shared.shape, x.columns.shape[1]
+    """Return the per-class and shared weights, biases and further parameters of least loss."""
+    (rows, classes, channels), width = x.shared.shape, len(x.centre)
     shapes = (classes, width), (channels,), (classes,), extra_curvature.shape
     ends = np.cumsum([np.prod(shape) for shape in shapes])
     flat = x.shared.reshape(rows * classes, channels)
@@ -278,13 +271,12 @@ def _minimise(
         per_class, shared, bias, extra = parted(theta)
         value, slopes, by_extra = loss(x.scores(per_class, shared, bias), extra)
         slopes = slopes.astype(flat.dtype, copy=False)
-        gradient = joined(slopes.T @ x.columns, slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
+        gradient = joined(x.pull(slopes), slopes.ravel() @ flat, slopes.sum(axis=0), by_extra)
         value += float(penalty @ (theta - centre) ** 2) / 2
         # A wild trial step may overflow, and must then be refused.
         return value if np.isfinite(value) else np.inf, gradient + penalty * (theta - centre)
 
-    squares = np.einsum("nd,nd->d", x.columns, x.columns, dtype=float)
-    diagonal = penalty + joined(_CURVATURE * squares, 0, _CURVATURE * rows, extra_curvature)
+    diagonal = penalty + joined(_CURVATURE * x.squares(), 0, _CURVATURE * rows, extra_curvature)
     # The shared clues are much alike, so they get a whole block of the Hessian.
     shared = slice(ends[0], ends[1])
     block = np.linalg.inv(_CURVATURE * flat.T.astype(float) @ flat + np.diag(penalty[shared]))

@@ -18,8 +18,9 @@ from pokeclass.table.features import Feature
 from pokeclass.typings.affinities import FamilyTypes
 from pokeclass.typings.chances import typing_numbers
 from pokeclass.typings.clues import ClueSource, Recipe, recipe_of, side_by_side
-from pokeclass.typings.dual import EXACT, ROUGH, Clues, Dual, Penalties
+from pokeclass.typings.dual import EXACT, ROUGH, Dual, Penalties
 from pokeclass.typings.model import FeatureSubset, TypingModel
+from pokeclass.typings.training_clues import TrainingClues
 
 # If all rows have one ability, its affinity varies only by each row's own family being left out. A
 # weight that was free to magnify that would learn the training labels.
@@ -27,7 +28,7 @@ _LEAST_VARIANCE = 0.002
 
 
 def subsets(features: Sequence[Feature], may_lack_all: bool) -> list[FeatureSubset]:
-    """All the features, and the same without each choice of move lists."""
+    """Return all the features, and the same without each choice of move lists."""
     lists = [feature.name for feature in features if isinstance(feature, Moves)]
     found = [
         tuple(feature.name for feature in features if feature.name not in left_out)
@@ -39,7 +40,7 @@ def subsets(features: Sequence[Feature], may_lack_all: bool) -> list[FeatureSubs
 
 @dataclass(frozen=True)
 class TypingTrainer:
-    """Training rows, and how to read them."""
+    """A trainer holds the training rows, and how to read them."""
 
     rows: Dex
     families: Ints
@@ -48,7 +49,7 @@ class TypingTrainer:
     recipes: Mapping[str, Recipe]
     pair_l2: float | None = None
     repeats: float = 1.0
-    # A model of another game. Only the weights that all its types share carry over.
+    # Of this model of another game, the weights that all types share carry over.
     start: TypingModel | None = None
 
     def fit(
@@ -76,7 +77,8 @@ class TypingTrainer:
         """Affinities come from labels, so they too are learned again without the held rows."""
         rest = replace(self, rows=self.rows.take(~held), families=self.families[~held])
         clues, parts = rest._encoded()
-        x, penalties, asked = side_by_side(parts), self._penalties(clues), self.rows.take(held)
+        x, penalties = TrainingClues.side_by_side(parts), self._penalties(clues)
+        asked = self.rows.take(held)
         del parts
         unseen = side_by_side([clue.encode(asked, self.types) for clue in clues])
         labels, scores, fit = rest._labels(), [], None
@@ -90,17 +92,17 @@ class TypingTrainer:
         knobs: Knobs,
         tolerance: float,
         subset: FeatureSubset,
-        encoded: Sequence[tuple[ClueSource, Clues]],
+        encoded: Sequence[tuple[ClueSource, TrainingClues]],
     ) -> Dual:
         clues, parts = zip(*(e for e in encoded if e[0].feature.name in subset), strict=True)
-        x, penalties = side_by_side(parts), self._penalties(clues)
+        x, penalties = TrainingClues.side_by_side(parts), self._penalties(clues)
         return Dual.fit(x, penalties, *self._labels(), knobs, tolerance)
 
     def _labels(self) -> tuple[Ints, Ints]:
         first, second = both_types(self.rows, self.types)
         return first, np.where(second == NO_TYPE, first, second)
 
-    def _encoded(self) -> tuple[tuple[ClueSource, ...], tuple[Clues, ...]]:
+    def _encoded(self) -> tuple[tuple[ClueSource, ...], tuple[TrainingClues, ...]]:
         has = np.eye(len(self.types))[np.array(self._labels())].max(axis=0)
         families = FamilyTypes(has, self.families)
         clues = tuple(
@@ -109,7 +111,9 @@ class TypingTrainer:
             )
             for feature in self.features
         )
-        return clues, tuple(clue.encode(self.rows, self.types, families) for clue in clues)
+        return clues, tuple(
+            TrainingClues.of(*clue.encode(self.rows, self.types, families)) for clue in clues
+        )
 
     def _penalties(self, clues: Sequence[ClueSource]) -> Penalties:
         parts = (
