@@ -57,7 +57,8 @@ class RareColumns:
     def squares(self) -> Floats:
         _, columns, values = self.cells
         excess = values * (values - 2 * self.centre[columns])
-        return np.bincount(columns, excess, len(self.places)) + self.is_known.sum() * self.centre**2
+        if_all_zero = self.is_known.sum() * self.centre**2
+        return np.asarray(np.bincount(columns, excess, len(self.places)) + if_all_zero)
 
     def among(self, rows: Mask, columns: Mask) -> Self:
         own, (cell_rows, cell_columns, values) = columns[self.places], self.cells
