@@ -153,3 +153,9 @@ def test_a_file_s_declared_kinds_hold(cli, write):
     head = "code,word,remark,x,y\nd,c,s,c,d\n,ignore,meta,,class\n"
     path = write((head + rows).replace(",", "\t"), "rows.tab")
     assert cli("train --label y --json --data", path).json["features"] == ["code", "x"]
+
+
+def test_a_frame_s_numbers_of_dtype_category_are_a_category():
+    rows = table().assign(c=pd.Categorical([1, 2, 3] * 40))
+    classifier = pokeclass.train(data=rows, label="y").classifier
+    assert pokeclass.parameters(classifier).columns == ["x", "c: 1", "c: 2", "c: 3"]

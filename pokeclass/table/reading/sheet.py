@@ -61,6 +61,12 @@ def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.reset_index(levels, allow_duplicates=True)
     cells = cell_frame(_as_texts(frame), np.arange(len(frame)) + 1)
     cells.columns = frame.columns
+    # Numbers that the user has marked as categories would be read as numbers again.
+    cells.attrs["kinds"] = {
+        place: "category"
+        for place, dtype in enumerate(frame.dtypes)
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
+    }
     return cells
 
 
@@ -71,7 +77,8 @@ def frame_sheet(cells: pd.DataFrame | None) -> Sheet:
             f"The model was trained on a DataFrame, which its file does not hold. "
             f"Give {option('data')}."
         )
-    return Sheet([_frame_header(header) for header in cells.columns], cells)
+    headers = [_frame_header(header) for header in cells.columns]
+    return Sheet(headers, cells, cells.attrs.get("kinds", {}))
 
 
 def _frame_header(label: object) -> str:
