@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import isfinite
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 
@@ -50,6 +50,9 @@ class Settings:
     smoothing: float | None = None
     priors: Priors | None = None
     products: bool = False
+
+    # A table may be nearly free of noise, and then wants less of a penalty than is usual.
+    WEAKER_L2: ClassVar[tuple[float, ...]] = (0.02, 0.1)
 
     def __post_init__(self) -> None:
         for name, value in self.fixed_knobs.items():

@@ -121,8 +121,12 @@ def cross_validate(
     folds: Sequence[Mask],
     fixed: Mapping[str, float],
     tunes: bool = True,
+    weaker: Sequence[float] = (),
 ) -> Choice:
-    """Choose the knobs that are not fixed, and the temperature. Unless it `tunes`, only measure."""
+    """Choose the knobs that are not fixed, and the temperature. Unless it `tunes`, only measure.
+
+    If the weakest L2 penalty wins, the `weaker` ones are tried too. They are slow to fit.
+    """
     choices = dict(model.CANDIDATES)
     if (rows.second != NO_TYPE).any():
         choices["second_type_weight"] = _SECOND_TYPE_WEIGHTS
@@ -132,6 +136,9 @@ def cross_validate(
     open_choices = {name: values for name, values in choices.items() if tunes and name not in fixed}
     scores = partial(_held_out_scores, model, rows)
     choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged, tunes)
+    if weaker and "l2" in open_choices and choice.knobs["l2"] == open_choices["l2"][0]:
+        open_choices["l2"] = (*weaker, choice.knobs["l2"])
+        choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged)
     if tunes and model.GIVES_PROBABILITIES:
         return choice._replace(knobs=choice.knobs | {"temperature": choice.temperature})
     return choice

@@ -23,7 +23,7 @@ class GapFlag(Feature):
 
 
 class Product(Feature):
-    """This column is the product of two others."""
+    """This column is made from one or two others, as `Products` says."""
 
 
 class FeatureColumn(NamedTuple):
@@ -54,9 +54,9 @@ class Encoder:
         """`x` is the training matrix without products."""
         owners = np.unique([column.feature.name for column in self.columns], return_inverse=True)[1]
         products = Products.learn(x, self.kinds == NUMBER, owners)
-        if len(products.pairs) > (room := min(most, MOST_COLUMNS - len(self.columns))):
+        if len(products.terms) > (room := min(most, MOST_COLUMNS - len(self.columns))):
             raise PokeclassError(
-                f"{len(self.columns):,} columns make {len(products.pairs):,} products, over the "
+                f"{len(self.columns):,} columns make {len(products.terms):,} products, over the "
                 f"limit of {room:,}. Choose fewer with {option('features')} or {option('drop')}."
             )
         return replace(self, products=products)
@@ -67,8 +67,8 @@ class Encoder:
         filled = (f for f in self.features if f.name in self.fillings)
         terms = [*self.features, *(GapFlag(f.name, f"{f.title}: missing") for f in filled)]
         labels = [label for term in terms for label in term.labels]
-        pairs = self.products.pairs if self.products else ()
-        return (*terms, *(Product("", f"{labels[a]} × {labels[b]}") for a, b in pairs))
+        products = self.products.labels(labels) if self.products else []
+        return (*terms, *(Product("", label) for label in products))
 
     @cached_property
     def columns(self) -> list[FeatureColumn]:

@@ -1,5 +1,6 @@
 """Squares and pairwise products of the columns let a linear model's boundary bend."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,34 +9,70 @@ from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 
 # A number is cut at this many deviations, since its square would magnify an outlier.
 _REACH = 3.0
+# A number has a long tail if its skewness or its kurtosis is above this.
+_SKEWNESS, _KURTOSIS = 1.0, 6.0
 
 
 @dataclass(frozen=True)
 class Products:
-    """A number's factor is (x − centre) / 2σ, with a fair coin's spread. A flag's is itself."""
+    """A number's factor is (u − centre) / 2σ, with a fair coin's spread. A flag's is itself.
 
+    u is the number x or, if that has a long tail, asinh((x − median) / width), which is straight
+    near the median and a logarithm far from it. Such a factor is also a column by itself.
+    """
+
+    medians: tuple[float, ...]
+    widths: tuple[float, ...]  # 0 for a column with no long tail
     centres: tuple[float, ...]
     deviations: tuple[float, ...]  # 0 for a column that is no number
-    pairs: tuple[tuple[int, int], ...]
+    terms: tuple[tuple[int, ...], ...]  # the one or two columns whose factors each multiplies
 
     @classmethod
     def learn(cls, x: Floats, is_number: Mask, owners: Ints) -> "Products":
         """`owners` gives each column's feature, since two values of one category never meet."""
-        deviations = np.where(is_number, x.std(axis=0), 0.0)
-        centres = np.where(is_number, x.mean(axis=0), 0.0)
-        occurs = ((x != 0) | is_number) & (np.ptp(x, axis=0) > 0)
-        meet = occurs.T.astype(np.float32) @ occurs.astype(np.float32) > 0
-        is_wanted = (owners[:, None] != owners) | np.diag(is_number)
-        pairs = np.argwhere(np.triu(meet & is_wanted)).tolist()
+        varies = np.ptp(x, axis=0) > 0
+        medians, widths, centres, deviations = np.zeros((4, x.shape[1]))
+        for j in np.flatnonzero(is_number & varies):
+            if _has_long_tail(x[:, j]):
+                medians[j] = np.median(x[:, j])
+                distances = np.abs(x[:, j] - medians[j])
+                widths[j] = np.median(distances[distances > 0])
+            u = _compressed(x[:, j], medians[j], widths[j])
+            centres[j], deviations[j] = u.mean(), u.std()
+        occurs = (((x != 0) | is_number) & varies).astype(np.float32)
+        is_wanted = (occurs.T @ occurs > 0) & ((owners[:, None] != owners) | np.diag(is_number))
+        terms = [*np.argwhere(np.triu(is_wanted)).tolist(), *np.argwhere(widths).tolist()]
         return cls(
-            tuple(centres.tolist()), tuple(deviations.tolist()), tuple((a, b) for a, b in pairs)
+            tuple(medians.tolist()),
+            tuple(widths.tolist()),
+            tuple(centres.tolist()),
+            tuple(deviations.tolist()),
+            tuple(map(tuple, terms)),
         )
 
+    def labels(self, columns: Sequence[str]) -> list[str]:
+        return [
+            " × ".join(columns[j] for j in term) + ": compressed" * (len(term) == 1)
+            for term in self.terms
+        ]
+
     def write(self, x: Floats, out: Floats) -> None:
-        """Fill `out` (n, pairs) from the plain columns x (n, d)."""
-        deviations = np.array(self.deviations)
-        first, second = np.array(self.pairs, dtype=np.intp).reshape(-1, 2).T
+        """Fill `out` (n, terms) from the plain columns x (n, d)."""
+        medians, widths, deviations = map(np.array, (self.medians, self.widths, self.deviations))
+        # A term of one factor is multiplied by a last column of ones.
+        first, second = np.reshape([(*term, -1)[:2] for term in self.terms], (-1, 2)).astype(int).T
         for rows in row_blocks(len(x), len(first) + 1):
-            z = (x[rows] - self.centres) / np.where(deviations > 0, deviations, 1)
-            factors = np.where(deviations > 0, np.clip(z, -_REACH, _REACH) / 2, x[rows])
+            u = _compressed(x[rows], medians, widths) - self.centres
+            z = np.clip(u / np.where(deviations > 0, deviations, 1), -_REACH, _REACH)
+            factors = np.column_stack([np.where(deviations > 0, z / 2, x[rows]), np.ones(len(z))])
             np.multiply(factors[:, first], factors[:, second], out=out[rows])
+
+
+def _has_long_tail(values: Floats) -> bool:
+    z = (values - values.mean()) / values.std()
+    is_long = abs((z**3).mean()) > _SKEWNESS or (z**4).mean() > _KURTOSIS
+    return bool(is_long) and len(np.unique(values)) > 2
+
+
+def _compressed(x: Floats, medians: Floats, widths: Floats) -> Floats:
+    return np.where(widths > 0, np.arcsinh((x - medians) / np.where(widths > 0, widths, 1)), x)

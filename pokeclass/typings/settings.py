@@ -1,5 +1,6 @@
 """Settings for a dex know its sets of features, the lecture's defaults, and `dual`."""
 
+from typing import ClassVar
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -29,6 +30,9 @@ class DexSettings(Settings):
     has_default_features: bool = field(default=False, compare=False)
     # `dual` is fitted to answer one call, from the official shared weights even in that game.
     always_adapts: bool = field(default=False, compare=False)
+
+    # Types are never that clear, and a few hundred rows would choose a weaker penalty by luck.
+    WEAKER_L2: ClassVar = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()

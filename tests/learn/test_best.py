@@ -120,3 +120,25 @@ def test_a_long_table_is_tuned_on_as_many_folds_as_it_takes(monkeypatch):
     for model in ("tied", "best"):
         pokeclass.train(data=xor(), label="y", split=None, tune=True, model=model)
     assert used == [2, 5, 5, 5, 5, 5]
+
+
+def test_a_long_tail_is_compressed_around_its_median():
+    fare = np.random.default_rng(0).lognormal(0, 1.5, 300).round(3)
+    rows = pd.DataFrame({"fare": fare, "y": (np.abs(np.log(fare)) < 1) * 1})
+    report = pokeclass.train(data=rows, label="y", model="logistic", products=True, split=None)
+    assert report.train.accuracy > 0.95
+    report.classifier.save("model.json")
+    found = pokeclass.load("model.json").explain(stats="4").contributions
+    median = np.median(fare)
+    width = np.median(np.abs(fare - median))
+    u = np.arcsinh((fare - median) / width)
+    factor = (np.arcsinh((4 - median) / width) - u.mean()) / u.std() / 2
+    expected = {"fare": 4, "fare: compressed": factor, "fare × fare": factor**2}
+    assert {each.feature: each.value for each in found} == pytest.approx(expected)
+
+
+def test_a_table_without_noise_gets_a_weaker_penalty():
+    x, shared = np.random.default_rng(0).normal(size=(2, 300))
+    rows = pd.DataFrame({"u": shared + 0.03 * x, "v": shared, "w": x**2, "y": (x > 0) * 1})
+    report = pokeclass.train(data=rows, label="y", model="logistic", tune=True)
+    assert report.as_json()["tuned"]["l2"] < 0.3

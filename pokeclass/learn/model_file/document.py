@@ -43,7 +43,8 @@ _KNOBS = dict.fromkeys(
     float,
 )
 _SPREAD = {name: [float] for name in ("lowest", "highest", "mean", "deviation")}
-_PRODUCTS = {"centres": [float], "deviations": [float], "pairs": [[int]]}
+_FACTORS = ("medians", "widths", "centres", "deviations")
+_PRODUCTS: dict[str, Any] = {key: [float] for key in _FACTORS} | {"terms": [[int]]}
 _SOURCE = {
     "data": str,
     "columns": [[str]],
@@ -259,8 +260,8 @@ def _encoder(document: Document, features: Sequence[Feature]) -> Encoder:
         return plain
     products, width = Products(**document["products"]), len(plain.columns)
     require(
-        len(products.centres) == len(products.deviations) == width
-        and all(len(pair) == 2 and 0 <= min(pair) <= max(pair) < width for pair in products.pairs),
+        all(len(getattr(products, key)) == width for key in _FACTORS)
+        and all(len(t) in (1, 2) and 0 <= min(t) <= max(t) < width for t in products.terms),
         "the products do not fit",
     )
     return Encoder(plain.features, fillings, products)
