@@ -85,7 +85,9 @@ class Training:
         self, settings: Settings, fixed: Mapping[str, float], folds: Sequence[Mask]
     ) -> Choice:
         model = model_class(settings.core_model)
-        return cross_validate(model, self.labelled, folds, fixed, bool(settings.tune), settings.WEAKER_L2)
+        return cross_validate(
+            model, self.labelled, folds, fixed, bool(settings.tune), settings.WEAKER_L2
+        )
 
     def tune(self, settings: Settings, fixed: Mapping[str, float]) -> dict[str, float]:
         if not settings.tune:

@@ -54,9 +54,11 @@ class Encoder:
         """`x` is the training matrix without products."""
         owners = np.unique([column.feature.name for column in self.columns], return_inverse=True)[1]
         products = Products.learn(x, self.kinds == NUMBER, owners)
-        if len(products.terms) > (room := min(most, MOST_COLUMNS - len(self.columns))):
+        pairs = sum(len(term) == 2 for term in products.terms)
+        others = len(self.columns) + len(products.terms) - pairs
+        if pairs > (room := max(min(most, MOST_COLUMNS - others), 0)):
             raise PokeclassError(
-                f"{len(self.columns):,} columns make {len(products.terms):,} products, over the "
+                f"{len(self.columns):,} columns make {pairs:,} products, over the "
                 f"limit of {room:,}. Choose fewer with {option('features')} or {option('drop')}."
             )
         return replace(self, products=products)

@@ -1,8 +1,8 @@
 """Settings for a dex know its sets of features, the lecture's defaults, and `dual`."""
 
-from typing import ClassVar
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from pokeclass import defaults
 from pokeclass.defaults import DUAL, FEATURE_SETS, REST
@@ -31,7 +31,7 @@ class DexSettings(Settings):
     # `dual` is fitted to answer one call, from the official shared weights even in that game.
     always_adapts: bool = field(default=False, compare=False)
 
-    # Types are never that clear, and a few hundred rows would choose a weaker penalty by luck.
+    # The usual range of penalties was settled on Pokémon.
     WEAKER_L2: ClassVar = ()
 
     def __post_init__(self) -> None:
