@@ -1,9 +1,10 @@
-"""How types look in a picture: a colour, and a shape for readers who cannot tell colours."""
+"""In a picture a class has a colour, a short name, and a shape for the colour-blind."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -12,14 +13,29 @@ from pokeclass.display.palette import FamiliarColor, rgbs
 
 # The last are stars with so many points.
 _SHAPES = (*"o^sDv*PX<>phd8H", (3, 1, 0), (4, 1, 0), (6, 1, 0))
-_LONGEST_LABEL = 24
-# The brightness of a mark and of a line, which must stand out from shading of their own colour.
+# A class and a header are cut to so many characters.
+_LONGEST_LABEL, _LONGEST_HEADER = 24, 40
+# A character is about so many inches wide, and an inch has 72 points.
+_CHARACTER_WIDTH, _POINTS = 0.1, 72
+# A grid's title, margins and axis names take about so many inches.
+_FRAME = 1.3
+# Marks and lines are dimmed to this, to stand out from shading of their own colour.
 _FACE, _INK = 0.9, 0.5
 
 
-def label(name: str) -> str:
-    name = printable(name)
-    return name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "…"
+def label(name: str, longest: int = _LONGEST_LABEL) -> str:
+    """A long name loses its middle, since names that begin alike often differ at the end."""
+    name, tail = printable(name), longest // 3
+    return name if len(name) <= longest else f"{name[: longest - tail - 1]}…{name[-tail:]}"
+
+
+def header_label(header: str) -> str:
+    return label(header, _LONGEST_HEADER)
+
+
+def inches(characters: int) -> float:
+    """Estimate the width of so many characters at the usual size of type."""
+    return characters * _CHARACTER_WIDTH
 
 
 class Marks:
@@ -41,10 +57,18 @@ class Marks:
 
 
 def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor = lambda _: None) -> None:
-    size = len(types)
-    names = [label(name) for name in types]
-    axes.set_xticks(range(size), names, rotation=90 if size > 4 else 0)
-    axes.set_yticks(range(size), names)
+    """Name a grid's rows and columns, and enlarge the figure by the room that the names take."""
+    figure: Any = axes.figure
+    size, names = len(types), [label(name) for name in types]
+    room, side = inches(max(map(len, names))), min(figure.get_size_inches())
+    cell = (side - _FRAME) / size
+    are_upright = room > cell
+    figure.set_size_inches(figure.get_size_inches() + np.array([room, room * are_upright]))
+    font_size = min(rcParams["font.size"], 0.75 * cell * _POINTS)
+    axes.set_xticks(range(size), names, rotation=90 * are_upright, fontsize=font_size)
+    axes.set_yticks(range(size), names, fontsize=font_size)
+    # A grid that had to stay square would be moved after the layout, and its names with it.
+    axes.set_aspect("auto")
     for ticks in (axes.get_xticklabels(), axes.get_yticklabels()):
         for tick, rgb in zip(ticks, rgbs(types, familiar), strict=True):
-            tick.set_bbox({"facecolor": rgb, "alpha": 0.45, "linewidth": 0, "pad": 2})
+            tick.set_bbox({"facecolor": rgb, "alpha": 0.45, "linewidth": 0, "pad": font_size / 6})

@@ -1,14 +1,16 @@
-"""The figure that every drawing goes on: its size, notes and fonts, and text that stays text."""
+"""Every drawing goes on this figure, which sees to its size and fonts and keeps text as text."""
 
 import io
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import combinations
 from math import sqrt
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from matplotlib import font_manager, rcParams, style
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
@@ -24,12 +26,17 @@ _STYLE: Any = [
     "default",
     {
         "text.parse_math": False,
-        "font.size": 12,
+        "figure.constrained_layout.h_pad": 0.07,
+        "figure.constrained_layout.w_pad": 0.07,
         "svg.hashsalt": "pokeclass",
         "svg.fonttype": "none",
     },
 ]
 _INCHES, _PIXELS = (2, 50), (200, 8000)
+# A picture is drawn at the first of these sizes of type at which all of its text fits.
+_FONT_SIZES = (12, 10, 8, 6, 4, 3, 2)
+# Text stays this many inches from the edges, since each format measures it a little differently.
+_MARGIN = 0.02
 
 
 class Size(NamedTuple):
@@ -48,26 +55,49 @@ class Size(NamedTuple):
 
 
 class Picture(Figure):
-    """Made without pyplot, so it opens no window and leaves the user's settings alone."""
+    """A picture is made without pyplot, so it opens no window and changes no settings."""
 
     notes: list[str]
 
     @classmethod
     def of(cls, drawing: Callable[[Figure, T], None], subject: T, size: Size | None) -> "Picture":
-        with style.context(_STYLE):
-            picture = cls(layout="constrained")
-            drawing(picture, subject)
-            choose_fonts(picture)
+        for font_size in _FONT_SIZES:
+            with style.context([*_STYLE, {"font.size": font_size}]):
+                picture = cls(layout="constrained")
+                drawing(picture, subject)
+                choose_fonts(picture)
+                if size:
+                    picture._resize(size)
+                if picture._holds_its_text():
+                    break
         picture.notes = []
-        if size and size.in_pixels:
-            # The area in inches is kept, so that text and marks grow with the picture.
-            dpi = sqrt(size.width * size.height / picture.get_size_inches().prod())
-            picture.set_dpi(dpi)
-            # The canvas rounds down.
-            picture.set_size_inches((size.width + 0.01) / dpi, (size.height + 0.01) / dpi)
-        elif size:
-            picture.set_size_inches(size.width, size.height)
         return picture
+
+    def _resize(self, size: Size) -> None:
+        if not size.in_pixels:
+            self.set_size_inches(size.width, size.height)
+            return
+        # The area in inches is kept, so that text and marks grow with the picture.
+        dpi = sqrt(size.width * size.height / self.get_size_inches().prod())
+        self.set_dpi(dpi)
+        # The canvas rounds down.
+        self.set_size_inches((size.width + 0.01) / dpi, (size.height + 0.01) / dpi)
+
+    def _holds_its_text(self) -> bool:
+        """Lay the picture out, and tell whether all text is inside it and no two titles meet."""
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            self.draw_without_rendering()
+            # The box of a panel in three dimensions leaves out the names of its axes.
+            names = [axis.label for axis in self.findobj(Axis) if axis.get_label_text()]
+            artists = [*self.get_default_bbox_extra_artists(), *names]
+            drawn = self.get_tightbbox(bbox_extra_artists=artists)
+            room = self.bbox_inches.padded(-_MARGIN)
+            titles = [axes.title.get_window_extent() for axes in self.axes if axes.get_title()]
+        # Where text leaves the panels no room at all, Matplotlib only warns.
+        has_collapsed = any("collapsed" in str(warning.message) for warning in caught)
+        is_inside = (room.min <= drawn.min).all() and (drawn.max <= room.max).all()
+        do_titles_meet = any(one.overlaps(other) for one, other in combinations(titles, 2))
+        return bool(is_inside and not has_collapsed and not do_titles_meet)
 
     def savefig(self, *arguments: Any, **keywords: Any) -> None:
         if rcParams["savefig.dpi"] == "figure":
@@ -76,7 +106,7 @@ class Picture(Figure):
         super().savefig(*arguments, **keywords)
 
     def render(self, file_format: str) -> bytes:
-        """The same bytes every time, whatever the user's settings."""
+        """Return the same bytes every time, whatever the user's settings."""
         content = io.BytesIO()
         # Matplotlib warns of every character that a font lacks. One note has said it already.
         with style.context(_STYLE), warnings.catch_warnings(action="ignore"):

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.datasets import load_iris
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, confusion_matrix, log_loss
+from sklearn.naive_bayes import GaussianNB
 
 import pokeclass
 from pokeclass.display.palette import rgbs
@@ -68,6 +70,48 @@ def test_boundary_shading_agrees_with_its_scale():
         assert list(image[down, across]) == pytest.approx(colors(water)[:3])
     (line,) = axes.collections[0].get_paths()
     assert lda(TWO).decision_function(line.vertices) == pytest.approx(0, abs=1e-3)
+
+
+def boundary_line(axes):
+    return np.vstack([path.vertices for each in axes.collections for path in each.get_paths()])
+
+
+def test_on_iris_each_model_has_the_textbook_s_own_boundary():
+    iris = load_iris(as_frame=True).frame
+    x, y = iris.to_numpy()[:, :2], iris["target"]
+    peers = QuadraticDiscriminantAnalysis(), LinearDiscriminantAnalysis(solver="lsqr"), GaussianNB()
+    options = {"data": iris, "label": "target", "split": None}
+    panels = pokeclass.plot("boundary", model="separate,tied,naive-bayes", **options).axes[:3]
+    for own, axes in zip(peers, panels, strict=True):
+        for peer in peers:
+            chances = np.sort(peer.fit(x, y).predict_proba(boundary_line(axes)))
+            lead = np.mean(chances[:, -1] - chances[:, -2])
+            assert lead < 0.02 if peer is own else lead > 0.1
+
+
+@pytest.mark.parametrize("model", ["logistic", "tied"])
+def test_products_part_xor_along_the_axes(cli, model):
+    a, b = (grid.ravel() for grid in np.meshgrid(*[[-3, -2, -1.5, 1.5, 2, 3]] * 2))
+    xor = pd.DataFrame({"a": a, "b": b, "same": np.where(a * b > 0, "yes", "no")})
+    options = {"data": xor, "label": "same", "split": None, "model": model, "products": True}
+    axes = pokeclass.plot("boundary", **options).axes[0]
+    line = np.abs(boundary_line(axes))
+    assert np.median(line.min(axis=1)) < 0.1
+    assert (line.max(axis=0) > 3).all()
+    command = f"plot boundary --data {saved(xor)} --label same --split none --model {model}"
+    assert f"{model} with products: training 36 of 36" in cli(f"{command} --products").out
+
+
+@pytest.mark.parametrize("model", ["separate", "naive-bayes", "logistic"])
+@pytest.mark.parametrize("features", [TWO, TWO[:1]])
+def test_rows_with_gaps_are_scored_but_not_drawn(cli, model, features):
+    rows = TRAIN[[*features, "Type 1"]].assign(Defense=TRAIN["Defense"].where(TRAIN["#"] % 7 > 0))
+    figure = pokeclass.plot("boundary", data=rows, label="Type 1", split=None, model=model)
+    assert "of 140 " in figure.axes[0].get_title()
+    assert sum(map(len, points(figure.axes[0]))) == len(rows.dropna()) < 140
+    assert np.isfinite(figure.axes[0].images[0].get_array()).all()
+    line = f"plot boundary --data {saved(rows)} --label last --split none --model {model}"
+    assert "of 140 " in cli(line).out
 
 
 def test_contours_are_one_and_two_deviations_from_the_mean():

@@ -1,5 +1,6 @@
 """Pictures get drawn and saved, from the command line and from Python, whatever the settings."""
 
+import errno
 import io
 import os
 import subprocess
@@ -52,6 +53,19 @@ def test_pictures(cli, line):
     assert cli(f"plot {line} --out picture.png --size 1001x577").code == 0
     with Image.open("picture.png") as picture:
         assert (picture.format, picture.size) == ("PNG", (1001, 577))
+
+
+@pytest.mark.parametrize("failing", ["pokeclass.display.picture.Picture.savefig", "os.fsync"])
+def test_a_failed_plot_leaves_the_old_picture_whole(cli, monkeypatch, failing):
+    def fill_the_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    cli("plot loss --steps 5 --out loss.png")
+    old = Path("loss.png").read_bytes()
+    monkeypatch.setattr(failing, fill_the_disk)
+    assert cli("plot loss --steps 9 --out loss.png").refused("Cannot write", "No space left")
+    assert Path("loss.png").read_bytes() == old
+    assert [path.name for path in Path().iterdir()] == ["loss.png"]
 
 
 def test_the_same_call_writes_the_same_bytes(cli):

@@ -1,4 +1,4 @@
-"""Decision boundaries: a panel for each model on the training rows, and one on the test rows."""
+"""Each model's boundary gets a panel on the training rows, and another on the test rows."""
 
 from math import ceil
 
@@ -12,14 +12,16 @@ from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
-from pokeclass.display.marks import Marks, label
+from pokeclass.display.marks import Marks, header_label, inches, label
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import Boundaries, Points, heights, response
 from pokeclass.learn.pictures.boundary_text import caption, response_title, tick
 
 _RESOLUTION = 400
 _BANDS = 10
-# The share of a type's colour, the rest being white, at probability 0 and at probability 1.
+# In the legend, a mark with its gaps is as wide as so many characters.
+_KEY_WIDTH = 7
+# A shade has this share of its type's colour at probability 0 and at 1. The rest is white.
 _FAINTEST, _DEEPEST = 0.05, 0.7
 _FLAT_TINT = 0.25
 # Beyond this many types, lines are fewer and thinner.
@@ -37,11 +39,14 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
     for report, own_panels in zip(reports, panels.reshape(grid).T, strict=True):
         for points, axes in zip(boundaries.points, own_panels, strict=True):
             draw_panel(axes, boundaries, report.classifier, points, marks)
-            axes.set_title(caption(report, points), fontsize="medium")
+            title = caption(report, points)
+            is_long = report.classifier.settings.products
+            axes.set_title(title.replace(": ", ":\n") if is_long else title, fontsize="medium")
+            axes.locator_params(axis="x", nbins=5)
     for axes in panels[-1]:
-        axes.set_xlabel(label(boundaries.titles[0]))
+        axes.set_xlabel(header_label(boundaries.titles[0]))
     for axes in panels[:, 0] if is_plane else ():
-        axes.set_ylabel(label(boundaries.titles[1]))
+        axes.set_ylabel(header_label(boundaries.titles[1]))
 
     classifiers = [report.classifier for report in reports]
     keys = [*marks.keys(), Line2D([], [], color="black", lw=2, label="boundary")]
@@ -52,8 +57,9 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
     if is_plane and (shaded := [each for each in classifiers if each.model.GIVES_PROBABILITIES]):
         _draw_scale(figure, list(panels.flat), shaded[0].types, marks)
     width = 7.5 if columns == 1 else max(4 * columns + 1.2, 11)
-    per_line = min(len(keys), int(width / 1.8))
-    height = (3.4 if rows > 1 else 4.4) * rows + 0.4 + 0.3 * ceil(len(keys) / per_line)
+    longest = max(len(str(key.get_label())) for key in keys)
+    per_line = min(len(keys), int(width / inches(longest + _KEY_WIDTH)))
+    height = (3.4 if rows > 1 else 4.4) * rows + 0.4 + 0.26 * ceil(len(keys) / per_line)
     figure.set_size_inches(width, height)
     figure.legend(handles=keys, loc="outside lower center", ncols=per_line, frameon=False)
 
@@ -117,17 +123,17 @@ def _draw_line(
     low, high = axes.get_ylim()
     image = _shades(curves[None], types, marks, graded=False)
     axes.imshow(image, extent=(along[0], along[-1], low, high), aspect="auto")
-    axes.set(xlim=(along[0], along[-1]), ylim=(low, high), ylabel=label(response_title(classifier)))
+    axes.set(xlim=(along[0], along[-1]), ylim=(low, high), ylabel=response_title(classifier, label))
 
 
 def _shades(field: Floats, types: list[str], marks: Marks, graded: bool) -> Floats:
-    """(..., k) to (..., 3): the answer's colour, the deeper the surer."""
+    """Turn (..., k) into the answer's colour (..., 3), which is deeper where it is surer."""
     colors = np.array([marks.colors[name] for name in types])[field.argmax(axis=-1)]
     return _tinted(colors, _depth(field.max(axis=-1), len(types)) if graded else _FLAT_TINT)
 
 
 def _depth(probability: Floats, classes: int) -> Floats:
-    """In bands, which the eye can match to the scale. With two types, the least is a half."""
+    """Depth goes in bands, which the eye can match to the scale. Two types start at a half."""
     least = _BANDS // 2 if classes == 2 else 0
     band = np.clip(np.floor(probability * _BANDS), least, _BANDS - 1)
     return np.expand_dims(np.interp(band + 1, [least, _BANDS], [_FAINTEST, _DEEPEST]), -1)

@@ -1,6 +1,6 @@
-"""A decision boundary drawn with characters."""
+"""A decision boundary is drawn here with characters, for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from string import ascii_uppercase
 
 import numpy as np
@@ -20,12 +20,13 @@ _PLANE_HEIGHT, _LINE_HEIGHT = 22, 13
 
 
 def caption(report: Report, points: Points) -> str:
-    score, model = score_on(report, points), report.classifier.settings.model
+    score, settings = score_on(report, points), report.classifier.settings
+    model = settings.model + " with products" * settings.products
     return f"{model}: {points.role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
 
 
-def response_title(classifier: Classifier) -> str:
-    subject = classifier.types[0] if len(classifier.types) == 2 else classifier.words.type
+def response_title(classifier: Classifier, shown: Callable[[str], str] = str) -> str:
+    subject = shown(classifier.types[0]) if len(classifier.types) == 2 else classifier.words.type
     return f"P({subject} | x)" if classifier.model.GIVES_PROBABILITIES else f"Score of {subject}"
 
 
@@ -95,12 +96,15 @@ def _panel(
         yield line
     yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
     ticks = "".join(tick(value, across).ljust(12) for value in across[:-12:12])
-    yield plain(" " * (_GUTTER + 1) + ticks + boundaries.titles[0])
+    title, edge = boundaries.titles[0], _GUTTER + 1 + _WIDTH
+    ticks = " " * (_GUTTER + 1) + ticks
+    is_beside = len(ticks + title) <= edge
+    yield from map(plain, [ticks + title] if is_beside else [ticks.rstrip(), title.rjust(edge)])
     if not is_plane and (cuts := boundaries.cuts(classifier)):
         yield Text(f"The answer changes at {', '.join(tick(cut, across, 4) for cut in cuts)}.")
 
 
 def tick(value: float, axis: Floats, digits: int = 3) -> str:
-    """Rounded as the axis's length is at so many digits, since the axis may lie far from zero."""
+    """Round a value by the length of its axis, since the axis may lie far from zero."""
     decimals = digits - 1 - int(np.floor(np.log10(np.ptp(axis) or 1.0)))
     return f"{round(float(value), decimals) + 0.0:.8g}"

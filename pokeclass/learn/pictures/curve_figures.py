@@ -1,4 +1,4 @@
-"""How fitting goes: accuracy by the number of rows, and cross-entropy against squared error."""
+"""These figures show how a fit goes, by the number of rows and under each of the two losses."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
 
     whole, sizes = curves[0].whole, curves[0].sizes
     assert whole.test
-    always = f"always {printable(whole.test.commonest_type)}"
+    always = f"always {label(whole.test.commonest_type)}"
     test.axhline(whole.test.baseline, color="0.4", ls="--", label=always)
     train.set(title="On the rows drawn for training", ylabel="Accuracy")
     test.set_title(f"On the {whole.test.rows:,} test rows")
@@ -37,7 +37,8 @@ def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
     figure.legend(handles=test.lines, loc="outside lower center", ncols=6, frameon=False)
     features = whole.classifier.settings.features_title
     subject = printable(f"{whole.classifier.types_title} on {features}")
-    figure.suptitle(f"{subject}: the mean and middle half of {curves[0].test.shape[1]} draws")
+    draws = curves[0].test.shape[1]
+    figure.suptitle(f"{subject}: the mean and middle half of {draws} draws", wrap=True)
 
 
 def draw_race(figure: Figure, race: Race) -> None:
@@ -52,14 +53,14 @@ def draw_race(figure: Figure, race: Race) -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     rate = race.descent.learning_rate
-    figure.suptitle(f"Gradient descent from a confidently wrong start, at rate {rate:g}")
+    figure.suptitle(f"Gradient descent from a confidently wrong start, at rate {rate:g}", wrap=True)
 
 
 def draw_surfaces(figure: Figure, surfaces: Surfaces) -> None:
     figure.set_size_inches(11, 5.2)
     first, second = np.meshgrid(*surfaces.weights)
     best = (len(first) // 2,) * 2
-    # One scale for both, or the flat surface would be stretched until it looked steep.
+    # Both have one scale, or the flat surface would be stretched until it looked steep.
     highest = max(loss.max() for loss in surfaces.losses.values())
     panels: Any = figure.subplots(1, 2, subplot_kw={"projection": "3d", "computed_zorder": False})
     for axes, (name, loss) in zip(panels, surfaces.losses.items(), strict=True):
@@ -70,6 +71,9 @@ def draw_surfaces(figure: Figure, surfaces: Surfaces) -> None:
         axes.set(zlabel="Mean loss", zlim=(0, highest))
         axes.set_title(f"{name}: {loss.min():.2f} to {loss.max():.2f}", y=0.98)
         axes.locator_params(nbins=4)
+        # The weight of a large number is tiny, and all its zeros would run into the axis's name.
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:.2g}")
         axes.view_init(elev=28, azim=-35)
         axes.set_box_aspect(None, zoom=0.8)
     figure.legend([star], ["least cross-entropy"], loc="outside lower center", frameon=False)

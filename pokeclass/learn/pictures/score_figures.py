@@ -1,11 +1,11 @@
-"""A model's test results: the confusion matrix and the calibration."""
+"""A model's test results are drawn as a confusion matrix, or as its calibration."""
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.metrics import wilson_interval
-from pokeclass.display.marks import name_ticks
+from pokeclass.display.marks import inches, name_ticks
 from pokeclass.display.output import percent, printable
 from pokeclass.learn.report import Report
 from pokeclass.messages import PokeclassError
@@ -18,25 +18,22 @@ def draw_confusion(figure: Figure, report: Report) -> None:
     assert test
     counts, words = np.array(test.confusion), report.classifier.words
     size = len(counts)
-    side = float(np.clip(2.5 + 0.32 * size, 5, 30))
+    cell = max(0.32, inches(len(str(counts.max())) + 1) * (size <= _MOST_TYPES_WITH_COUNTS))
+    side = float(np.clip(1.8 + cell * size, 4.8, 28))
     figure.set_size_inches(side + 0.8, side)
     axes = figure.subplots()
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    # An inset follows the square. A colour bar beside it would push it to the right edge.
-    figure.colorbar(
-        image,
-        cax=axes.inset_axes((1.04, 0.15, 0.04, 0.7)),
-        format=PercentFormatter(1),
-        label=f"Share of the actual {words.type}",
-    )
+    scale_title = f"Share of the actual {words.type}"
+    figure.colorbar(image, format=PercentFormatter(1), label=scale_title, shrink=0.7, pad=0.03)
     if size <= _MOST_TYPES_WITH_COUNTS:
         for row, column in np.argwhere(counts):
             ink = "white" if shares[row, column] > 0.55 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink)
     name_ticks(axes, test.types, words.color)
-    score = f"{test.correct} of {test.rows} right ({percent(test.accuracy)})"
-    axes.set(xlabel="Answer", ylabel=f"Actual {words.first_type}", title=f"{subject}\n{score}")
+    score = f"{test.correct:,} of {test.rows:,} right ({percent(test.accuracy)})"
+    axes.set(xlabel="Answer", ylabel=f"Actual {words.first_type}")
+    figure.suptitle(f"{subject}\n{score}", wrap=True)
 
 
 def draw_calibration(figure: Figure, report: Report) -> None:
@@ -51,7 +48,8 @@ def draw_calibration(figure: Figure, report: Report) -> None:
     axes.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
     axes.errorbar(confidence, accuracy, errors, fmt="o-", capsize=3, label="Model, 95% intervals")
     title = f"{printable(settings.title)}\ncalibration error {test.calibration_error:.3f}"
-    axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel="Share of answers right", title=title)
+    axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel="Share of answers right")
+    figure.suptitle(title, wrap=True)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     centres = np.minimum(np.floor(confidence * 10), 9) / 10 + 0.05
     below.bar_label(below.bar(centres, rows, width=0.09))

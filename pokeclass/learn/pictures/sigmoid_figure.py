@@ -1,4 +1,4 @@
-"""The rows along z, under σ(z)."""
+"""The rows are drawn along z, under σ(z)."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,7 +9,7 @@ from pokeclass.display.marks import Marks, label
 from pokeclass.display.output import printable
 from pokeclass.learn.pictures.boundaries import Boundaries, score_on
 
-# Far enough for σ to level off.
+# This is far enough for σ to level off.
 _LEAST_REACH = 5.0
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -30,7 +30,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     top.plot(z, sigmoid(z), color="black", lw=2)
     top.axhline(0.5, color="0.5", lw=0.8, ls=":")
     top.set(xlim=(-reach, reach), ylim=(-0.04, 1.04), ylabel=f"P({first} | x) = σ(z)")
-    top.set_title(printable(classifier.settings.title))
+    top.set_title(printable(classifier.settings.title), wrap=True)
     top.yaxis.set_major_formatter(PercentFormatter(1))
     top.text(0.02, 0.9, f"Answer: {second}", transform=top.transAxes)
     top.text(0.98, 0.06, f"Answer: {first}", transform=top.transAxes, ha="right")
@@ -38,7 +38,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     for axes, points in zip(strips, along_z.points, strict=True):
         for level, name in enumerate(marks.types):
             own = points.x[points.types == name, 0]
-            # Spread evenly up and down, so that rows with the same z do not hide each other.
+            # Rows are spread up and down, so that those with the same z do not hide each other.
             spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
             axes.plot(own, level + spread, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))
