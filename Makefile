@@ -55,10 +55,11 @@ accuracy: $(VENV)/.with-accuracy
 endif
 
 search: $(VENV)/.with-test
-	$(BIN)/python -m tests.benchmarks.search
+	$(BIN)/python -m tests.benchmarks.search $(PARTS)
 
+# PARTS names those to run alone, as in PARTS="homework wide".
 bench: $(VENV)/.with-test
-	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tests.benchmarks.speed $(PARTS) $(OPTIONS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

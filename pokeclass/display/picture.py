@@ -95,7 +95,7 @@ class Picture(Figure):
             titles = [axes.title.get_window_extent() for axes in self.axes if axes.get_title()]
         # Where text leaves the panels no room at all, Matplotlib only warns.
         has_collapsed = any("collapsed" in str(warning.message) for warning in caught)
-        is_inside = (room.min <= drawn.min).all() and (drawn.max <= room.max).all()
+        is_inside = room.contains(*drawn.min) and room.contains(*drawn.max)
         do_titles_meet = any(one.overlaps(other) for one, other in combinations(titles, 2))
         return bool(is_inside and not has_collapsed and not do_titles_meet)
 

@@ -1,4 +1,4 @@
-"""The figures of docs/all-types.md and docs/battle.md. Name a CSV file to score its Pokémon too."""
+"""Measure what docs/all-types.md and docs/battle.md show. Name a CSV file to score it too."""
 
 import sys
 
@@ -20,7 +20,7 @@ from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import side_by_side
 from pokeclass.typings.selection import read_selection
 from tests.benchmarks import battles
-from tests.benchmarks.timing import header
+from tests.benchmarks.timing import header, row
 from tests.helpers import GAME
 
 TITLES = (
@@ -31,10 +31,6 @@ TITLES = (
     "calibration error",
     "error if perfect",
 )
-
-
-def _row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def _shown(title, value):
@@ -56,11 +52,11 @@ def _report(label, report, data=None):
         test.typing_calibration_error,
         noise,
     )
-    _row(label, str(test.rows), *map(_shown, TITLES, values))
+    row(label, str(test.rows), *map(_shown, TITLES, values))
 
 
 def _peer(label, make, fitted, train, test):
-    """A classifier for each type, and one for the first type, on the columns of `dual`."""
+    """Fit a classifier for each type, and one for the first type, on the columns of `dual`."""
     model, types = fitted.dual, tuple(fitted.types)
 
     def columns(rows):
@@ -80,7 +76,7 @@ def _peer(label, make, fitted, train, test):
     typings = TypingChances(ordered / ordered.sum(axis=(1, 2), keepdims=True))
     best, truths = typings.named(types, 3), test.typings()
     right = np.array(
-        [[set(t) == set(truth) for t, _ in row] for row, truth in zip(best, truths, strict=True)]
+        [[set(t) == set(truth) for t, _ in top] for top, truth in zip(best, truths, strict=True)]
     )
     attacks = np.array(list(GAME.types))[advise_on(typings, types, test).multiplier.argmax(axis=1)]
     values = (
@@ -91,7 +87,7 @@ def _peer(label, make, fitted, train, test):
         calibration_error(reliability(typings.chances.max(axis=1), right[:, 0])),
         battles.noise(typings.chances.max(axis=1)),
     )
-    _row(label, str(len(test)), *map(_shown, TITLES, values))
+    row(label, str(len(test)), *map(_shown, TITLES, values))
 
 
 def side_by_side_on_national():
@@ -103,7 +99,7 @@ def side_by_side_on_national():
         _report(f"`{model}` on `profile`", _trained(model, "profile"))
     _report("`tied` on `stats`", _trained("tied", "stats"))
     rule = report.test.move_rule
-    _row(
+    row(
         "The move rule",
         str(rule.rows),
         f"{rule.typing_accuracy:.1%}",
@@ -153,7 +149,7 @@ def scouting():
             results[f"{label}, then {probes} probe{'s' * (probes > 1)}"] = figures
     header("seen", *TITLES)
     for label, figures in results.items():
-        _row(label, *(_shown(title, figures[title]) for title in TITLES))
+        row(label, *(_shown(title, figures[title]) for title in TITLES))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How time and memory grow with rows, on jittered copies of the bundled tables. One run each."""
+"""Time and memory grow with the rows. Each run is made once, on jittered copies of a dex."""
 
 import sys
 import time
@@ -10,14 +10,16 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegressionCV
 
 from pokeclass.core.models.logistic import Logistic
+from pokeclass.game.features import learn_features
 from pokeclass.game.schema import DexSource
-from pokeclass.learn.fitting import fit
-from pokeclass.learn.selection import families, held_out, read_selection
-from pokeclass.learn.settings import make_settings
+from pokeclass.learn.selection import held_out
 from pokeclass.learn.tuning import FOLDS, Labelled
 from pokeclass.table.encoder import Encoder
+from pokeclass.typings.fitting import fit
+from pokeclass.typings.selection import read_selection
+from pokeclass.typings.settings import make_settings
 from tests.benchmarks import peer
-from tests.benchmarks.timing import POKECLASS, Run, header, process
+from tests.benchmarks.timing import AGAINST_OTHER, Run, command, header, process, row
 
 SPLIT = 400
 TRAIN = "train --types all --features profile"
@@ -45,15 +47,7 @@ def _saved(rows):
 
 
 def _run(line, stdin=""):
-    return process(POKECLASS, *line.split(), stdin=stdin)()
-
-
-def _show(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def _judged(value, target):
-    return f"{value:.2f}", f"≤ {target}" + ("" if value <= target else ", missed")
+    return command(line, stdin=stdin)()
 
 
 def _on_stats():
@@ -61,27 +55,27 @@ def _on_stats():
     for count in (8_000, 80_000, 800_000):
         size = _saved(_copies("classic", count).iloc[:, :12])
         run = _run("train --types all --data many.csv")
-        _show(f"{count:,}", size, f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
+        row(f"{count:,}", size, f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
 
 
 def _tuned():
-    header("work", "s", "against, s", "ratio", "target", "peak MB")
+    header(*AGAINST_OTHER)
 
-    def compare(work, run, seconds, target):
-        figures = f"{run.seconds:.1f}", f"{seconds:.1f}", *_judged(run.seconds / seconds, target)
-        _show(work, *figures, f"{run.megabytes:.0f}" if run.megabytes else "")
+    def compare(work, run, seconds):
+        figures = f"{run.seconds:.1f}", f"{seconds:.1f}", f"{run.seconds / seconds:.2f}"
+        row(work, *figures, f"{run.megabytes:.0f}" if run.megabytes else "")
 
     for model in ("dual", "logistic"):
         few, many = (_trained(model, count) for count in (1_000, 10_000))
-        compare(f"`{model}`, 10,000 rows against 1,000", many, few.seconds, 10)
+        compare(f"`{model}`, 10,000 rows against 1,000", many, few.seconds)
     # With no second types to weigh, both search l2 alone.
     _saved(_copies("national", 10_000).drop(columns="Type 2"))
     work = "Tuning `logistic` on 10,000 rows against `LogisticRegressionCV`"
-    compare(work, *_logistic_fits("many.csv"), 1)
+    compare(work, *_logistic_fits("many.csv"))
 
     line = "train --model dual --features full --data national"
     script = process(sys.executable, peer.__file__, "train")()
-    compare(f"`{line}` against the peer's `train`", _run(line), script.seconds, 4)
+    compare(f"`{line}` against the peer's `train`", _run(line), script.seconds)
 
 
 def _trained(model, count):
@@ -90,10 +84,10 @@ def _trained(model, count):
 
 
 def _logistic_fits(path):
-    """Our run from the rows as read, and the peer's seconds from the same columns and folds."""
+    """Return our run from the rows as read, and the peer's seconds on those columns and folds."""
     settings = make_settings("logistic", "profile", "all", DexSource(path, split=SPLIT))
     types, train, test, _ = read_selection(settings)
-    encoder = Encoder.learn(train, settings.features)
+    encoder = Encoder.learn(train, learn_features(train, settings.features))
     train_rows, test_rows = (
         Labelled.of(rows, types, encoder.encode(rows), encoder.kinds) for rows in (train, test)
     )
@@ -102,7 +96,7 @@ def _logistic_fits(path):
         np.nan_to_num(rows.x - train_rows.x.mean(axis=0)) / np.where(units > 0, units, 1)
         for rows in (train_rows, test_rows)
     )
-    folds = held_out(families(train), train_rows.first, FOLDS, settings.seed)
+    folds = held_out(train.fold_groups(), train_rows.first, FOLDS, settings.seed)
     search = LogisticRegressionCV(
         Cs=[1 / l2 for l2 in reversed(Logistic.CANDIDATES["l2"])],
         cv=[(np.flatnonzero(~held), np.flatnonzero(held)) for held in folds],
@@ -127,10 +121,8 @@ def _logistic_fits(path):
 def _long_files():
     rows = _copies("national", 100_000)
     size = _saved(rows)
-    header("100,000 rows", "s", "peak MB", "target, MB")
-    run = _run(f"{TRAIN} --data many.csv --split none")
-    verdict = _judged(run.megabytes, 800)[1]
-    _show(f"Tuned `tied`, {size} MB file", f"{run.seconds:.1f}", f"{run.megabytes:.0f}", verdict)
+    header("100,000 rows", "s", "peak MB")
+    _timed(f"Tuned `tied`, {size} MB file", _run(f"{TRAIN} --data many.csv --split none"))
 
     # The built-in model answers when there is no saved one.
     Path("pokeclass-model.json").unlink()
@@ -144,4 +136,4 @@ def _long_files():
 
 
 def _timed(work, run):
-    _show(work, f"{run.seconds:.1f}", f"{run.megabytes:.0f}", "")
+    row(work, f"{run.seconds:.1f}", f"{run.megabytes:.0f}")

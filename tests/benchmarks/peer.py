@@ -1,4 +1,4 @@
-"""What a pandas and scikit-learn user would write for the same jobs: train, predict and more."""
+"""A user of pandas and scikit-learn would write this script for the same jobs on a dex."""
 
 import json
 import pickle
@@ -46,7 +46,7 @@ def tune(dex):
 
 
 def batch(_):
-    """Each row's likeliest typing and its chance, from its moves."""
+    """Return each row's likeliest typing and its chance, from its moves."""
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.naive_bayes import MultinomialNB
 

@@ -1,4 +1,4 @@
-"""Every constant that a search chose, beside its neighbours. Name sections to run only those.
+"""Show every constant that a search chose beside its neighbours. Name parts to run only those.
 
 Only rows below 400 are read. The loss is the held-out log loss after one temperature, with whole
 families held out. A difference under 0.01 is noise, and then the simpler choice stands.
@@ -14,17 +14,18 @@ import numpy as np
 from pokeclass.battles import scout, sightings
 from pokeclass.battles.scouting import scouted
 from pokeclass.core.calibration import fit_temperature
+from pokeclass.defaults import FEATURE_SETS
 from pokeclass.game import move_features as moves
 from pokeclass.game.dex import as_column
-from pokeclass.game.schema import FEATURE_SETS
-from pokeclass.learn import scoring
-from pokeclass.learn.fitting import fit
-from pokeclass.learn.selection import families, held_out, read_selection
+from pokeclass.learn.selection import held_out
 from pokeclass.learn.tuning import both_types
 from pokeclass.typings import chances as typings
 from pokeclass.typings import clues, dual
 from pokeclass.typings import model as typing_model
+from pokeclass.typings import move_rule as rule
 from pokeclass.typings.builtin import BUILTIN_SETTINGS
+from pokeclass.typings.fitting import fit
+from pokeclass.typings.selection import read_selection
 from tests.benchmarks import battles
 from tests.benchmarks.timing import header
 
@@ -33,7 +34,7 @@ TYPES, ROWS, *_ = read_selection(BUILTIN_SETTINGS)
 
 def _folds(count, seeds=(0,)):
     first = both_types(ROWS, TYPES)[0]
-    return [held for seed in seeds for held in held_out(families(ROWS), first, count, seed)]
+    return [held for seed in seeds for held in held_out(ROWS.fold_groups(), first, count, seed)]
 
 
 def _truth(rows, types):
@@ -76,7 +77,7 @@ def _table(titles, measure, *variants):
 
 
 def _classifier(**changes):
-    """Untuned, so that each variant differs in its one constant alone."""
+    """The fit is untuned, so that each variant differs in its one constant alone."""
     settings = replace(BUILTIN_SETTINGS, **{"tune": False} | changes)
 
     def measure(asked=ROWS):
@@ -104,7 +105,7 @@ def dual_model():
         for label, changed in _recipe_changes(name, recipe)
     ]
     with patch(
-        "pokeclass.learn.fitting.subsets",
+        "pokeclass.typings.fitting.subsets",
         lambda features, _: [tuple(f.name for f in features)],
     ):
         _table(
@@ -120,7 +121,7 @@ def dual_model():
 
 
 def stubs():
-    """Whole lists of taught moves, and then ten of each list."""
+    """The rows have whole lists of taught moves, and then ten of each list."""
     titles, measure = _classifier()
     _table(titles, measure, *_constant(typing_model, "UNFINISHED_LIST_SHARE", 0.0, 0.2, 0.6))
     ten = as_column("moves", [moves[:10] for moves in ROWS["taught_moves"]])
@@ -131,7 +132,7 @@ def stubs():
 
 
 def first_type_models():
-    with patch("pokeclass.learn.fitting.tune", lambda *_: {"second_type_weight": 0.5}):
+    with patch("pokeclass.learn.training.Training.tune", lambda *_: {"second_type_weight": 0.5}):
         _table(
             *_classifier(model="tied", features=FEATURE_SETS["profile"], shrinkage=0.6, tune=True),
             *_constant(moves, "STATUS_WEIGHT", 0.25, 1),
@@ -143,15 +144,15 @@ def first_type_models():
 
 def move_rule():
     def measure():
-        one, other = scoring.by_move_rule(ROWS, None)
+        one, other = rule.by_move_rule(ROWS, None)
         exact = typings.typing_numbers(len(TYPES))[one, other] == _truth(ROWS, TYPES)
         return exact.mean(), (one == both_types(ROWS, TYPES)[0]).mean()
 
     _table(
         ("exact typing", "first type"),
         measure,
-        *_constant(scoring, "COMMON_TYPE_VOTE", 0.2, 0.5),
-        *_constant(scoring, "SECOND_TYPE_SHARE", 0.4, 0.6, 0.7),
+        *_constant(rule, "COMMON_TYPE_VOTE", 0.2, 0.5),
+        *_constant(rule, "SECOND_TYPE_SHARE", 0.4, 0.6, 0.7),
     )
 
 
@@ -196,7 +197,7 @@ def scouting():
 
 
 def _generations():
-    """Each of Generations II and III, held out from those before it."""
+    """Hold out each of Generations II and III from those before it."""
     return [
         (ROWS.take(ROWS["id"] < start), ROWS.take((ROWS["id"] >= start) & (ROWS["id"] < end)))
         for start, end in ((152, 252), (252, 400))
@@ -204,7 +205,7 @@ def _generations():
 
 
 def temperatures():
-    """The factor by which held-out rows would change the temperature. 1 means that it is right."""
+    """Show the factor by which held-out rows would change the temperature. At 1 it is right."""
     plans = {
         "random families": [(ROWS.take(~held), ROWS.take(held)) for held in _folds(4)],
         "later generations": _generations(),

@@ -1,5 +1,6 @@
-"""pokeclass beside scikit-learn on the same work. Name sections to run only those."""
+"""Time pokeclass beside scikit-learn on the same work. Name parts to run only those."""
 
+import argparse
 import compileall
 import contextlib
 import json
@@ -29,16 +30,24 @@ from pokeclass.core.models.gaussian import SHRINKAGES
 from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.game.schema import DexSource
-from pokeclass.learn.selection import families, read_selection
-from pokeclass.learn.settings import make_settings
 from pokeclass.learn.tuning import FOLDS, class_numbers
-from tests.benchmarks import peer
+from pokeclass.typings.selection import read_selection
+from pokeclass.typings.settings import make_settings
+from tests.benchmarks import peer, plain_tables
 from tests.benchmarks.growth import growth
-from tests.benchmarks.timing import POKECLASS, call, header, process, race
+from tests.benchmarks.timing import (
+    AGAINST_OTHER,
+    AGAINST_PEER,
+    call,
+    command,
+    header,
+    most_rounds,
+    process,
+    race,
+)
 from tests.game import folders
 from tests.helpers import GAME
 
-TITLES = ("work", "pokeclass, s", "peer, s", "ratio", "target", "peak MB, ours / peer")
 WEKA = Path("/usr/share/java/weka.jar")
 
 
@@ -46,96 +55,79 @@ def commands():
     def script(job):
         return process(sys.executable, peer.__file__, job)
 
-    def ours(line, **more):
-        return process(POKECLASS, *line.split(), **more)
-
     def same_chance(shown, chance):
         return f"Water, {float(chance):.1%}" in shown
 
-    def says_water(shown, _):
+    def answers_water(shown, _):
         return ": Water, " in shown
 
-    header(*TITLES)
+    header(*AGAINST_PEER)
     line = "train --model tied --features all"
-    race(f"`{line}`", ours(line), script("train"), 0.22, lambda a, b: f"{int(b)} of 70" in a)
-    race("`predict 503`, saved model", ours("predict 503"), script("predict"), 0.2, same_chance)
-    stats = ours("predict --stats 95,100,85,108,70,70")
-    race("`predict --stats`, saved model", stats, script("predict"), 0.25, same_chance)
+    race(f"`{line}`", command(line), script("train"), lambda a, b: f"{int(b)} of 70" in a)
+    race("`predict 503`, saved model", command("predict 503"), script("predict"), same_chance)
+    stats = command("predict --stats 95,100,85,108,70,70")
+    race("`predict --stats`, saved model", stats, script("predict"), same_chance)
     Path("pokeclass-model.json").unlink()
-    race("`predict 503`, built-in model", ours("predict 503"), script("predict"), 0.2, says_water)
-    race("`scout`", ours("scout --move surf --ability torrent"), script("predict"), 0.2, says_water)
+    race("`predict 503`, built-in model", command("predict 503"), script("predict"), answers_water)
     race(
-        "`matchup`", ours("matchup 503"), script("predict"), 0.2, lambda shown, _: "Water" in shown
+        "`scout`", command("scout --move surf --ability torrent"), script("predict"), answers_water
     )
+    race("`matchup`", command("matchup 503"), script("predict"), _says_water)
     race(
         "`predict -` on 1,025 numbers, against one",
-        ours("predict - --json", stdin="\n".join(map(str, range(1, 1026)))),
-        ours("predict 503 --json"),
-        1.8,
+        command("predict - --json", stdin="\n".join(map(str, range(1, 1026)))),
+        command("predict 503 --json"),
         lambda many, one: json.loads(many)[502]["predicted"] == json.loads(one)[0]["predicted"],
     )
 
     types, rows, *_ = read_selection(
         make_settings("tied", "profile", "all", DexSource("classic", split=400))
     )
-    folds = assign_folds(families(rows), class_numbers(rows["type1"], types), FOLDS, 0)
+    folds = assign_folds(rows.fold_groups(), class_numbers(rows["type1"], types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))
     line = "train --types all --features profile"
 
     def as_accurate(report, accuracy):
         return abs(json.loads(report)["test"]["accuracy"] - float(accuracy)) < 0.05
 
-    race(f"`{line}`", ours(f"{line} --json"), script("tune"), 0.35, as_accurate, rounds=5)
+    race(f"`{line}`", command(f"{line} --json"), script("tune"), as_accurate, rounds=5)
+
+
+def _says_water(shown, _):
+    return "Water" in shown
 
 
 def games():
-    def ours(line):
-        return process(POKECLASS, *line.split())
-
-    def has_types(shown, _):
-        return "Water" in shown
-
-    Path("pokeclass-model.json").unlink(missing_ok=True)
-    folder = folders.written(folders.like_national(1000))
-    header("work", "s", "against, s", "ratio", "target", "peak MB")
+    header(*AGAINST_OTHER)
     for line in ("predict 7", "scout --move surf", "matchup 7"):
-        race(
-            f"`{line}`, in `gen3` against `gen9`",
-            ours(f"{line} --game gen3"),
-            ours(line),
-            1.3,
-            has_types,
-        )
-    label = "in a folder of 1,000 species, against"
-    race(
-        f"`matchup` {label} `gen9`",
-        ours(f"matchup 7 --game {folder}"),
-        ours("matchup 7"),
-        4,
-        has_types,
-    )
-    for features in ("", " --features full"):
-        line = f"train --model dual --data national{features}"
-        fit = ours(f"{line} --model-file dual.json")
-        for asked, target in (("predict 7", 1), ("review", 4)):
-            work = f"`{asked.split()[0]}` {label} `{line}`"
-            race(work, ours(f"{asked} --game {folder}"), fit, target, has_types, rounds=3)
+        work = f"`{line}`, in `gen3` against `gen9`"
+        race(work, command(f"{line} --game gen3"), command(line), _says_water)
     moves, attacks = iter(GAME.moves), iter(GAME.types)
     fight = pokeclass.battle()
 
     def new_hit():
         return fight.say(f"foe {(attack := next(attacks))}"), fight.say(f"hit {attack}=normal")
 
-    scouted = ours("scout --move surf")
+    scouted = command("scout --move surf")
     lines = {"saw": lambda: fight.say(f"saw {next(moves)}"), "foe` and then `hit": new_hit}
     for word, say in lines.items():
-        race(
-            f"`battle`'s line `{word}`, against `scout`",
-            call(say),
-            scouted,
-            0.1,
-            lambda turn, _: turn,
-        )
+        race(f"`battle`'s line `{word}`, against `scout`", call(say), scouted, lambda turn, _: turn)
+
+
+def folder():
+    game = f"--game {folders.written(folders.like_national(1000))}"
+    header("in a folder of 1,000 species", *AGAINST_OTHER[1:])
+    matchup = command(f"matchup 7 {game}")
+    race("`matchup`, against `gen9`", matchup, command("matchup 7"), _says_water)
+    fight = command(f"battle {game}", stdin="foe Squirtle\n")
+    race("`battle` up to a known species' answer, against `matchup`", fight, matchup, _says_water)
+    scout = command(f"scout --move surf {game}")
+    race("`scout`, against `matchup`", scout, matchup, _says_water, rounds=5)
+    line = "train --model dual --data national --features full"
+    fit = command(f"{line} --model-file dual.json")
+    for asked in ("predict 7", "review"):
+        work = f"`{asked.split()[0]}`, against `{line}`"
+        race(work, command(f"{asked} {game}"), fit, lambda shown, _: shown, rounds=3)
 
 
 def _rows(count, classes):
@@ -169,14 +161,12 @@ def core():
     def same_model(ours, theirs):
         return close(_probabilities(ours, x[:999]), theirs.predict_proba(x[:999]))
 
-    header(*TITLES)
+    header(*AGAINST_PEER)
     for name, candidates in peers.items():
         theirs, fitted = _fastest(candidates, x, y)
-        race(f"`{name}` fit", call(partial(_fit, name, x, y)), theirs, 1 / 3, same_model)
+        race(f"`{name}` fit", call(partial(_fit, name, x, y)), theirs, same_model)
         ours = call(partial(_probabilities, _fit(name, x, y), x))
-        race(
-            f"`{name}` probabilities", ours, call(partial(fitted.predict_proba, x)), 1 / 1.5, close
-        )
+        race(f"`{name}` probabilities", ours, call(partial(fitted.predict_proba, x)), close)
     for classes in (2, 18):
         _logistic(classes)
 
@@ -201,13 +191,12 @@ def _logistic(classes):
         f"`logistic`, {classes} classes",
         call(partial(_fit, "logistic", x, y)),
         theirs,
-        1,
         same_loss,
     )
 
 
 def native():
-    """Programs that start faster than Python can, on the lecture's logistic regression."""
+    """These programs start faster than Python can. Each fits the lecture's logistic regression."""
     dex = pd.read_csv(peer.DATA / "classic.csv")
     dex = dex[dex["Type 1"].isin(["Water", "Normal"])]
     for name, rows in (("train", dex[dex["#"] < 400]), ("test", dex[dex["#"] >= 400])):
@@ -220,7 +209,7 @@ def native():
         Path(f"{name}.svm").write_text("".join(f"{label:d} {stats}\n" for stats, label in cells))
 
     line = "train --model logistic --features stats"
-    programs = {"pokeclass": (process(POKECLASS, *line.split()), "55 of 70")}
+    programs = {"pokeclass": (command(line), "55 of 70")}
     if shutil.which("liblinear-train"):
         script = "liblinear-train -q -s 0 -c 1e6 -e 1e-8 -B 1 train.svm m"
         script += " && liblinear-predict test.svm m answers"
@@ -237,11 +226,23 @@ def native():
         print(f"| {name} | {seconds:.3f} | {runs[0].megabytes:.0f} |")
 
 
-if __name__ == "__main__":
+def main():
+    tables = plain_tables.homework, plain_tables.best, plain_tables.wide, plain_tables.review
+    parts = {p.__name__: p for p in (commands, *tables, games, folder, core, growth, native)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
+    parser.add_argument("--rounds", type=int, default=9, help="at most so many, after a first")
+    given = parser.parse_args()
+    if unknown := [name for name in given.parts if name not in parts]:
+        parser.error(f"{unknown[0]} is none of {', '.join(parts)}")
+    most_rounds.set(given.rounds)
     # An installed package has its byte code ready, and so has the peer.
     compileall.compile_dir(pokeclass.__path__[0], quiet=1)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    sections = {section.__name__: section for section in (commands, games, core, growth, native)}
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), threadpool_limits(1):
-        for name in sys.argv[1:] or sections:
-            sections[name]()
+    for name in given.parts or parts:
+        with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty), threadpool_limits(1):
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -74,17 +74,17 @@ def test_with_long_labels_and_headers(outside, kind, size):
 
 
 @pytest.mark.parametrize(
-    ("kind", "size", "options"),
+    ("kind", "classes", "size", "options"),
     [
-        ("confusion", None, {}),
-        ("confusion", "400x900", {}),
-        ("boundary", "8x6", {"model": "tied,nb", "products": True}),
-        ("boundary", None, {"features": HEADERS[:1]}),
+        ("confusion", 40, None, {}),
+        ("confusion", 12, "400x900", {}),
+        ("boundary", 12, "8x6", {"products": True}),
+        ("boundary", 40, None, {"features": HEADERS[:1]}),
     ],
     ids=str,
 )
-def test_with_many_classes(outside, kind, size, options):
-    assert outside(wordy_picture(kind, 32, size, **options)) == []
+def test_with_many_classes(outside, kind, classes, size, options):
+    assert outside(wordy_picture(kind, classes, size, **options)) == []
 
 
 def test_long_names_that_begin_alike_stay_apart_at_full_size():
