@@ -1,21 +1,28 @@
 """The bundled tables and a game's own species are clean, so they need no pandas and no checks."""
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Mapping, Sequence
+from functools import partial
 from math import nan
 from pathlib import Path
 from sys import intern
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pokeclass.core.lazy import Lazy
 from pokeclass.game.dex import Column, Dex, as_column
-from pokeclass.game.files import data_file, data_rows
+from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import BUNDLED, FIELDS
-from pokeclass.game.species import Species
 from pokeclass.names import key
 
+if TYPE_CHECKING:
+    from pokeclass.game.species import Species
+
+# Moves come last, and are most of a file. Every other cell ends within this many characters, so a
+# whole line is parsed only for a row whose moves are used.
+_BEFORE_MOVES = 180
 # A game has these columns only if one of its species has a value in them.
 _OPTIONAL_KINDS = ("number", "category")
 
@@ -24,14 +31,22 @@ def read_bundled(name: str, game: Game) -> Dex:
     """Return every known column. The cells of a column are parsed when it is first used."""
     if name == game.dex and game.species:
         return _dex_of_species(game)
-    header, *rows = data_rows(_file_name(name))
-    cells = dict(zip(["id", *map(key, header[1:])], np.array(rows, dtype=object).T, strict=True))
-    texts = {column: cells[key(column)] for column in FIELDS if key(column) in cells}
-    return Dex(name, np.arange(len(rows)) + 2, Lazy(texts, _parse_column), game)
+    lines = bundled_file(name).read_text("utf-8").splitlines()
+    header, *starts = csv.reader(line[:_BEFORE_MOVES] for line in lines)
+    headers = ["id", *map(key, header[1:])]
+    places = {column: headers.index(key(column)) for column in FIELDS if key(column) in headers}
+    texts = {
+        column: lines[1:] if FIELDS[column].kind == "moves" else [row[place] for row in starts]
+        for column, place in places.items()
+    }
+    sources = {column: np.array(cells, dtype=object) for column, cells in texts.items()}
+    return Dex(
+        name, np.arange(len(starts)) + 2, Lazy(sources, partial(_parse_column, places)), game
+    )
 
 
 def bundled_file(name: str) -> Path:
-    return data_file(_file_name(name))
+    return data_file(f"{name}.csv" if name in BUNDLED else f"{name}/national.csv")
 
 
 def dex_of(game: Game) -> Dex:
@@ -48,13 +63,11 @@ def species_cells(game: Game) -> Sequence[dict[str, str]]:
     ]
 
 
-def _file_name(name: str) -> str:
-    return f"{name}.csv" if name in BUNDLED else f"{name}/national.csv"
-
-
-def _parse_column(column: str, texts: Column) -> Column:
+def _parse_column(places: Mapping[str, int], column: str, texts: Column) -> Column:
     # A row that is asked for many times is parsed once.
-    values = {text: _parse_cell(FIELDS[column].kind, text) for text in set(texts)}
+    kind, distinct = FIELDS[column].kind, list(set(texts))
+    cells = (row[places[column]] for row in csv.reader(distinct)) if kind == "moves" else distinct
+    values = {text: _parse_cell(kind, cell) for text, cell in zip(distinct, cells, strict=True)}
     return as_column(column, [values[text] for text in texts.tolist()])
 
 
@@ -90,7 +103,7 @@ def _species_columns(game: Game) -> dict[str, list[Any]]:
     }
 
 
-def _row_of(species: Species) -> dict[str, Any]:
+def _row_of(species: "Species") -> dict[str, Any]:
     first, second = (*species.types, "", "")[:2]
     return {
         "id": species.number,

@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pokeclass.game.files import data_rows
-from pokeclass.game.species import Species
 from pokeclass.game.spellings import meant_by, standard_type, type_key
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key, label_key, unknown
-from pokeclass.problems import Problem
+
+if TYPE_CHECKING:
+    from pokeclass.game.species import Species
+    from pokeclass.problems import Problem
 
 # This is the median power of the attacks that have one.
 USUAL_POWER = 75
@@ -96,7 +98,7 @@ class Game:
     pseudo_types: tuple[str, ...] = ()
     # This is the name of the table of species. A shipped game keeps that table in a file.
     dex: str = ""
-    species: tuple[Species, ...] = ()
+    species: tuple["Species", ...] = ()
     forms: tuple[Form, ...] = ()
     # For each kind of thing, this maps internal IDs and other spellings to names.
     ids: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -104,7 +106,7 @@ class Game:
     generation: int = 0
     # A shipped game's data comes with pokeclass, and the built-in models have met its species.
     is_shipped: bool = False
-    problems: tuple[Problem, ...] = field(default=(), compare=False)
+    problems: tuple["Problem", ...] = field(default=(), compare=False)
     # For each kind of thing, this maps a name to the error for an answer that depends on it.
     faults: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
 

@@ -4,8 +4,10 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from pokeclass.game.bundled import bundled_file, dex_of
 from pokeclass.game.files import data_file
 from pokeclass.game.loading import load
 from pokeclass.game.schema import BUNDLED, FEATURES, DexSource
@@ -19,6 +21,17 @@ def test_data_sets():
     assert whole.set_index("Name").loc[["Pikachu", "Raichu-Alola"], "Family"].tolist() == [172, 172]
     multipliers = [m for row in GAME.chart.values() for m in row.values()]
     assert [multipliers.count(m) for m in (0, 0.5, 1, 2)] == [8, 61, 204, 51]
+
+
+@pytest.mark.parametrize("generation", range(1, 10))
+def test_no_cell_is_cut_short(generation):
+    dex, table = (
+        dex_of(official(generation)),
+        pd.read_csv(bundled_file(official(generation).dex), dtype=str),
+    )
+    for column in ("Abilities", "Moves", "Taught Moves"):
+        cells = dex[column.lower().replace(" ", "_")]
+        assert list(map("|".join, cells)) == table[column].fillna("").tolist()
 
 
 @pytest.mark.parametrize("name", BUNDLED)

@@ -53,11 +53,15 @@ class MoveBook:
     borrowed: dict[str, Move] = field(default_factory=dict)
 
     def names(self, section: Section, field_key: str, ids: Iterable[str]) -> list[str | None]:
-        """Return the name for each ID, or None for a move that is not understood."""
+        """Return the name for each ID, or None for a move that is not understood.
+
+        Levels among the IDs are passed over.
+        """
         defined = self.folder.names["move"]
         return [
             defined.get(its_id) or self._name(section, field_key, its_id)
             for its_id in dict.fromkeys(ids)
+            if its_id in defined or not pbs.is_level(its_id)
         ]
 
     def _name(self, section: Section, field_key: str, its_id: str) -> str | None:

@@ -25,6 +25,8 @@ _HEADER = re.compile(r"\[([^\]]*)\]")
 _BROKEN_HEADER = re.compile(r"\[+([\w, -]+)(?:\]\s*[^\w\s].*|[)}\[])?|(\w+(?:[,-]\d+)?)\]")
 _WITHOUT_EQUALS = re.compile(r"(\w+)[\s:-]+(.*)")
 _LIST_OF_IDS = re.compile(r"[A-Z\d_,\s-]+")
+# Pasting files together, or adding 8-bit text to one, leaves a byte-order mark in these forms.
+_MARKS = "\ufeffï»¿"
 _NAME_KEYS = ("name", "internalname", "formname")
 
 Line = tuple[int, str]
@@ -62,8 +64,8 @@ class Section:
         return self.fields.get("internalname") or self.title
 
     def items(self, *keys: str) -> list[str]:
-        parts = (part for name in keys for part in self.fields.get(name, "").split(","))
-        return list(filter(None, map(str.strip, parts)))
+        text = ",".join([self.fields.get(name, "") for name in keys])
+        return list(filter(None, map(str.strip, text.split(","))))
 
     def line_of(self, field_key: str) -> int:
         return self.lines.get(field_key, self.line)
@@ -80,9 +82,9 @@ class Evolution(NamedTuple):
 
 
 def lines_of(text: Text) -> Iterator[Line]:
-    """Yield numbered lines without comments, blanks, or the byte-order marks of pasted files."""
+    """Yield the numbered lines, without comments and empty lines."""
     for number, line in enumerate(text.open(), 1):
-        if (line := line.partition("#")[0].strip().lstrip("\ufeff")) and line[0] != ";":
+        if (line := line.partition("#")[0].lstrip(_MARKS).strip()) and line[0] != ";":
             yield number, line
 
 
@@ -141,6 +143,8 @@ def _split_at_lost_ids(section: Section) -> Iterator[Section]:
 
 
 def _second_name(entries: Sequence[Entry]) -> int | None:
+    if len({entry.key for entry in entries}) == len(entries):
+        return None
     seen: dict[str, str] = {}
     for place, (_, name, value) in enumerate(entries):
         if seen.setdefault(name.lower(), value) != value and name.lower() in _NAME_KEYS:
@@ -197,8 +201,12 @@ def type_ids(species: Section) -> list[str]:
     return list(dict.fromkeys(species.items("types") or species.items(*TYPE_KEYS[1:])))
 
 
+def is_level(item: str) -> bool:
+    return item.strip("-").isdigit()
+
+
 def without_levels(items: Sequence[str]) -> list[str]:
-    return [item for item in items if not item.strip("-").isdigit()]
+    return [item for item in items if not is_level(item)]
 
 
 def evolutions(species: Section) -> list[Evolution]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import isnan
 from pathlib import Path
 
@@ -23,6 +24,9 @@ _NOT_EXTRAS = {
     *("name", "basestats", "height", "weight", "color", "egggroups", "compatibility"),
     *("abilities", "moves", "tutormoves", "pokedex"),
 }
+
+# A thousand species share a few hundred numbers.
+_cached_measure = lru_cache(maxsize=2**12)(measure)
 
 
 @dataclass
@@ -105,7 +109,7 @@ class SpeciesReader:
         )
 
     def _listed_moves(self, section: Section, field_key: str) -> list[str | None]:
-        return self.moves.names(section, field_key, pbs.without_levels(section.items(field_key)))
+        return self.moves.names(section, field_key, section.items(field_key))
 
     def _types(self, section: Section, ids: Sequence[str], name: str) -> list[str | None]:
         """A type that is not defined has no name, and no matchup of this species is answered."""
@@ -132,7 +136,7 @@ class SpeciesReader:
 
     def _number(self, section: Section, field_key: str, column: str, text: str) -> float | None:
         try:
-            return None if isnan(value := measure(text, column)) else value
+            return None if isnan(value := _cached_measure(text, column)) else value
         except ValueError as error:
             wrong = f"Its {column} {quote(text)} {error}."
             self.folder.add_wrong_line(section, section.line_of(field_key), wrong)
