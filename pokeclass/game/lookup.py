@@ -150,7 +150,12 @@ def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) 
     row = matched_rows(index.dex, [match])
     forms = game.items.get(game.find_item(item) or "", {})
     formed = next(
-        (index.find(f) for holder, f in forms.items() if key(holder) == key(row["name"][0])), None
+        (
+            index.find(f)
+            for holder, f in forms.items()
+            if label_key(holder) == label_key(row["name"][0])
+        ),
+        None,
     )
     row = matched_rows(index.dex, [formed]) if formed else row
     _refuse_broken_typings(row)

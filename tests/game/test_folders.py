@@ -234,6 +234,8 @@ def test_an_exact_name_wins():
         ("Plus+", "Earth"),
     ]
     assert [(m.move, m.expected_multiplier) for m in found[0].my_moves] == [("Hit+", 2), ("Hit", 0)]
+    seen = [pokeclass.scout(moves=move, game=folder).predictions[0] for move in ("Hit+", "Hit")]
+    assert [each.predicted for each in seen] == ["Ghost", "Brawl"]
 
 
 def test_a_form_is_found_as_other_tools_write_it():
@@ -286,6 +288,8 @@ def test_a_key_of_the_game_s_own_that_lists_moves_teaches_them():
     text = section("A", LineMoves="SURF,PSYCHIC", Tribes="PSYCHIC,NOBLE", TeraType="PSYCHIC")
     text += section("B", TeraType="PSYCHIC", Gifts="5,DIG", EggMoves="FLY", TutorMove="CUT")
     assert moves_by_name(text) == {"A": (set(), {"Surf", "Psychic"}), "B": (set(), {"Dig"})}
+    form = moves_by_name(text, section("A,1", Types="ICE", TutorMoves="FLY"))["A-1"]
+    assert form == (set(), {"Surf", "Psychic", "Fly"})
 
 
 def test_a_folder_is_split_by_a_share_and_tested_on_unseen_families(cli):

@@ -42,14 +42,12 @@ class Folder:
     def find(cls, path: Path, encoding: str | None) -> "Folder | None":
         """Return the folder, or the PBS folder in it, whichever has a file of species."""
         try:
-            for place in (*(p for p in path.iterdir() if p.name.lower() == "pbs"), path):
-                texts = (p for p in place.glob("*") if p.suffix.lower() == ".txt" and p.is_file())
-                files = {text.stem.lower(): text for text in sorted(texts)}
-                if "pokemon" in map(_base_of, files):
-                    return cls(files, encoding)
+            places = [path, *(each for each in path.iterdir() if each.name.lower() == "pbs")]
+            found = [_text_files(place) for place in places if place.is_dir()]
         except OSError as error:
             raise PokeclassError(f"Cannot read the folder {path}: {error.strerror}.") from error
-        return None
+        games = [files for files in found if "pokemon" in map(_base_of, files)]
+        return cls(max(games, key=lambda files: "pokemon" in files), encoding) if games else None
 
     @property
     def game_name(self) -> str:
@@ -174,6 +172,11 @@ def undefined_text(kind: str, its_id: str) -> str:
 def _problem(section: Section, line: int, text: str) -> Problem:
     file = Path(section.path).name
     return Problem(section.fields.get("name") or section.id or file, text, line, file)
+
+
+def _text_files(place: Path) -> dict[str, Path]:
+    paths = sorted(place.iterdir())
+    return {p.stem.lower(): p for p in paths if p.suffix.lower() == ".txt" and p.is_file()}
 
 
 def _base_of(name: str) -> str:

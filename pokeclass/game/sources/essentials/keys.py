@@ -30,6 +30,8 @@ REAL_KEYS = {
     "abilities": ("Name", "Description", "Flags"),
 }
 EVERY_KEY = frozenset(name.lower() for names in REAL_KEYS.values() for name in names)
+# These keys only place a picture, so nothing is lost if one of them repeats.
+PICTURE_KEYS = frozenset(name for name in EVERY_KEY if name.startswith(("battler", "icon")))
 TYPE_KEYS = ("types", "type1", "type2", "type3")
 # Many words are one letter away from these short keys, which a game may well do without.
 _OPTIONAL_SHORT_KEYS = ("kind", "shape", "flags", "evs", "type3")

@@ -146,10 +146,10 @@ def _traits(folder: Folder, section: Section, twin: Move, power: int, category: 
     """The official twin lends what only the game's scripts say, and the file settles the rest."""
     fields = section.fields
     # In a line of CSV that lacks a field, the last cells are out of place.
-    is_shifted = not section.entries and bool(section.slips)
-    priority = None if is_shifted else _whole_number(folder, section, "priority")
+    is_short = not section.entries and bool(section.slips)
+    priority = None if is_short else _whole_number(folder, section, "priority")
     flags = [flag.lower() for flag in section.items("flags")]
-    letters = "" if is_shifted else fields.get("letters", "")
+    letters = "" if priority is None else fields.get("letters", "")
     flagged = {trait for trait, (flag, old) in _FLAGS.items() if flag in flags or old in letters}
     traits = dict.fromkeys([*twin.traits.split("|"), *sorted(flagged)], True) | {
         "varying power": power <= 1 and category != "Status",

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pokeclass.game.sources.essentials.keys import EVERY_KEY, TYPE_KEYS
+from pokeclass.game.sources.essentials.keys import EVERY_KEY, PICTURE_KEYS, TYPE_KEYS
 from pokeclass.messages import quote
 from pokeclass.names import key
 from pokeclass.table.reading.text import Text
@@ -166,7 +166,7 @@ def _with_fields(section: Section, bare_key: str) -> Section:
         # A game's own key may be meant to repeat.
         elif name not in EVERY_KEY and name in fields:
             value = f"{fields[name]},{value}"
-        elif fields.get(name, value) != value:
+        elif fields.get(name, value) != value and name not in PICTURE_KEYS:
             text = f"Its {written} replaces the one on line {section.lines[name]}."
             section.slips.append(Slip(number, text, is_legal=True))
         fields[name], section.lines[name] = value, number

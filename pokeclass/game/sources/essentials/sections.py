@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from math import isnan
 from pathlib import Path
 
@@ -39,7 +40,8 @@ class SpeciesReader:
     taught_keys: list[str] = field(default_factory=lambda: ["tutormoves"])
     # The older tm.txt teaches these moves, by the ID of a species or of a form such as VULPIX_1.
     machines: dict[str, list[str | None]] = field(default_factory=dict)
-    # A form inherits its species' regular and hidden abilities separately.
+    # A form inherits regular abilities, hidden ones and each list of moves, separately.
+    _lists: dict[str, dict[str, list[str | None]]] = field(default_factory=dict)
     _slots: dict[str, tuple[list[str], list[str]]] = field(default_factory=dict)
 
     def find_move_lists(self, sections: Iterable[Section]) -> None:
@@ -83,10 +85,8 @@ class SpeciesReader:
         origin, fields = inherited.origin, section.fields
         if section.doubt:
             self.folder.add_fault("pokemon", inherited.name, section, *section.doubt[:2])
-        learned = self._listed_moves(section, "moves")
-        taught = [move for k in self.taught_keys for move in self._listed_moves(section, k)]
-        its_id = f"{origin.id}_{origin.form}" if origin.form else origin.id
-        taught += self.machines.get(its_id.upper(), [])
+        lists = self._move_lists(section, origin)
+        learned, taught = lists.pop("moves"), list(chain.from_iterable(lists.values()))
         # No model reads egg moves, but one that is not defined is a problem.
         self._listed_moves(section, "eggmoves")
         types = self._types(section, type_ids, inherited.name)
@@ -101,12 +101,20 @@ class SpeciesReader:
             egg_groups=_distinct(section.items("egggroups", "compatibility"))
             or inherited.egg_groups,
             abilities=self._abilities(section, origin),
-            moves=_distinct(learned) or inherited.moves,
-            taught_moves=_distinct(taught) or inherited.taught_moves,
-            has_unknown_moves=None in learned or None in taught or inherited.has_unknown_moves,
+            moves=_distinct(learned),
+            taught_moves=_distinct(taught),
+            has_unknown_moves=None in learned or None in taught,
             extras={**inherited.extras, **{k: fields[k] for k in fields if k not in _NOT_EXTRAS}},
             origin=origin._replace(file=Path(section.path).name, line=section.line_of("moves")),
         )
+
+    def _move_lists(self, section: Section, origin: Origin) -> dict[str, list[str | None]]:
+        """Return the moves under each key, and those of tm.txt under the empty key."""
+        lists = {k: self._listed_moves(section, k) for k in ("moves", *self.taught_keys)}
+        its_id = f"{origin.id}_{origin.form}" if origin.form else origin.id
+        lists[""] = self.machines.get(its_id.upper(), [])
+        of_species = self._lists.setdefault(origin.id, lists)
+        return {field_key: moves or of_species[field_key] for field_key, moves in lists.items()}
 
     def _listed_moves(self, section: Section, field_key: str) -> list[str | None]:
         return self.moves.names(section, field_key, section.items(field_key))
