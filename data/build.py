@@ -20,7 +20,7 @@ TYPES = (
 )
 FLAGS = ("bullet", "contact", "heal", "powder", "reflectable", "sound", "wind")
 AILMENTS = {"par": "paralyses", "brn": "burns", "psn": "poisons", "tox": "poisons", "slp": "sleeps"}
-# Showdown's codes for normal, weak, resistant and immune.
+# Showdown's codes 0 to 3 stand for normal, weak, resistant and immune.
 MULTIPLIERS = ("1", "2", "0.5", "0")
 
 # The Generation VI file also holds later forms, so the lecture's are named.
@@ -59,7 +59,7 @@ def national(dex: Pokedex) -> list[list[object]]:
 
 
 def fan_made(dex: Pokedex) -> list[list[object]]:
-    """Smogon's Create-A-Pokémon designs, which are in neither data set."""
+    """Return Smogon's Create-A-Pokémon designs, which are in neither data set."""
     entries = [e for e in dex.entries.values() if -1000 < e["num"] < 0 and dex.learned(e, "L")]
     return [dex.row({**entry, "num": 2000 - entry["num"]}) for entry in entries]
 
@@ -78,7 +78,7 @@ def power(move: Entry) -> int:
 
 
 def strikes(move: Entry, dex: Pokedex) -> float:
-    """On average. Two to five strikes come 35, 35, 15 and 15 times in 100, from Generation V."""
+    """Return the mean. From Generation V, two to five strikes come 35, 35, 15 and 15% of times."""
     count = move.get("multihit", 1)
     if count == [2, 5]:
         return 3.1 if dex.generation > 4 else 3
@@ -105,7 +105,7 @@ def move_traits(move: Entry) -> list[str]:
 
 
 def items(names: list[str], dex: Pokedex) -> list[list[str]]:
-    """A row for each item, or for each form that it gives its holder."""
+    """Return a row for each item, or for each form that it gives its holder."""
     forms: dict[str, list[list[str]]] = {}
     for entry in dex.official():
         holders = (
@@ -119,7 +119,7 @@ def items(names: list[str], dex: Pokedex) -> list[list[str]]:
 
 
 def battle_sets(names: Iterable[object]) -> list[list[str]]:
-    """Showdown's random-battle sets of these Pokémon."""
+    """Return Showdown's random-battle sets of these Pokémon."""
     path = "data/random-battles/gen9/sets.json"
     sets = json.loads(sources.npm_file(sources.SHOWDOWN, path))
     return [
@@ -150,7 +150,7 @@ def evolutions(dexes: Sequence[Pokedex]) -> list[list[str]]:
 
 
 def type_chart(chart: Entries) -> list[list[str]]:
-    """With its header."""
+    """Return the chart's rows, header first."""
     types = [name for name in TYPES.split() if name.lower() in chart]
     taken = [chart[defender.lower()]["damageTaken"] for defender in types]
     rows = ([attack, *(MULTIPLIERS[codes[attack]] for codes in taken)] for attack in types)
@@ -163,7 +163,7 @@ def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 
 
 def write_rules(folder: Path, dex: Pokedex, chart: Entries, item_names: list[str]) -> None:
-    """The files that every generation has."""
+    """Write the files that every generation has."""
     abilities = {name for entry in dex.official() for name in entry["abilities"].values()}
     folder.mkdir(exist_ok=True)
     write(folder / "national.csv", HEADER.split(","), national(dex))

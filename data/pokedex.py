@@ -1,4 +1,4 @@
-"""Showdown's entries of one generation, as rows of a table."""
+"""Showdown's entries of one generation become the rows of a table."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ Entries = dict[str, Entry]
 LAST_OF_GENERATION = (151, 251, 386, 493, 649, 721, 809, 905, 1025)
 LEGENDARY_TAGS = {"Sub-Legendary", "Restricted Legendary", "Mythical"}
 OFFICIAL_NAMES = {"Nidoran-F": "Nidoran♀", "Nidoran-M": "Nidoran♂"}
-# Learnset codes: by level or with a form (R), and from machines or tutors.
+# A learnset's codes mean by level (L), with a form (R), by machine (M) and from a tutor (T).
 LEVEL_UP, TAUGHT = "LR", "MT"
 
 
@@ -23,7 +23,7 @@ def stats(entry: Entry) -> list[int]:
 
 
 class Pokedex:
-    """One generation's entries, and the rules that turn each into a row."""
+    """A Pokédex holds one generation's entries, and turns each into a row."""
 
     def __init__(self, entries: Entries, learnsets: Entries, moves: Entries, generation: int):
         # Cosmetic forms have no number.
@@ -44,7 +44,7 @@ class Pokedex:
         return self.family(self.entries[key(earlier)]) if earlier else int(entry["num"])
 
     def learned(self, entry: Entry, ways: str) -> list[str]:
-        """The moves learned in any of these ways, by level and then by name.
+        """Return the moves learned in any of these ways, by level and then by name.
 
         They come from the latest generation in which the entry has level-up moves. A form with
         none adds what it has to the moves of the form that it comes from.

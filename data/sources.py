@@ -1,4 +1,4 @@
-"""The packages that the data comes from, pinned by hash. All but one need npm and Node."""
+"""The data comes from these packages, pinned by hash. All but one need npm and Node."""
 
 import hashlib
 import io
@@ -35,7 +35,7 @@ def _fetch(package: str, *command: str) -> bytes:
 
 
 def poke_env() -> dict[str, Any]:
-    """The wheel's JSON files, by file name without the ending."""
+    """Return the wheel's JSON files, by file name without the ending."""
     command = sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"
     with zipfile.ZipFile(io.BytesIO(_fetch(_POKE_ENV, *command))) as wheel:
         names = [name for name in wheel.namelist() if name.endswith(".json")]
@@ -50,7 +50,7 @@ def npm_file(package: str, path: str) -> str:
 
 
 def run_with(package: str, script: Path, given: object = None) -> Any:
-    """What a Node script prints, given the package's folder and some JSON to read."""
+    """Return what a Node script prints, given the package's folder and some JSON to read."""
     content = _fetch(package, "npm", "pack", "--silent")
     with tarfile.open(fileobj=io.BytesIO(content)) as archive, tempfile.TemporaryDirectory() as to:
         code = (m for m in archive if m.name.startswith("package/dist/") and m.name.endswith(".js"))

@@ -1,4 +1,4 @@
-"""The other names of species, forms, moves and abilities: in other languages, tools and games."""
+"""Species, forms, moves and abilities have other names in other languages, tools and games."""
 
 import json
 import re
@@ -12,7 +12,7 @@ Table = tuple[list[str], list[list[str]]]
 LANGUAGES = ["zh-hans", "zh-hant", "ja", "ko", "fr", "de", "es", "ru", "th"]
 # For two of these Showdown picks one of two Mega forms, and Mélo is Cleffa in French.
 GUESSES = {"megacharizard", "megamewtwo", "melo"}
-# What Showdown's list lacks: spellings of older games, of PokéAPI and of Pokémon Essentials.
+# Showdown's list lacks these spellings of older games, of PokéAPI and of Pokémon Essentials.
 # A name that several share stands for them all.
 MORE_ALIASES = {
     "ability": {
@@ -46,7 +46,7 @@ MORE_ALIASES = {
 
 
 def forms(dex: Pokedex, national: list[list[object]]) -> Table:
-    """Today, those with their own types or abilities. The aliases cover the rest of today's."""
+    """Return the forms that have no row. Today's need their own types or abilities to be listed."""
     rows = {str(row[1]): row for row in national}
     return ["Name", "Like", "Type 1", "Type 2", "Abilities"], [
         [name, like, *map(str, row[2:4]), str(row[18])]
@@ -56,7 +56,7 @@ def forms(dex: Pokedex, national: list[list[object]]) -> Table:
 
 
 def tables(dex: Pokedex, national: list[list[object]]) -> dict[str, Table]:
-    """By file name."""
+    """Return the tables by their file names."""
     rows = {str(row[1]): row for row in national}
     meant = {name: name for name in rows} | {n: like for n, (like, _) in _forms_left_out(dex, rows)}
     meant |= {name: name for name, *_ in forms(dex, national)[1]}
@@ -79,7 +79,7 @@ def _species_names(national: list[list[object]]) -> list[list[str]]:
 def _forms_left_out(
     dex: Pokedex, rows: dict[str, list[object]]
 ) -> Iterator[tuple[str, tuple[str, list[object]]]]:
-    """Each form's name, the row with its stats (and its types, if one has both), and its row."""
+    """Yield each form's name, the name of the row that is most like it, and its own row."""
     for row in map(dex.row, dex.official()):
         if row[1] not in rows:
             alike = [name for name, r in rows.items() if (r[0], r[5:11]) == (row[0], row[5:11])]
@@ -109,6 +109,6 @@ def _aliases(dex: Pokedex, meant: dict[str, str]) -> list[list[str]]:
 
 
 def _looks(entry: Entry) -> list[str]:
-    """The default form's full name, and the forms that differ only in looks."""
+    """Return the default form's full name, and the forms that differ only in looks."""
     default = [f"{entry['name']}-{entry['baseForme']}"] if entry.get("baseForme") else []
     return [*default, *entry.get("cosmeticFormes", ())]

@@ -68,7 +68,7 @@ def single_label_beliefs(
     of_actual = np.where(rows.second_labels == "", of_actual, 0.0).tolist()
     for places, its_chances, chance in zip(best.tolist(), of_best, of_actual, strict=True):
         pairs = zip(places, its_chances, strict=True)
-        yield Belief([Typing([labels[n]], p) for n, p in pairs if p > 0], chance)
+        yield Belief([Typing([labels[n]], p) for n, p in pairs], chance)
 
 
 def verdicts_on(

@@ -1,4 +1,4 @@
-"""The figures of docs/games.md and docs/review.md. Name fan games' folders to score them too."""
+"""Print the figures of docs/games.md and docs/review.md, with any fan games that are named."""
 
 import sys
 import warnings
@@ -40,7 +40,7 @@ def _figures(review):
 
 
 def _mislabelled(seed):
-    """`national` with one type changed in some rows, and those rows."""
+    """Return `national` with one type changed in some rows, and those rows."""
     generator, frame = np.random.default_rng(seed), pokeclass.dataset("national")
     rows = generator.choice(len(frame), CHANGED, replace=False)
     for row in rows:
@@ -51,7 +51,7 @@ def _mislabelled(seed):
 
 
 def _by_cleanlab(frame):
-    """A classifier for each type on the columns of `dual`, and the product of a row's scores."""
+    """Fit a classifier for each type on the columns of `dual`, and multiply a row's scores."""
     model = builtin().dual
     own, shared = model.encode(dex_of(GAME), model.features)
     # Affinities were counted from the true labels.

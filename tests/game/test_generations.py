@@ -1,4 +1,4 @@
-"""The nine official generations. Expected values are worked out by hand from the games' rules."""
+"""The nine official generations give values that are worked out by hand from their rules."""
 
 import json
 from pathlib import Path
