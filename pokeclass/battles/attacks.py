@@ -181,7 +181,7 @@ def is_steady(hits: Sequence[Hit], earlier: Sequence[Hit] = ()) -> bool:
     )
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) -> Mask:
     def fits(ability: str | None) -> Mask:
         done = damage(game, (hit.attack,), types, hit.situation._replace(ability=ability))

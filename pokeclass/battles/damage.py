@@ -59,7 +59,6 @@ class Damage(NamedTuple):
         return np.asarray((self.announced > 0) * 1 + (self.announced >= 1) + (self.announced > 1))
 
 
-@lru_cache(maxsize=4096)
 def with_effects(game: Game, names: tuple[str, ...]) -> Abilities:
     """Spell the abilities as the game does, with None for each that affects no matchup."""
     found = map(game.find_ability, names)
@@ -90,7 +89,7 @@ def damage(
                     where &= _BY_MULTIPLIER[word](so_far) == wanted
             yield effect, where
 
-    by_type = _chart_columns(game, resolved.charted_as, defenders).copy()
+    by_type = _chart_columns(game, resolved.charted_as, defenders)
     for effect, where in acting("charts"):
         by_type[where] = float(effect.value)
     for _, where in acting("lifts"):
@@ -118,18 +117,12 @@ def unless_inert(
     game: Game, attacks: tuple[Move, ...], ability: str | None, situation: Situation
 ) -> str | None:
     """Return the ability, or None if it changes nothing for these attacks."""
-    return (
-        None if is_inert(game, attacks, situation._replace(ability=ability, types=())) else ability
-    )
-
-
-@lru_cache(maxsize=4096)
-def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> bool:
     own, plain = (
-        _resolve_attacks(game, attacks, s) for s in (situation, situation._replace(ability=None))
+        _resolve_attacks(game, attacks, situation._replace(ability=each, types=()))
+        for each in (ability, None)
     )
     if own is plain:
-        return True
+        return None
     acting = [
         {
             e: m.tobytes()
@@ -138,7 +131,7 @@ def is_inert(game: Game, attacks: tuple[Move, ...], situation: Situation) -> boo
         }
         for s in (own, plain)
     ]
-    return own.types == plain.types and acting[0] == acting[1]
+    return None if own.types == plain.types and acting[0] == acting[1] else ability
 
 
 class _Resolved(NamedTuple):
@@ -155,12 +148,14 @@ def _resolve_attacks(game: Game, attacks: tuple[Move, ...], situation: Situation
     active = _active_effects(game, situation)
     # Most effects wait for a word that none of these attacks has or can gain.
     possible = _possible_words(game, attacks).union(effect.value for effect in active)
-    return _resolve_under(
-        game, attacks, tuple(e for e in active if _needed_words(e.attack) <= possible)
+    relevant = (
+        effect
+        for effect in active
+        if all(word in possible for word, wanted in _conditions(effect.attack) if wanted)
     )
+    return _resolve_under(game, attacks, tuple(relevant))
 
 
-@lru_cache(maxsize=256)
 def _possible_words(game: Game, attacks: tuple[Move, ...]) -> frozenset[str]:
     given = (effect.value for attack in attacks for effect in game.effects_of("move", attack.name))
     return frozenset(chain(given, _BY_MULTIPLIER, *map(_words_of, attacks)))
@@ -222,12 +217,6 @@ def _conditions(text: str) -> list[tuple[str, bool]]:
     return [(part.removeprefix("not "), not part.startswith("not ")) for part in parts]
 
 
-@lru_cache(maxsize=1024)
-def _needed_words(text: str) -> frozenset[str]:
-    return frozenset(word for word, wanted in _conditions(text) if wanted)
-
-
-@lru_cache(maxsize=1024)
 def _chart_columns(game: Game, attacking: tuple[str, ...], defenders: tuple[str, ...]) -> Floats:
     """Return the chart as (defenders + 1, attacks), with a last row of ones."""
     rows = [game.chart.get(name, {}) for name in attacking]

@@ -119,14 +119,6 @@ class ClueSource(HoldsArrays):
         self, rows: Table, types: Sequence[str], families: FamilyTypes | None = None
     ) -> Clues:
         """`families` comes with the training rows themselves."""
-        if families or not self.shared:
-            return self._encode(rows, types, families)
-        # A long table has each species many times, and the reader gives equal cells one value.
-        cells = np.fromiter(map(id, rows[self.feature.name]), np.intp, len(rows))
-        _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
-        return Clues(*(part[places] for part in self._encode(rows.take(firsts), types, None)))
-
-    def _encode(self, rows: Table, types: Sequence[str], families: FamilyTypes | None) -> Clues:
         entries, move_types, tally = self._listed(rows, types)
         shared = np.empty((len(rows), len(types), len(self.shared)))
         clues = Clues(self._columns(rows, entries, tally), shared)
