@@ -1,4 +1,4 @@
-"""Simulated battles against a scout, and how they turn out."""
+"""Simulated battles show how often a scout is right."""
 
 import random
 from itertools import islice
@@ -28,7 +28,7 @@ def level_up_sightings(rows, count, seed):
 
 
 def set_sightings(rows, seed):
-    """Four moves of one battle set and its ability, for the rows that have a set."""
+    """Draw four moves of one battle set and its ability, for the rows that have a set."""
     generator, sets = random.Random(seed), battle_sets()
     rows = rows.take(np.array([key(name) in sets for name in rows["name"]]))
     moves, abilities = zip(
@@ -42,7 +42,7 @@ def set_sightings(rows, seed):
 
 
 def probed(scout, rows, seen, seed):
-    """The answers before any probe, after one, and so on. An opponent has one of its abilities."""
+    """Yield the answers before any probe, after one, and so on. An opponent has one of its abilities."""
     generator = random.Random(seed)
     abilities = [generator.choice(held) for held in rows["abilities"]]
     hits = [""] * len(rows)
@@ -57,7 +57,7 @@ def probed(scout, rows, seen, seed):
 
 
 def noise(sureness):
-    """The calibration error that a perfectly calibrated model would score on so many rows."""
+    """Return the calibration error that a perfect model would score on so many rows."""
     draws = np.random.default_rng(0).random((50, len(sureness))) < sureness
     return np.mean([calibration_error(reliability(sureness, right)) for right in draws])
 
@@ -82,7 +82,7 @@ def _mean(runs):
 
 
 def at_first_sight(scout, rows, count, seeds=10):
-    """The mean figures for so many level-up moves or, for None, a battle set."""
+    """Return the mean figures for so many level-up moves or, for None, a battle set."""
     drawn = (
         level_up_sightings(rows, count, s) if count else set_sightings(rows, s)
         for s in range(seeds)
@@ -91,7 +91,7 @@ def at_first_sight(scout, rows, count, seeds=10):
 
 
 def after_probes(scout, rows, count, seeds=3):
-    """The mean figures after one, three and five probes."""
+    """Return the mean figures after one, three and five probes."""
     drawn = (level_up_sightings(rows, count, seed) for seed in range(seeds))
     battles = [list(islice(probed(scout, *pair, seed), 6)) for seed, pair in enumerate(drawn)]
     return {n: _mean([figures(rows, rounds[n]) for rounds in battles]) for n in (1, 3, 5)}
