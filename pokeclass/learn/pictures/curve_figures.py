@@ -61,6 +61,9 @@ def draw_surfaces(figure: Figure, surfaces: Surfaces) -> None:
     figure.set_size_inches(11, 5.2)
     # The layout leaves no room of its own for the names of axes in three dimensions.
     figure.set_layout_engine("constrained", rect=(0.07, 0, 0.86, 1))
+    # Matplotlib adds 21 and 8 points to these gaps, which must shrink with the type as well.
+    scale = rcParams["font.size"] / 12
+    name_pad, tick_pad = 33 * scale - 21, 11.5 * scale - 8
     first, second = np.meshgrid(*surfaces.weights)
     best = (len(first) // 2,) * 2
     # Both have one scale, or the flat surface would be stretched until it looked steep.
@@ -69,9 +72,11 @@ def draw_surfaces(figure: Figure, surfaces: Surfaces) -> None:
     for axes, (name, loss) in zip(panels, surfaces.losses.items(), strict=True):
         axes.plot_surface(first, second, loss, cmap="viridis", lw=0.2, ec=(0, 0, 0, 0.25))
         (star,) = axes.plot(first[best], second[best], loss[best], "*", ms=16, c="red", mec="white")
-        axes.set_xlabel(f"w: {label(surfaces.titles[0])}", labelpad=rcParams["font.size"])
-        axes.set_ylabel(f"w: {label(surfaces.titles[1])}", labelpad=rcParams["font.size"])
-        axes.set(zlabel="Mean loss", zlim=(0, highest))
+        axes.set_xlabel(f"w: {label(surfaces.titles[0])}", labelpad=name_pad)
+        axes.set_ylabel(f"w: {label(surfaces.titles[1])}", labelpad=name_pad)
+        axes.set_zlabel("Mean loss", labelpad=name_pad - 8 * scale)
+        axes.set_zlim(0, highest)
+        axes.tick_params(pad=tick_pad)
         axes.set_title(f"{name}: {loss.min():.2f} to {loss.max():.2f}", y=0.98)
         axes.locator_params(nbins=4)
         # The weight of a large number is tiny, and all its zeros would run into the axis's name.
