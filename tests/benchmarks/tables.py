@@ -6,6 +6,7 @@ A table is an ARFF file, or a CSV file with a header. Its last column is the lab
 import argparse
 import os
 import re
+import tempfile
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
@@ -40,9 +41,21 @@ _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 class Labelled(NamedTuple):
     cells: pd.DataFrame  # text, with the label last
     categories: list[str]  # the columns that the file declares to be categories
+    head: str = ""  # what an ARFF file has before its rows
+    lines: pd.Series | None = None  # an ARFF file's rows as they are written
 
     def take(self, rows):
         return self._replace(cells=self.cells[rows])
+
+    def saved(self, stem):
+        """Write the rows in their file's own format, since reading it is part of our job."""
+        if self.head:
+            text = "\n".join([f"{self.head}@data", *self.lines[self.cells.index], ""])
+        else:
+            text = self.cells.to_csv(index=False)
+        path = stem.with_suffix(".arff" if self.head else ".csv")
+        path.write_text(text, encoding="utf-8")
+        return path
 
     @property
     def labels(self):
@@ -58,28 +71,41 @@ class Outcome(NamedTuple):
 
 
 def read(path):
-    """The tables are read without pokeclass, so that a misreading cannot reach both sides."""
+    """The peers and the scoring read without pokeclass, so that a misreading cannot pass."""
     if path.suffix.lower() == ".arff":
-        table = _read_arff(path.read_text(errors="replace"))
+        table = _read_arff(path.read_text("utf-8-sig", "replace"))
     else:
-        table = Labelled(pd.read_csv(path, dtype=str, keep_default_na=False), [])
+        cells = pd.read_csv(path, dtype=str, keep_default_na=False, encoding_errors="replace")
+        table = Labelled(cells.fillna("").map(str.strip), [])
     return table.take(~np.isin(table.labels, ["", "?"]))
 
 
 def _read_arff(text):
     lines = "\n".join(line for line in map(str.strip, text.splitlines()) if line[:1] not in "%")
     head, body = re.split(r"(?im)^@data\s*", lines, maxsplit=1)
-    attributes = re.findall(rf"(?im)^@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S)", head)
-    names = [name.strip("'\"") for name, _ in attributes]
-    rows = [
-        [
-            "" if cell == "?" else cell.strip("'\"")
-            for cell in re.findall(rf"{_QUOTED}|[^,\s]+", line)
+    kinds = dict(re.findall(rf"(?im)^@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", head))
+    firsts = {name: _cells(kind[1:])[0] for name, kind in kinds.items() if kind[0] == "{"}
+
+    def cells_in(line):
+        if line[0] != "{":
+            return _cells(line)[: len(kinds)]
+        # A sparse row lists places with values. The others hold 0, or their set's first value.
+        given = dict(re.findall(rf"(\d+)\s+({_QUOTED}|[^,}}]+)", line))
+        return [
+            _cells(given[str(place)])[0] if str(place) in given else firsts.get(name, "0")
+            for place, name in enumerate(kinds)
         ]
-        for line in body.splitlines()
+
+    rows = pd.Series(body.splitlines())
+    return Labelled(pd.DataFrame(map(cells_in, rows), columns=list(kinds)), [*firsts], head, rows)
+
+
+def _cells(line):
+    found = re.findall(rf"{_QUOTED}|[^,\s{{}}][^,\t{{}}]*", line)
+    return [
+        re.sub(r"\\(.)", r"\1", cell[1:-1]) if cell[0] in "'\"" else cell * (cell != "?")
+        for cell in map(str.strip, found)
     ]
-    sets = [name for name, (_, kind) in zip(names, attributes, strict=True) if kind == "{"]
-    return Labelled(pd.DataFrame(rows, columns=names), [n for n in sets if n != names[-1]])
 
 
 def dealt(labels, parts, seed):
@@ -102,9 +128,10 @@ def trials(table, folds, seed):
 
 def our_answers(model, training, asked):
     """Return the probabilities, with a column for each class, and the model that was chosen."""
-    options = {"label": training.cells.columns[-1], "category": training.categories, "split": None}
-    classifier = pokeclass.train(model=model, data=training.cells, **options).classifier
-    answers = classifier.predict(asked.cells.iloc[:, :-1]).predictions
+    with tempfile.TemporaryDirectory() as folder:
+        data, file = training.saved(Path(folder, "train")), asked.saved(Path(folder, "test"))
+        classifier = pokeclass.train(model=model, data=data, label="last", split=None).classifier
+        answers = classifier.predict(file=file).predictions
     chosen = classifier.settings.model + "×" * classifier.settings.products
     return pd.DataFrame([each.probabilities for each in answers]), chosen * (model == "best")
 
