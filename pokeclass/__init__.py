@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from pokeclass.answers.answers import Answers as Answers
     from pokeclass.answers.explaining import Reasons as Reasons
     from pokeclass.answers.prediction import Prediction as Prediction
+    from pokeclass.answers.prediction import Typing as Typing
     from pokeclass.api.inspecting import likelihood as likelihood
     from pokeclass.api.inspecting import parameters as parameters
     from pokeclass.api.inspecting import sample as sample
@@ -39,7 +40,6 @@ if TYPE_CHECKING:
     from pokeclass.learn.sampling import Draws as Draws
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.result import Review as Review
-    from pokeclass.typings.answers import Typing as Typing
 
 __version__ = "1.2.0"
 
@@ -54,9 +54,8 @@ _MODULES = {
     "battles.matchup": "Matchup Matchups matchup",
     "api.pictures": "plot",
     "api.predicting": "explain predict",
-    "answers.prediction": "Prediction",
+    "answers.prediction": "Prediction Typing",
     "battles.answers": "Attack",
-    "typings.answers": "Typing",
     "reviews.result": "Review",
     "api.reviewing": "review",
     "learn.sampling": "Draws",

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pokeclass.battles.answers import Attack, Probe
     from pokeclass.battles.attacks import RankedMove
-    from pokeclass.typings.answers import Typing
+
+
+@dataclass(frozen=True)
+class Typing:
+    """A row may belong to these one or two classes, with this probability."""
+
+    types: list[str]
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class Prediction:
     model: str
     attacks: "list[Attack] | None" = None  # best first
     typing: list[str] | None = None
-    typings: "list[Typing] | None" = None  # likeliest first
+    typings: list[Typing] | None = None  # likeliest first
     matchups: dict[str, float] | None = None
     next_probe: "Probe | None" = None
     my_moves: "list[RankedMove] | None" = None

@@ -11,12 +11,13 @@ import numpy as np
 from pokeclass.battles.damage import with_effects
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Knobs
+from pokeclass.defaults import FEATURE_SETS
 from pokeclass.game.dex import Dex
 from pokeclass.game.features import feature_named
 from pokeclass.game.files import data_file
 from pokeclass.game.loading import load
 from pokeclass.game.marks import name_hashes
-from pokeclass.game.schema import FEATURE_SETS, MEASURES, Columns, DexSource
+from pokeclass.game.schema import MEASURES, Columns, DexSource
 from pokeclass.game.sources.official import official
 from pokeclass.learn.model_file.shapes import packed, unpacked
 from pokeclass.messages import PokeclassError, option

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pokeclass.core.arrays import Ints
+from pokeclass.defaults import STATS
 from pokeclass.game.dex import Dex, as_column, blank
 from pokeclass.game.files import data_rows
-from pokeclass.game.schema import STATS
 from pokeclass.names import key
 
 # Each sighting of a Pokémon shows so many of its level-up moves, or of a battle set.

@@ -50,7 +50,10 @@ class Model(HoldsArrays, ABC):
         return None
 
     def terms(self, x: Floats, centre: Floats) -> Floats | None:
-        """Return each column's part (k, d) in one row's scores, if the scores are such a sum."""
+        """Return each column's part (k, d) in one row's scores, if the scores are such a sum.
+
+        Many rows, given as x (n, 1, d), get their parts (n, k, d) by broadcasting.
+        """
         linear = self.linear()
         return None if linear is None else linear.weights * (x - centre)
 

@@ -56,7 +56,7 @@ class Marks:
         return [Line2D([], [], label=f" {label(name)}", **self.style(name)) for name in self.types]
 
 
-def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor = lambda _: None) -> None:
+def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor) -> None:
     """Name a grid's rows and columns, and enlarge the figure by the room that the names take."""
     figure: Any = axes.figure
     size, names = len(types), [label(name) for name in types]

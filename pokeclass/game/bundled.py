@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pokeclass.core.lazy import Lazy
-from pokeclass.game.dex import Column, Dex, as_column
+from pokeclass.defaults import BUNDLED
+from pokeclass.game.dex import Dex, as_column
 from pokeclass.game.files import data_file
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import BUNDLED, FIELDS
+from pokeclass.game.schema import FIELDS
 from pokeclass.names import key
+from pokeclass.table.rows import Column
 
 if TYPE_CHECKING:
     from pokeclass.game.species import Species

@@ -9,12 +9,11 @@ import numpy as np
 
 from pokeclass.core.arrays import Ints, Mask
 from pokeclass.core.lazy import Lazy
+from pokeclass.defaults import STATS
 from pokeclass.game.marks import name_hashes, value_hashes
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import FIELDS, LISTS, STATS, is_text
-from pokeclass.table.rows import Column as Column
-from pokeclass.table.rows import Table, numbered
-from pokeclass.table.rows import place as place
+from pokeclass.game.schema import FIELDS, LISTS, is_text
+from pokeclass.table.rows import Column, Table, numbered
 
 
 def as_column(key: str, values: Sequence[object]) -> Column:

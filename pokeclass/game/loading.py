@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Sequence
 
+from pokeclass.defaults import STATS
 from pokeclass.game.bundled import read_bundled
 from pokeclass.game.dex import Dex
 from pokeclass.game.reading.cells import measure
-from pokeclass.game.schema import CONTEXT, FIELDS, STATS, Columns, DexSource, user_header
+from pokeclass.game.schema import CONTEXT, FIELDS, Columns, DexSource
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key
 from pokeclass.table.cells import is_blank
+from pokeclass.table.rows import user_header
 
 
 def load(

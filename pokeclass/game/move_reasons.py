@@ -18,7 +18,9 @@ def move_reason(
     if not (known and its_type) or (is_for and not own):
         return None
     if not is_for and not hits:
-        return f"It {learns} no {label} attack."
+        # A move that is not known may be such an attack.
+        is_sure = all(map(game.find_move, names))
+        return f"It {learns} no {label} attack." if is_sure else None
     # Half of all its attacks are not few, whatever another type has.
     if not is_for and 2 * len(hits) >= len(attacks):
         return None

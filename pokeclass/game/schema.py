@@ -4,19 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pokeclass.defaults import BUNDLED as BUNDLED
-from pokeclass.defaults import FEATURE_SETS as FEATURE_SETS
-from pokeclass.defaults import REST as REST
-from pokeclass.defaults import STATS as STATS
-from pokeclass.defaults import TRAITS as TRAITS
+from pokeclass.defaults import BUNDLED, STATS
 from pokeclass.game.rules import Game
 from pokeclass.game.sources.official import official
 from pokeclass.game.spellings import standard_type
-from pokeclass.table.rows import FRAME as FRAME
-from pokeclass.table.rows import user_column as user_column
-from pokeclass.table.rows import user_header as user_header
-from pokeclass.table.source import Source
-from pokeclass.table.source import Words as PlainWords
+from pokeclass.table.rows import user_header
+from pokeclass.table.source import Source, Words
 
 Kind = Literal["id", "text", "number", "flag", "category", "list", "moves"]
 
@@ -94,7 +87,7 @@ Columns = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class DexWords(PlainWords):
+class DexWords(Words):
     type: str = "type"
     types: str = "types"
     first_type: str = "first type"
@@ -106,9 +99,6 @@ class DexWords(PlainWords):
         return _COLORS.get(standard_type(label) or "")
 
 
-Words = DexWords  # TEMPORARY
-
-
 @dataclass(frozen=True, kw_only=True)
 class DexSource(Source):
     """The rows are Pokémon of a game. With a `label`, that column stands for the first type."""
@@ -117,7 +107,7 @@ class DexSource(Source):
     game: Game = field(default_factory=official)
 
     @property
-    def words(self) -> PlainWords:
+    def words(self) -> Words:
         return super().words if self.label else DexWords()
 
     @property

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pokeclass.defaults import STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import STATS
 from pokeclass.game.sources.official import find_in
 from pokeclass.messages import some
 from pokeclass.names import key, label_key

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
 
+from pokeclass.defaults import FEATURE_SETS, REST, STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.loading import load
-from pokeclass.game.schema import FEATURE_SETS, REST, STATS, DexSource
+from pokeclass.game.schema import DexSource
 from pokeclass.learn.selection import drop_unsplittable_rows
 from pokeclass.reviews import judging
 from pokeclass.reviews.audit import file_problems, problems, with_unknown_moves

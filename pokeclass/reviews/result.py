@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
+from pokeclass.answers.prediction import Typing as Typing
 from pokeclass.messages import count
 from pokeclass.problems import Problem
 from pokeclass.results import Result, Row
 from pokeclass.table.source import Words
-from pokeclass.typings.answers import Typing as Typing
 
 Own = Literal["new", "retyped"]
 # These fields only shape what is shown.

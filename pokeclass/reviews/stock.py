@@ -8,11 +8,11 @@ from functools import cache, cached_property
 from math import isnan
 from typing import NamedTuple
 
+from pokeclass.defaults import STATS
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.dex import Dex
 from pokeclass.game.lookup import Index, matched_rows
 from pokeclass.game.rules import LATEST, Game
-from pokeclass.game.schema import STATS
 from pokeclass.game.sources.official import official
 from pokeclass.game.species import Species, Stats
 from pokeclass.game.spellings import (

@@ -1,6 +1,5 @@
 """A table is columns of known kinds, a label and perhaps groups, whatever its rows are about."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
@@ -153,8 +152,13 @@ class Table:
 
 
 def fingerprint(marks: Iterable[str]) -> str:
+    # Imported here, since most answers hash nothing and hashlib is slow to load.
+    import hashlib
+
     return hashlib.sha256("".join(sorted(marks)).encode()).hexdigest()
 
 
 def _hash(cell: object) -> int:
+    import hashlib
+
     return int.from_bytes(hashlib.blake2b(ascii(cell).encode(), digest_size=8).digest())

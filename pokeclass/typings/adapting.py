@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from pokeclass.core.model import Generative
-from pokeclass.defaults import DUAL
+from pokeclass.defaults import DUAL, FEATURE_SETS
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.features import within
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.rules import Game
-from pokeclass.game.schema import FEATURE_SETS, DexSource
+from pokeclass.game.schema import DexSource
 from pokeclass.learn.classifier import ColumnSummary
 from pokeclass.messages import PokeclassError, count, on_command_line, option
 from pokeclass.reporting import note

@@ -5,17 +5,12 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pokeclass.answers.batch import Part
+from pokeclass.answers.prediction import Typing
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.results import Block
 from pokeclass.typings.chances import TypingChances
 
 _TYPINGS_KEPT = 10
-
-
-@dataclass(frozen=True)
-class Typing:
-    types: list[str]
-    probability: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pokeclass.defaults import BUNDLED
 from pokeclass.game.bundled import bundled_file, dex_of
 from pokeclass.game.files import data_file
 from pokeclass.game.loading import load
-from pokeclass.game.schema import BUNDLED, FEATURES, DexSource
+from pokeclass.game.schema import FEATURES, DexSource
 from pokeclass.game.sources.official import official
 from tests.helpers import GAME, ROOT, bundled
 

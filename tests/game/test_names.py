@@ -5,10 +5,11 @@ import io
 import pytest
 
 from pokeclass import PokeclassError
+from pokeclass.defaults import STATS
 from pokeclass.game import loading
 from pokeclass.game.files import data_rows, translated_terms
 from pokeclass.game.lookup import look_up
-from pokeclass.game.schema import STATS, DexSource
+from pokeclass.game.schema import DexSource
 from pokeclass.game.spellings import standard_type
 from pokeclass.names import key
 from tests.game.test_reading import CLEAN, EXPECTED, HEADER, load, values

@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 import pandas as pd
-import pytest
 
 import pokeclass
 from tests.game.folders import files, written
@@ -54,7 +53,6 @@ def test_a_label_of_a_game_s_dex_is_no_type():
     assert (review.problems, [each.weak_to_it for each in review.balance]) == ([], [None, None])
 
 
-@pytest.mark.xfail(strict=True, reason="The record Typing still lives in typings.")
 def test_nothing_about_pokemon_is_imported(tmp_path):
     script = f"""
 import sys

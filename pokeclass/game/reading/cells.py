@@ -73,7 +73,8 @@ def _speller(column: str, game: Game) -> Callable[[str], tuple[tuple[str, str], 
 
     @lru_cache(maxsize=2**14)
     def spell(part: str) -> tuple[tuple[str, str], ...]:
-        if is_nothing(item := _bare(part)):
+        # A number among moves is the level at which the next is learned.
+        if is_nothing(item := _bare(part)) or (item.isdigit() and FIELDS[column].kind == "moves"):
             return ()
         known = game.find_abilities(item) if column == "abilities" else []
         if FIELDS[column].kind == "moves" and (move := game.find_move(item)):

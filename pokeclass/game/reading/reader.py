@@ -9,7 +9,7 @@ import pandas as pd
 
 from pokeclass.defaults import REST, STATS
 from pokeclass.game.bundled import bundled_file, species_cells
-from pokeclass.game.dex import Column, Dex, as_column, blank
+from pokeclass.game.dex import Dex, as_column, blank
 from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
 from pokeclass.game.reading.files import read_dex_sheet
@@ -19,7 +19,7 @@ from pokeclass.game.schema import CONTEXT, FEATURES, Columns, DexSource
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
 from pokeclass.table.reading.sheet import Sheet, frame_sheet, from_entries
-from pokeclass.table.rows import FRAME, place, user_column, user_header
+from pokeclass.table.rows import FRAME, Column, place, user_column, user_header
 
 
 def read(

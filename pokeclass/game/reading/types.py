@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.defaults import STATS
-from pokeclass.game.dex import Column, Dex, as_column
+from pokeclass.game.dex import Dex, as_column
 from pokeclass.game.reading.cells import is_nothing, names
 from pokeclass.game.rules import Game
 from pokeclass.messages import PokeclassError, count, option, quote, some
 from pokeclass.names import key, label_key, nearest
 from pokeclass.reporting import note
 from pokeclass.table.limits import MOST_CLASSES
+from pokeclass.table.rows import Column
 
 _NEAR_MISS = 0.8
 # A table of cars may have an hp and a speed, and one of patients a label Normal.
