@@ -1,4 +1,4 @@
-"""Abilities, items, forms and Tera types, by hand from the games' rules. See also tests/oracle."""
+"""Abilities, items, forms and Tera types follow the games' rules. See also tests/oracle."""
 
 import json
 

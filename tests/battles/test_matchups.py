@@ -1,4 +1,4 @@
-"""Exact multipliers, against figures worked out by hand from the games' rules."""
+"""Exact multipliers equal figures worked out by hand from the games' rules."""
 
 import csv
 import io

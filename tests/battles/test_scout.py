@@ -1,4 +1,4 @@
-"""The scout, from first sight to certainty."""
+"""The scout goes from first sight to certainty."""
 
 import io
 import itertools

@@ -42,7 +42,7 @@ def set_sightings(rows, seed):
 
 
 def probed(scout, rows, seen, seed):
-    """Yield the answers before any probe, after one, and so on. An opponent has one of its abilities."""
+    """Yield the answers before any probe, after one, and so on. Each foe has a real ability."""
     generator = random.Random(seed)
     abilities = [generator.choice(held) for held in rows["abilities"]]
     hits = [""] * len(rows)

@@ -16,7 +16,7 @@ from pokeclass.names import key
 
 SAMPLE = Path(__file__).with_name("sample.json")
 CASES, KEPT = 3000, 60
-# Where the calculator counts power or stats, which pokeclass leaves out, or parts from Showdown.
+# Here the calculator counts power or stats, which pokeclass leaves out, or parts from Showdown.
 NOT_COMPARED = {
     "its power goes by the defender's item, speed, status or weakness": (
         "Knock Off,Payback,Bolt Beak,Fishious Rend,Hex,Infernal Parade,Wake-Up Slap,Dream Eater,"
@@ -77,7 +77,7 @@ def _cases(game, generator):
 
 
 def _checked(number, cases, theirs, generator):
-    """The facts that differ, and a sample of the calculator's."""
+    """Return the facts that differ, and a sample of the calculator's."""
     game, dex = official(number), dex_of(official(number))
     chart = {
         f"{a} on {d}": (times, theirs["chart"][a][d])

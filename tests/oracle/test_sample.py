@@ -1,4 +1,4 @@
-"""Each generation against a sample of @smogon/calc's answers. `make oracle` checks them all."""
+"""Each generation agrees with a sample of @smogon/calc's answers. `make oracle` checks all."""
 
 import json
 
