@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from pokeclass.api.inspecting import likelihood as likelihood
     from pokeclass.api.inspecting import parameters as parameters
     from pokeclass.api.inspecting import sample as sample
+    from pokeclass.api.model_files import load as load
+    from pokeclass.api.model_files import save as save
     from pokeclass.api.pictures import plot as plot
     from pokeclass.api.predicting import explain as explain
     from pokeclass.api.predicting import predict as predict
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
     from pokeclass.api.training import compare as compare
     from pokeclass.api.training import dataset as dataset
     from pokeclass.api.training import evaluate as evaluate
-    from pokeclass.api.training import load as load
-    from pokeclass.api.training import save as save
     from pokeclass.api.training import train as train
     from pokeclass.battles.answers import Attack as Attack
     from pokeclass.battles.fight import Battle as Battle
@@ -60,7 +60,8 @@ _MODULES = {
     "api.reviewing": "review",
     "learn.sampling": "Draws",
     "battles.scouting": "scout",
-    "api.training": "compare dataset evaluate load save train",
+    "api.model_files": "load save",
+    "api.training": "compare dataset evaluate train",
     "learn.classifier": "Classifier",
     "core.knobs": "Descent",
     "learn.report": "Comparison Evaluation Report Score",

@@ -14,8 +14,9 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative, Linear
 from pokeclass.core.posterior import log_sum_exp, softmax
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.settings import Settings, varied
-from pokeclass.learn.subject import PlainTables, rows_for
+from pokeclass.learn.subject import PlainTables
 from pokeclass.messages import PokeclassError, count, needs_extra
 from pokeclass.reporting import collecting_notes
 from pokeclass.table.encoder import check_width

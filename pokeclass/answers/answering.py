@@ -12,7 +12,7 @@ from pokeclass.answers.batch import Batch, Part
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.subject import rows_for
+from pokeclass.learn.model_rows import rows_for
 from pokeclass.messages import PokeclassError, count, option, quote, some, some_of
 from pokeclass.names import key, suggestion
 from pokeclass.reporting import collecting_notes, note

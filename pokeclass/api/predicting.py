@@ -77,7 +77,7 @@ def _gathered(
         sources = [table_source(layout | {"data": file}, asked) for file in files]
         return Answerer(classifier), gather(classifier, queries, stats, source, sources)
     from pokeclass.pokedex.answering import DexAnswerer
-    from pokeclass.pokedex.sources import classifier_in_game
+    from pokeclass.pokedex.classifiers import classifier_in_game
 
     classifier, table = classifier_in_game(classifier, table)
     answerer = DexAnswerer(classifier)

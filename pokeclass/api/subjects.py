@@ -7,16 +7,17 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pokeclass import defaults
 from pokeclass.arguments import file_keywords, headers_in
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.model_file.document import Document
-from pokeclass.learn.subject import PlainTables, Subject
 from pokeclass.names import Names, key, split_names
 from pokeclass.table.rows import FRAME
 from pokeclass.table.source import Source, TableSource
+
+if TYPE_CHECKING:
+    from pokeclass.learn.subject import Subject
 
 Keywords = Mapping[str, Any]
 
@@ -35,15 +36,11 @@ def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bo
     return bool((has_label or declares_label) and not speaks_of_pokemon)
 
 
-def subject_of(source: Source) -> Subject:
-    return PlainTables() if isinstance(source, TableSource) else _dexes()
+def subject_of(source: Source) -> "Subject":
+    if isinstance(source, TableSource):
+        from pokeclass.learn.subject import PlainTables
 
-
-def subject_in(document: Document) -> Subject:
-    return PlainTables() if document["game"] is None else _dexes()
-
-
-def _dexes() -> Subject:
+        return PlainTables()
     from pokeclass.pokedex.subject import Dexes
 
     return Dexes()
@@ -51,7 +48,7 @@ def _dexes() -> Subject:
 
 def training_source(table: Keywords, features: Iterable[Names | None] = ()) -> Source:
     if not is_plain_table(table, features):
-        from pokeclass.pokedex.sources import lecture_source
+        from pokeclass.game.arguments import lecture_source
 
         return lecture_source(table)
     usual = TableSource(
@@ -90,7 +87,7 @@ def in_its_game(classifier: Classifier | None, table: Keywords) -> tuple[Classif
     """Return the classifier that answers, and the keywords with their game opened."""
     if classifier and plain_source(classifier):
         return classifier, table
-    from pokeclass.pokedex.sources import classifier_in_game
+    from pokeclass.pokedex.classifiers import classifier_in_game
 
     return classifier_in_game(classifier, table)
 

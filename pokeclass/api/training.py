@@ -1,12 +1,11 @@
-"""Fit models, score them, and keep them in files."""
+"""Fit models, and score them."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.subjects import in_its_game, source_for, subject_in, subject_of, training_source
+from pokeclass.api.subjects import in_its_game, source_for, subject_of, training_source
 from pokeclass.arguments import (
     Data,
     LabelKeywords,
@@ -19,7 +18,6 @@ from pokeclass.core.knobs import Descent
 from pokeclass.core.models import MODELS
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.evaluating import score_saved
-from pokeclass.learn.model_file import storage
 from pokeclass.learn.report import Comparison, Report
 from pokeclass.learn.runs import against_best, run_all
 from pokeclass.learn.settings import parse_models, varied
@@ -118,26 +116,13 @@ def evaluate(
     """
     source: Source
     if builtin or classifier is None:
-        from pokeclass.pokedex.sources import builtin_to_test
+        from pokeclass.pokedex.classifiers import builtin_to_test
 
         classifier, source = builtin_to_test(table)
     else:
         classifier, keywords = in_its_game(classifier, table)
         source = source_for(classifier, keywords)
     return score_saved(subject_of(source), classifier, source, mistakes, "split" in table)
-
-
-@public()
-def save(classifier: Classifier, path: str | os.PathLike[str]) -> None:
-    """Write a model file, whole or not at all."""
-    subject = subject_of(plain_argument("classifier", classifier).settings.source)
-    storage.save(subject.to_document(classifier), os.fspath(path))
-
-
-@public()
-def load(path: str | os.PathLike[str]) -> Classifier:
-    """Read a model file, and refuse it if any part is missing or malformed."""
-    return storage.load(os.fspath(path), lambda saved: subject_in(saved).from_document(saved))
 
 
 def _sources(

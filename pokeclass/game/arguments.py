@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from pokeclass import defaults
 from pokeclass.arguments import file_keywords, headers_in, is_frame
 from pokeclass.defaults import BUNDLED
 from pokeclass.game.schema import FIELDS, DexSource
@@ -85,3 +86,11 @@ def _mapping(table: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
     ]
     named = ("type1", table.get("label")), ("family", table.get("group"))
     return (*mapping, *((column, header) for column, header in named if header))
+
+
+def lecture_source(table: Mapping[str, Any]) -> DexSource:
+    table = with_open_game(table)
+    game, label = table["game"], table.get("label")
+    is_numbered = not label and (game is None or game.is_shipped)
+    split = defaults.SPLIT if is_numbered else defaults.SHARE
+    return make_source(table, DexSource(defaults.DATA, split=split, label=label))

@@ -8,15 +8,13 @@ from typing import Any
 from pokeclass.defaults import DUAL, REST
 from pokeclass.learn import fitting, scoring
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.model_file.document import Document, from_document, to_document
+from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.selection import Selection, select
 from pokeclass.learn.settings import Settings, no_pairs, parse_model, parse_types, split_features
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names
 from pokeclass.table.features import Feature, learn_own_feature
-from pokeclass.table.kinds import with_kinds
-from pokeclass.table.labels import Matcher
-from pokeclass.table.rows import Table, mapped, user_column, user_header
+from pokeclass.table.rows import Table, user_column, user_header
 from pokeclass.table.source import Source, TableSource
 
 
@@ -52,12 +50,6 @@ class Subject(ABC):
     @abstractmethod
     def labelled_rows(self, classifier: Any, source: Any) -> Table:
         """Load rows to score, with their columns parsed and their labels spelt as the model's."""
-
-    @abstractmethod
-    def to_document(self, classifier: Any) -> Document: ...
-
-    @abstractmethod
-    def from_document(self, document: Document) -> Classifier: ...
 
 
 class PlainTables(Subject):
@@ -113,23 +105,6 @@ class PlainTables(Subject):
         rows = rows_for(classifier, source, is_scored=True)
         _check_split(rows, source)
         return rows
-
-    def to_document(self, classifier: Classifier) -> Document:
-        return to_document(classifier)
-
-    def from_document(self, document: Document) -> Classifier:
-        return from_document(document)
-
-
-def rows_for(classifier: Classifier, source: TableSource, is_scored: bool) -> Table:
-    """Load a plain table as the classifier's training table was read."""
-    from pokeclass.table.loading import load_for_model
-
-    trained, matcher = classifier.settings.source, Matcher(classifier.types)
-    assert isinstance(trained, TableSource)
-    rows = load_for_model(source, trained, classifier.settings.features, is_scored)
-    labels = mapped(rows.labels, lambda label: matcher.find(label) or label)
-    return with_kinds(rows.with_columns(label=labels), classifier.encoder.user_kinds)
 
 
 def _check_split(rows: Table, source: Source) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from pokeclass.defaults import DUAL
 from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.features import learn_features
 from pokeclass.game.loading import load
 from pokeclass.game.schema import DexSource, stored_columns
-from pokeclass.learn.model_file.document import Document
 from pokeclass.learn.scoring import Scored
 from pokeclass.learn.subject import Subject
 from pokeclass.names import Names
@@ -15,8 +15,6 @@ from pokeclass.table.features import Feature
 from pokeclass.table.kinds import with_kinds
 from pokeclass.typings import fitting
 from pokeclass.typings.classifier import DexClassifier
-from pokeclass.typings.document import from_document, to_document
-from pokeclass.typings.dual_classifier import DualClassifier
 from pokeclass.typings.selection import DexSelection, placing_columns, read_selection
 from pokeclass.typings.settings import DexSettings, make_settings
 
@@ -50,16 +48,8 @@ class Dexes(Subject):
         """`dual` has a fit for rows that lack whole columns, and the other models need them all."""
         settings = classifier.settings
         features = stored_columns(settings.features)
-        required, wanted = (
-            ([], features) if isinstance(classifier, DualClassifier) else (features, [])
-        )
+        required, wanted = ([], features) if settings.model == DUAL else (features, [])
         dex = load(
             source, [*placing_columns(source.split), *required], wanted, settings.source.columns
         )
         return with_kinds(respelled(dex, classifier.answer_types), classifier.encoder.user_kinds)
-
-    def to_document(self, classifier: DexClassifier) -> Document:
-        return to_document(classifier)
-
-    def from_document(self, document: Document) -> DexClassifier:
-        return from_document(document)

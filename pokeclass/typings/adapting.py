@@ -62,9 +62,7 @@ def _agreeing(classifier: DexClassifier, game: Game) -> DexClassifier:
     """Take the game as it is now, since its designer may have added moves and species."""
     own = classifier.game
     has_same_types = (own.types, own.generation) == (game.types, game.generation)
-    if not has_same_types or (
-        own.name != game.name and replace(own, name=game.name, dex=game.dex) != game
-    ):
+    if not has_same_types or (own.name != game.name and _contents(own) != _contents(game)):
         then = " as it was then, with other types" if own.name == game.name else ""
         given = option("game") + " or POKECLASS_GAME" * on_command_line.get()
         raise PokeclassError(
@@ -74,6 +72,11 @@ def _agreeing(classifier: DexClassifier, game: Game) -> DexClassifier:
     source = classifier.settings.source
     source = replace(source, game=game, data=game.dex if source.data == own.dex else source.data)
     return replace(classifier, settings=replace(classifier.settings, source=source))
+
+
+def _contents(game: Game) -> object:
+    """A folder that was renamed or copied still has these."""
+    return game.chart, game.moves, [(each.name, each.types, each.stats) for each in game.species]
 
 
 def _within(model: DualClassifier, game: Game) -> DualClassifier:

@@ -1,7 +1,7 @@
 """A classifier of a dex also knows its game, and may give whole typings."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -84,6 +84,9 @@ class DexClassifier(Classifier):
         if is_pair:
             return self.game.choose_typing(text, self.answer_types)
         return super().choose_answer(text, is_pair)
+
+    def dual_document(self) -> dict[str, Any] | None:
+        return None
 
     @property
     def _numbers_per_row(self) -> int:

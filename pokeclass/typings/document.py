@@ -10,8 +10,6 @@ from pokeclass.learn.model_file import document as plain
 from pokeclass.learn.model_file.document import Document
 from pokeclass.learn.model_file.shapes import require
 from pokeclass.typings.classifier import DexClassifier
-from pokeclass.typings.dual_classifier import DualClassifier
-from pokeclass.typings.dual_document import from_typing_document, to_typing_document
 from pokeclass.typings.game_document import from_game_document, to_game_document
 from pokeclass.typings.settings import DexSettings
 
@@ -21,8 +19,7 @@ def to_document(fitted: DexClassifier) -> Document:
     document["settings"]["source"]["columns"] = source.columns
     if source.data in BUNDLED or (source.is_bundled and source.game.is_shipped):
         document["settings"]["source"]["data"] = source.data
-    dual = to_typing_document(fitted.dual) if isinstance(fitted, DualClassifier) else None
-    return document | {"game": to_game_document(source.game), "dual": dual}
+    return document | {"game": to_game_document(source.game), "dual": fitted.dual_document()}
 
 
 def from_document(document: Document) -> DexClassifier:
@@ -36,6 +33,10 @@ def from_document(document: Document) -> DexClassifier:
     fitted = plain.classifier_of(document, settings, partial(feature_named, move_types=game.types))
     if settings.model != DUAL:
         return DexClassifier(**vars(fitted))
+    # Imported here, since the lecture's models start sooner without them.
+    from pokeclass.typings.dual_classifier import DualClassifier
+    from pokeclass.typings.dual_document import from_typing_document
+
     dual = from_typing_document(
         document["dual"], fitted.knobs.typing_temperature, kinds, game.types
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pokeclass.learn.model_file.shapes import require
 from pokeclass.table.rows import Table
 from pokeclass.typings.chances import TypingChances, typing_numbers
 from pokeclass.typings.classifier import Belief, DexClassifier
+from pokeclass.typings.dual_document import to_typing_document
 from pokeclass.typings.model import TypingModel
 
 # No weight or centre of a fit comes near these log-odds.
@@ -108,6 +110,9 @@ class DualClassifier(DexClassifier):
         labels = [label for clue in self.dual.clues for label in clue.shared_labels]
         fit = self.dual.calibrated(self.dual.features)
         return dict(zip(labels, fit.apply_temperature(fit.model.shared[0]).tolist(), strict=True))
+
+    def dual_document(self) -> dict[str, Any]:
+        return to_typing_document(self.dual)
 
     def _block_scores(self, rows: Table) -> Floats:
         return self._belief(rows).scores

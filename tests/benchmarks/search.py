@@ -105,7 +105,7 @@ def dual_model():
         for label, changed in _recipe_changes(name, recipe)
     ]
     with patch(
-        "pokeclass.typings.fitting.subsets",
+        "pokeclass.typings.dual_fitting.subsets",
         lambda features, _: [tuple(f.name for f in features)],
     ):
         _table(

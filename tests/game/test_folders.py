@@ -326,7 +326,7 @@ def test_only_shared_weights_carry_over(monkeypatch):
     for fit in scrambled.dual.fits.values():
         for weights in (fit.per_class, fit.bias, *(clue.votes for clue in scrambled.dual.clues)):
             weights[...] = np.random.default_rng(0).random(weights.shape)
-    monkeypatch.setattr("pokeclass.typings.fitting.builtin", lambda: scrambled)
+    monkeypatch.setattr("pokeclass.typings.dual_fitting.builtin", lambda: scrambled)
     assert pokeclass.review(game=folder).pokemon == before
     for fit in scrambled.dual.fits.values():
         fit.shared[...] = 0

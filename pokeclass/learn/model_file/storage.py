@@ -15,7 +15,6 @@ from pokeclass.learn.model_file.shapes import conformed
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.limits import MOST_BYTES
 from pokeclass.table.reading.text import check_json_size
-from pokeclass.writing import write_whole
 
 _MOST_BYTES = 2 * MOST_BYTES
 # Even a truncated model is known for one by this opening.
@@ -26,6 +25,9 @@ _OPENING = re.compile(
 
 def save(document: Document, path: str) -> None:
     """Write the file whole or not at all."""
+    # Imported here, since reading a model has no use for it.
+    from pokeclass.writing import write_whole
+
     check_destination(path)
     members = (
         f'"{name}": {json.dumps(value, allow_nan=False)}' for name, value in document.items()

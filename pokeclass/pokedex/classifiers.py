@@ -1,4 +1,4 @@
-"""A dex's keywords say which rows train, and which classifier answers in their game."""
+"""The keywords name a game, and that settles which classifier answers or is tested."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,14 +11,6 @@ from pokeclass.game.schema import DexSource
 from pokeclass.learn.classifier import Classifier
 from pokeclass.typings.adapting import in_game, refitted
 from pokeclass.typings.classifier import DexClassifier
-
-
-def lecture_source(table: Mapping[str, Any]) -> DexSource:
-    table = with_open_game(table)
-    game, label = table["game"], table.get("label")
-    is_numbered = not label and (game is None or game.is_shipped)
-    split = defaults.SPLIT if is_numbered else defaults.SHARE
-    return make_source(table, DexSource(defaults.DATA, split=split, label=label))
 
 
 def classifier_in_game(
