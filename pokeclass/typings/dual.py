@@ -216,16 +216,18 @@ def _typing_loss(has: Floats, counts: Ints) -> _Loss:
 
     def loss(scores: Floats, extra: Floats) -> tuple[float, Floats, Floats]:
         weights = _pair_weights(extra, classes)
-        peak = np.maximum(scores.max(axis=1, keepdims=True), 0)
-        u, a = np.exp(scores - peak), np.exp(weights)
-        alone = u * a.diagonal() * np.exp(-peak)
+        # NumPy reduces along a short last axis slowly, so classes come first from here on.
+        u, a = scores.T.copy(), np.exp(weights)
+        peak = np.maximum(u.max(axis=0), 0)
+        np.exp(u - peak, out=u)
+        alone = u * np.outer(a.diagonal(), np.exp(-peak))
         np.fill_diagonal(a, 0)
-        paired = u * (u @ a)
-        z = (alone + paired / 2).sum(axis=1, keepdims=True)
+        paired = u * (a @ u)
+        z = alone.sum(axis=0) + paired.sum(axis=0) / 2
         value = (np.log(z) + 2 * peak).sum() - np.vdot(has, scores) - counts @ weights[low, high]
-        expected = (u / z).T @ u * a + np.diag((alone / z).sum(axis=0))
+        expected = (u / z) @ u.T * a + np.diag(alone @ (1 / z))
         excess = expected[low, high] - counts
-        return value, (alone + paired) / z - has, np.append(excess, excess[low == high].sum())
+        return value, ((alone + paired) / z).T - has, np.append(excess, excess[low == high].sum())
 
     return loss
 
@@ -234,7 +236,7 @@ def _order_loss(signs: Floats) -> _Loss:
     """The loss is −ln σ(o_first − o_second)."""
 
     def loss(scores: Floats, extra: Floats) -> tuple[float, Floats, Floats]:
-        margin = (scores * signs).sum(axis=1, keepdims=True)
+        margin = np.einsum("nk,nk->n", scores, signs)[:, None]
         return np.logaddexp(0, -margin).sum(), (np.tanh(margin / 2) - 1) / 2 * signs, extra
 
     return loss
