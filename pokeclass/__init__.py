@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from pokeclass.api.training import train as train
     from pokeclass.battles.answers import Attack as Attack
     from pokeclass.battles.fight import Battle as Battle
-    from pokeclass.battles.fight import Turn as Turn
     from pokeclass.battles.fight import battle as battle
     from pokeclass.battles.matchup import Matchup as Matchup
     from pokeclass.battles.matchup import Matchups as Matchups
     from pokeclass.battles.matchup import matchup as matchup
     from pokeclass.battles.scouting import scout as scout
+    from pokeclass.battles.turn import Turn as Turn
     from pokeclass.core.knobs import Descent as Descent
     from pokeclass.learn.classifier import Classifier as Classifier
     from pokeclass.learn.likelihood import Likelihood as Likelihood
@@ -41,12 +41,13 @@ if TYPE_CHECKING:
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.result import Review as Review
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 # Each module is loaded on first use: help needs no NumPy, and an answer nothing of training.
 _MODULES = {
     "answers.answers": "Answers",
-    "battles.fight": "Battle Turn battle",
+    "battles.fight": "Battle battle",
+    "battles.turn": "Turn",
     "answers.explaining": "Reasons",
     "learn.likelihood": "Likelihood",
     "learn.parameters": "Parameters",

@@ -144,6 +144,12 @@ def _path(value: Any) -> str:
     return str(_a(str)(os.fspath(value)))
 
 
+def _values(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        raise TypeError
+    return value if isinstance(value, str) else list(value)
+
+
 def _labels(value: Any) -> Any:
     value = value.to_frame(value.name or "label") if hasattr(value, "to_frame") else value
     return value if is_frame(value) else _path(value)
@@ -171,7 +177,7 @@ def _queries(value: Any) -> list[Any]:
 
 _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("classifier", _classifier, "a Classifier, such as report.classifier"),
-    ("pokemon", _queries, "names or Pokédex numbers"),
+    ("pokemon", _queries, "names, numbers or a DataFrame"),
     ("data file test", lambda v: v if is_frame(v) else _path(v), "a path or a DataFrame"),
     ("label_file", _labels, "a path, a DataFrame or a Series"),
     ("label", lambda v: v if isinstance(v, str) else str(_whole(v)), "a header or its place"),
@@ -186,7 +192,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
         _names,
         "a name or a list of names",
     ),
-    ("stats", lambda v: v if isinstance(v, str) else list(v), "a list of numbers"),
+    ("stats", _values, "a list of numbers"),
     ("kind", _a(str), "the name of a picture"),
     ("size", _size, "a width and a height, such as 1920x1080"),
     ("mean covariance", _numbers, "a comma list of numbers"),

@@ -17,7 +17,6 @@ from pokeclass.messages import PokeclassError, count, option, quote, some, some_
 from pokeclass.names import key, suggestion
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.features import Number
-from pokeclass.table.kinds import with_kinds
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 
@@ -142,7 +141,7 @@ def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:
                 f.name: np.array([v], dtype=object) for f, v in zip(features, values, strict=True)
             }
             row = Table("the description", np.zeros(1, dtype=np.intp), columns)
-            return with_kinds(row, encoder.user_kinds)
+            return classifier.parse(row)
     wanted = [feature.title for feature in encoder.features]
     numbers = [feature.title for feature in encoder.numbers]
     shorter = f" Or give just the numbers: {some(numbers, 20)}." * (0 < len(numbers) < len(wanted))

@@ -13,6 +13,7 @@ import numpy as np
 
 from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
+from pokeclass.display.output import Verbatim
 from pokeclass.messages import some, some_of
 from pokeclass.reporting import holding, note
 from pokeclass.results import Block, Result, Row
@@ -45,6 +46,8 @@ class Answers(Result):
     # A submission has these headers. Its IDs count from 1 if the rows have no ID column.
     id_header: str | None = None
     label_header: str = "label"
+    # The DataFrames that were asked about hold these values for the labels that they have.
+    label_values: dict[str, object] = field(default_factory=dict)
 
     @classmethod
     def of(cls, blocks: Sequence[Rows], answer: Callable[[Rows], Batch]) -> "Answers":
@@ -68,7 +71,10 @@ class Answers(Result):
         """Labels that are numbers or truth values come back as such, to compare with a column."""
         frame = super().to_frame()
         labels = {*next(iter(self.batches)).types, *frame["actual"]} - {""}
-        if values := _label_values(labels):
+        given = self.label_values
+        guessed = {} if any(isinstance(v, str) for v in given.values()) else _label_values(labels)
+        if guessed or given:
+            values = {label: label for label in labels} | guessed | given
             frame = frame.assign(**{c: frame[c].map(values) for c in ("predicted", "actual")})
         return frame if self.index is None else frame.set_axis(self.index)
 
@@ -93,13 +99,20 @@ class Submission(Result):
         answers, numbers = self.answers, count(1)
         for batch in answers.batches:
             ids = batch.ids if answers.id_header else list(islice(numbers, len(batch)))
-            yield {answers.id_header or "id": ids, answers.label_header: batch.predicted}
+            columns = {answers.id_header or "id": ids, answers.label_header: batch.predicted}
+            yield {header: list(map(_for_grader, cells)) for header, cells in columns.items()}
 
     def all_notes(self) -> list[str]:
         return self.answers.notes
 
 
-def _label_values(labels: set[str]) -> Mapping[str, object]:
+def _for_grader(cell: object) -> object:
+    """A word such as -a7f runs nothing in a spreadsheet, and a grader must find it as written."""
+    is_word = isinstance(cell, str) and cell[:1] in "-+@" and re.fullmatch(r".[\w.-]*", cell)
+    return Verbatim(cell) if is_word else cell
+
+
+def _label_values(labels: set[str]) -> dict[str, object]:
     if {label.lower() for label in labels} <= {"true", "false"}:
         return {label: label.lower() == "true" for label in labels}
     if all(re.fullmatch(r"[-+]?(0|[1-9]\d{0,17})(\.\d+)?", label) for label in labels):

@@ -28,7 +28,8 @@ def verdict(prediction: Prediction, words: Words) -> RenderableType:
 
 
 def _title(number: int | str | None, name: str | None, words: Words) -> str:
-    return ("" if number is None else f"#{number} ") + (name or f"Unknown {words.row}")
+    title = f"{'' if number is None else f'#{number}'} {name or ''}".strip()
+    return title or f"Unknown {words.row}"
 
 
 def _answer(prediction: Prediction) -> tuple[str, str]:

@@ -33,7 +33,16 @@ def predict(
     answers = answerer.answer(tables)
     if not all(map(is_frame, given)) or sum(map(len, given)) != answers.size:
         return answers
-    return replace(answers, index=given[0].index.append([frame.index for frame in given[1:]]))
+    index = given[0].index.append([frame.index for frame in given[1:]])
+    values: dict[str, object] = {}
+    for frame, rows in zip(given, tables, strict=True):
+        if (
+            plain_source(answerer.classifier)
+            and list(frame.columns).count(answers.label_header) == 1
+        ):
+            values.update(zip(rows.labels.tolist(), frame[answers.label_header], strict=True))
+    values.pop("", None)
+    return replace(answers, index=index, label_values=values)
 
 
 @public()

@@ -10,9 +10,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pokeclass import defaults
-from pokeclass.arguments import file_keywords, headers_in
+from pokeclass.arguments import file_keywords, headers_in, is_frame
 from pokeclass.learn.classifier import Classifier
+from pokeclass.messages import option
 from pokeclass.names import Names, key, split_names
+from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.rows import FRAME
 from pokeclass.table.source import Source, TableSource
 
@@ -23,7 +25,7 @@ Keywords = Mapping[str, Any]
 
 
 def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bool:
-    """A file of the user's own with a label is one, unless an option speaks of Pokémon."""
+    """A file of the user's own with a label is one, unless options name columns of Pokémon."""
     data = table.get("data")
     path = data.lower() if isinstance(data, str) else ""
     is_games = path in defaults.BUNDLED or path.endswith("pokemon.txt")
@@ -32,8 +34,18 @@ def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bo
     named = {key(name) for names in features for name in split_names(names or ())}
     has_label = table.get("label") or table.get("label_file") is not None
     declares_label = re.search(r"\.arff(\.gz)?$", path)
-    speaks_of_pokemon = table.get("columns") or named & defaults.FEATURE_SETS.keys()
-    return bool((has_label or declares_label) and not speaks_of_pokemon)
+    if table.get("columns") or not (has_label or declares_label):
+        return False
+    if not (sets := named & defaults.FEATURE_SETS.keys()):
+        return True
+    from pokeclass.game.reading.headers import has_features
+    from pokeclass.table.columns import Cells
+
+    with collecting_notes():
+        cells = Cells.read(Source(**file_keywords(data, table.get("encoding"))))
+    return not any(
+        not cells.find(name) and has_features(cells.sheet.headers, name) for name in sets
+    )
 
 
 def subject_of(source: Source) -> "Subject":
@@ -63,10 +75,13 @@ def training_source(table: Keywords, features: Iterable[Names | None] = ()) -> S
 
 def table_source(table: Keywords, usual: TableSource) -> TableSource:
     """`usual` gives what the keywords leave out. Its label file goes with its own data alone."""
+    data: Any
     data, labels, encoding = table.get("data"), table.get("label_file"), table.get("encoding")
     source = replace(
         usual, split=table.get("split", usual.split), label=table.get("label") or usual.label
     )
+    if table.get("columns"):
+        note(f"{option('columns')} is for a Pokédex, so it is not used. Rename the header instead.")
     is_path = isinstance(data, str) and usual.data != FRAME
     if data is None or (is_path and os.path.realpath(data) == os.path.realpath(usual.data)):
         source = replace(source, encoding=encoding or usual.encoding)
@@ -74,7 +89,16 @@ def table_source(table: Keywords, usual: TableSource) -> TableSource:
         source = replace(source, label_file=None, **file_keywords(data, encoding))
     if labels is None:
         return source
+    if is_frame(data) and is_frame(labels) and _has_same_rows(data, labels):
+        labels = labels.loc[data.index]
     return replace(source, label_file=Source(**file_keywords(labels, encoding)))
+
+
+def _has_same_rows(data: Any, labels: Any) -> bool:
+    """pandas pairs rows by their index, so labels that were shuffled apart find their rows."""
+    return bool(
+        labels.index.is_unique and len(data) == len(labels) and set(data.index) == set(labels.index)
+    )
 
 
 def plain_source(classifier: Classifier | None) -> TableSource | None:

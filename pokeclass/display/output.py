@@ -73,6 +73,10 @@ def _compact(value: object) -> str:
         return json.dumps(value)
 
 
+class Verbatim(str):
+    """A program will match this cell letter for letter, so it gets no apostrophe."""
+
+
 def csv_lines(blocks: Iterable[Block]) -> Iterator[str]:
     writer = csv.writer(_Echo(), lineterminator="\n")
     for place, block in enumerate(blocks):
@@ -94,4 +98,4 @@ def _cell(value: object) -> object:
         return str(value).lower() if isinstance(value, bool) else value
     # A spreadsheet would run such a cell as a formula, and the apostrophe marks it as text.
     is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(value)
-    return "'" * is_formula + printable(value)
+    return "'" * (is_formula and not isinstance(value, Verbatim)) + printable(value)

@@ -105,8 +105,12 @@ class Dex(Table):
     def value_marks(self, features: Iterable[str]) -> list[str]:
         return value_hashes(self, features)
 
-    def name_marks(self) -> list[str]:
+    def identity_marks(self, features: Iterable[str]) -> list[str]:
+        """A Pokémon is known by its name whatever its features are."""
         return name_hashes(self)
+
+    def kept_marks(self, features: Sequence[str]) -> set[str]:
+        return {*self.value_marks(features), *name_hashes(self)} - {""}
 
     def whole_typings(self) -> list[tuple[str, ...]]:
         """Return the typings with the third types that some fan games have."""

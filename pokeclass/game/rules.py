@@ -11,6 +11,7 @@ from pokeclass.game.files import data_rows
 from pokeclass.game.spellings import meant_by, standard_type, type_key
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key, label_key, unknown
+from pokeclass.table.labels import AS_WRITTEN
 
 if TYPE_CHECKING:
     from pokeclass.game.species import Species
@@ -226,10 +227,10 @@ class Game:
         return 2 * known > sum(rows_by_type.values())
 
     def in_order(self, labels: Iterable[str]) -> list[str]:
-        """Return the game's types in the chart's order, and then any other labels by name."""
+        """Return the game's types in the chart's order, and then others as in any table."""
         places: dict[str | None, int] = {name: n for n, name in enumerate(self.types)}
-        last = len(places)
-        return sorted(set(labels) - {""}, key=lambda t: (places.get(self.find_type(t), last), t))
+        others = AS_WRITTEN.in_order(labels)
+        return sorted(others, key=lambda label: places.get(self.find_type(label), len(places)))
 
     def type_key(self, label: str) -> str:
         """Two labels have the same key just when they name one type."""

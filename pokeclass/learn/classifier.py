@@ -19,6 +19,7 @@ from pokeclass.messages import PokeclassError
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.labels import Naming
+from pokeclass.table.parsing import with_kinds
 from pokeclass.table.rows import Table
 from pokeclass.table.source import Words
 
@@ -140,6 +141,10 @@ class Classifier:
         """An answer may name these classes. `types` come first among them."""
         return self.types
 
+    def parse(self, rows: Rows) -> Rows:
+        """Parse the user's own columns as they were parsed in training."""
+        return with_kinds(rows, self.encoder.user_kinds, self.settings.source.notations)
+
     def blocks(self, rows: Rows) -> Iterator[Rows]:
         return rows.blocks(max(_CELLS_PER_BLOCK // self._numbers_per_row, 1))
 
@@ -171,9 +176,10 @@ class Classifier:
         return "takes what is missing at its training mean"
 
     def was_trained_on(self, rows: Table) -> Mask:
-        known = set(self.training.row_hashes)
-        marks = rows.value_marks(self.settings.features)
-        return np.fromiter(map(known.__contains__, marks), bool, len(marks))
+        known, features = set(self.training.row_hashes), self.settings.features
+        found = np.array([mark in known for mark in rows.identity_marks(features)], dtype=bool)
+        found[~found] = [mark in known for mark in rows.take(~found).value_marks(features)]
+        return found
 
     def answers_typing(self, row: Table) -> bool:
         """Tell whether this row's answer is reasoned as a pair of classes, and not as one."""

@@ -1,6 +1,7 @@
 """A fitted classifier is scored on a table, which may be its own or a new one."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -27,8 +28,8 @@ def score_saved(
     rows = subject.labelled_rows(classifier, source if is_split_given else whole)
     rows = _of_known_classes(classifier, drop_unsplittable_rows(rows, whole))
     is_own = source.data == settings.source.data and source.frame is settings.source.frame
-    is_unchanged = is_own and not _training_rows_changed(classifier, rows)
-    if not (is_split_given or is_unchanged or _holds_most_training_rows(classifier, rows)):
+    is_unchanged = _has_same_training_rows(classifier, rows)
+    if not (is_split_given or is_unchanged or _holds_most_training_rows(classifier, rows, is_own)):
         source = whole
     if is_own and not is_unchanged:
         note(f"The training rows of {source.data} have changed since the model was saved.")
@@ -37,7 +38,11 @@ def score_saved(
     if not len(scored):
         note_nothing_to_test(rows, split)
         return Report(classifier, source.data, split, None, None)
-    seen = 0 if is_unchanged and split and split == settings.split else _seen(classifier, scored)
+    is_held_out = is_unchanged and split is not None and split == settings.split
+    # Where few rows differ, a new row equals a training row by chance.
+    is_coarse = 2 * len(classifier.training.row_hashes) <= classifier.training.rows
+    is_new = is_held_out or (is_coarse and not (is_own or is_unchanged))
+    seen = 0 if is_new else _seen(classifier, scored)
     test, is_right = subject.assess(classifier, scored, mistakes)
     return Report(
         classifier, source.data, split, test, None, also_trained_on=seen, is_right=is_right
@@ -56,12 +61,23 @@ def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
     return with_types(rows, classifier.types) if classifier.settings.types else rows
 
 
-def _holds_most_training_rows(classifier: Classifier, rows: Table) -> bool:
-    """A few rows that come many times are still few, so distinct rows are counted too."""
-    known, training = rows.take(classifier.was_trained_on(rows)), classifier.training
-    distinct = len(set(known.value_marks(classifier.settings.features)))
-    # A training row has at most two marks.
-    return 2 * len(known) > training.rows and 4 * distinct > len(training.row_hashes)
+def _holds_most_training_rows(classifier: Classifier, rows: Table, is_own: bool) -> bool:
+    """In another file, rows that come many times prove little, so only distinct ones count."""
+    features, known = classifier.settings.features, set(classifier.training.row_hashes)
+    marks = rows.identity_marks(features), rows.value_marks(features)
+    found = int(classifier.was_trained_on(rows).sum()) if is_own else 0
+    return (
+        2 * max(found, *(len(known.intersection(each)) for each in marks))
+        > classifier.training.rows
+    )
+
+
+def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
+    """A model with no fillings may be of an earlier format, which left rows with gaps out."""
+    training, features = training_part(classifier, rows), classifier.settings.features
+    marks = training.value_marks(features)
+    whole = compress(marks, ~classifier.gaps(training).incomplete)
+    return classifier.training.fingerprint in (fingerprint(marks), fingerprint(whole))
 
 
 def _seen(classifier: Classifier, rows: Table) -> int:
@@ -73,11 +89,6 @@ def _seen(classifier: Classifier, rows: Table) -> int:
     elif isinstance(classifier.settings.split, int) and all(n is None for n in rows.ids()):
         note("The rows have no numbers, so any that were trained on cannot be recognised.")
     return seen
-
-
-def _training_rows_changed(classifier: Classifier, rows: Table) -> bool:
-    marks = training_part(classifier, rows).value_marks(classifier.settings.features)
-    return fingerprint(marks) != classifier.training.fingerprint
 
 
 def training_part(classifier: Classifier, rows: Table) -> Table:

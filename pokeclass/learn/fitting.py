@@ -28,8 +28,8 @@ _CANDIDATES = (
 _MOST_PRODUCTS_TRIED = 1000
 # The plain fit suits this many columns, if the rarest class has so many rows for each.
 _FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
-# In a smaller table, such as XOR's, every row that is held out changes the problem.
-_FEWEST_ROWS_TO_TUNE = 10
+# In a smaller table, such as a textbook prints, every row that is held out changes the problem.
+_FEWEST_ROWS_TO_TUNE = 20
 
 
 def fit(
@@ -49,7 +49,8 @@ def fit(
 
 def _wants_tuning(training: Training, settings: Settings) -> bool:
     """A few numbers with plenty of rows need no tuning, and their plain fit is the one in books."""
-    if len(training.rows) < _FEWEST_ROWS_TO_TUNE:
+    is_narrow = len(training.encoder.features) <= _FEW_COLUMNS
+    if len(training.rows) < _FEWEST_ROWS_TO_TUNE and is_narrow:
         return False
     kinds, rarest = training.encoder.kinds, min(Counter(training.rows.labels.tolist()).values())
     are_few_numbers = len(kinds) <= _FEW_COLUMNS and (kinds < CATEGORY).all()

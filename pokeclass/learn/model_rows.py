@@ -1,7 +1,6 @@
 """A plain table is read for a fitted classifier just as its training table was."""
 
 from pokeclass.learn.classifier import Classifier
-from pokeclass.table.kinds import with_kinds
 from pokeclass.table.labels import Matcher
 from pokeclass.table.rows import Table, mapped
 from pokeclass.table.source import TableSource
@@ -13,6 +12,8 @@ def rows_for(classifier: Classifier, source: TableSource, is_scored: bool) -> Ta
 
     trained, matcher = classifier.settings.source, Matcher(classifier.types)
     assert isinstance(trained, TableSource)
-    rows = load_for_model(source, trained, classifier.settings.features, is_scored)
+    rows = load_for_model(
+        source, trained, classifier.settings.features, classifier.types, is_scored
+    )
     labels = mapped(rows.labels, lambda label: matcher.find(label) or label)
-    return with_kinds(rows.with_columns(label=labels), classifier.encoder.user_kinds)
+    return classifier.parse(rows.with_columns(label=labels))

@@ -16,7 +16,8 @@ from pokeclass.reporting import note
 from pokeclass.table.doubts import note_doubts
 from pokeclass.table.features import Feature
 from pokeclass.table.gaps import Gaps
-from pokeclass.table.kinds import choose_columns, with_kinds
+from pokeclass.table.kinds import choose_columns
+from pokeclass.table.parsing import learn_notations, with_kinds
 from pokeclass.table.rows import Table, mapped, numbered, user_column
 from pokeclass.table.source import Source, Split
 
@@ -63,15 +64,20 @@ def select(
         )
     named = [name for name in settings.features if name != REST]
     optional = [name for name in rest if name not in named] if REST in settings.features else []
-    kinds = choose_columns(rows.take(~is_test), named, optional, declared or {}, rows_in_file)
+    unparsed = rows.take(~is_test)
+    kinds = choose_columns(unparsed, named, optional, declared or {}, rows_in_file)
     if settings.features and not kinds:
         raise PokeclassError(f"{rows.source} has no other column to learn from.")
-    rows = with_kinds(rows, kinds)
+    source = replace(settings.source, notations=learn_notations(unparsed, kinds))
+    rows = with_kinds(rows, kinds, source.notations)
     train = rows.take(~is_test)
     note_doubts(train, kinds)
     types = list(named_types) or rows.naming.in_order({*trained, *train.second_labels.tolist()})
     settings = replace(
-        settings, features=tuple(kinds), types=settings.types if named_types else None
+        settings,
+        source=source,
+        features=tuple(kinds),
+        types=settings.types if named_types else None,
     )
     return Selection(types, train, rows.take(is_test), settings)
 

@@ -128,8 +128,8 @@ def parse_types(names: Names) -> tuple[str, ...] | None:
         return None
     if len(types) < 2:
         raise PokeclassError(
-            f"A classifier needs two or more types. Try {option('types', 'water,normal')} or "
-            f"{option('types', 'all')}."
+            f"A classifier needs two or more types. List them with commas in {option('types')}, "
+            f"or give {option('types', 'all')}."
         )
     return tuple(types.values())
 
@@ -185,15 +185,6 @@ def shortened(names: Sequence[str]) -> str:
     if not shown:
         return count(len(names), "feature")
     return f"{','.join(shown)} and {len(names) - len(shown):,} more"
-
-
-def split_features(names: Names | None) -> tuple[list[str], tuple[str, ...]]:
-    """Return the features that are named, and the headers that a minus sign leaves out."""
-    typed = split_names(names or ())
-    if names is not None and not typed:
-        raise PokeclassError(f"No features were given. Try {option('features', 'rest')}.")
-    kept = [name for name in typed if not name.startswith("-")]
-    return kept, tuple(name[1:] for name in typed if name.startswith("-"))
 
 
 def no_pairs() -> PokeclassError:

@@ -10,9 +10,9 @@ from pokeclass.learn import fitting, scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.selection import Selection, select
-from pokeclass.learn.settings import Settings, no_pairs, parse_model, parse_types, split_features
+from pokeclass.learn.settings import Settings, no_pairs, parse_model, parse_types
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import Names
+from pokeclass.names import Names, split_names
 from pokeclass.table.features import Feature, learn_own_feature
 from pokeclass.table.rows import Table, user_column, user_header
 from pokeclass.table.source import Source, TableSource
@@ -65,12 +65,12 @@ class PlainTables(Subject):
     ) -> Settings:
         if (model := parse_model(model)) == DUAL:
             raise no_pairs()
-        typed, dropped = split_features(features)
+        typed = split_names(REST if features is None else features)
+        if not typed:
+            raise PokeclassError(f"No features were given. Try {option('features', REST)}.")
         chosen = tuple(
-            REST if name.lower() == REST else user_column(user_header(name) or name)
-            for name in typed or [REST]
+            REST if n.lower() == REST else user_column(user_header(n) or n) for n in typed
         )
-        source = replace(source, drop=source.drop + dropped)
         return Settings(
             model, chosen, parse_types(types or "all"), source, tune, seed=seed, products=products
         )
@@ -80,11 +80,10 @@ class PlainTables(Subject):
         from pokeclass.table.loading import load_for_training
 
         assert isinstance(settings.source, TableSource)
-        named = [name for name in settings.features if name != REST]
-        loaded = load_for_training(settings.source, named)
-        rows, rest = loaded.rows, [REST] * (REST in settings.features)
+        loaded = load_for_training(settings.source, settings.features)
+        rows = loaded.rows
         _check_split(rows, loaded.source)
-        if not (features := (*loaded.features, *rest)):
+        if not (features := tuple(loaded.features)):
             raise PokeclassError(f"No feature is left after {option('drop')}. Keep at least one.")
         labels = rows.naming.in_order(rows.labels.tolist())
         types = {rows.naming.choose_type(name, labels): None for name in settings.types or ()}

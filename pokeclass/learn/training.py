@@ -136,15 +136,14 @@ def _summary(
     mean = x.mean(axis=0)
     squares = sum(((x[part] - mean) ** 2).sum(axis=0) for part in row_blocks(*x.shape))
     summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
-    by_values = rows.value_marks(settings.features)
     return TrainingSummary(
         pairs=count_pairs(rows, types),
         correct=int((scores.argmax(axis=1) == y).sum()),
         log_likelihood=_log_likelihood(calibrated.model, x, y, scores),
         spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
         means=tuple(map(tuple, data.moments.means.tolist())),
-        fingerprint=fingerprint(by_values),
-        row_hashes=tuple(sorted({*by_values, *rows.name_marks()} - {""})),
+        fingerprint=fingerprint(rows.value_marks(settings.features)),
+        row_hashes=tuple(sorted(rows.kept_marks(settings.features))),
     )
 
 

@@ -20,7 +20,6 @@ from pokeclass.game.lookup import look_up
 from pokeclass.game.schema import stored_columns
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import collecting_notes
-from pokeclass.table.kinds import with_kinds
 from pokeclass.table.rows import Table
 from pokeclass.typings.answers import LikeliestTypings
 from pokeclass.typings.classifier import DexClassifier
@@ -59,8 +58,7 @@ class DexAnswerer(Answerer[DexClassifier]):
                 f"No {classifier.words.row} was given. Give a number or a name (503, pikachu), "
                 f"{option('stats')} or {option('file')}."
             )
-        types, kinds = classifier.answer_types, classifier.encoder.user_kinds
-        return [with_kinds(respelled(part, types), kinds) for part in parts]
+        return [classifier.parse(respelled(part, classifier.answer_types)) for part in parts]
 
     def answer(self, tables: Sequence[Table]) -> Answers:
         answers = super().answer(tables)

@@ -12,7 +12,6 @@ from pokeclass.learn.subject import Subject
 from pokeclass.names import Names
 from pokeclass.pokedex.scoring import assess
 from pokeclass.table.features import Feature
-from pokeclass.table.kinds import with_kinds
 from pokeclass.typings import fitting
 from pokeclass.typings.classifier import DexClassifier
 from pokeclass.typings.selection import DexSelection, placing_columns, read_selection
@@ -52,4 +51,4 @@ class Dexes(Subject):
         dex = load(
             source, [*placing_columns(source.split), *required], wanted, settings.source.columns
         )
-        return with_kinds(respelled(dex, classifier.answer_types), classifier.encoder.user_kinds)
+        return classifier.parse(respelled(dex, classifier.answer_types))

@@ -16,7 +16,8 @@ from pokeclass.reviews.balance import balance
 from pokeclass.reviews.judging import Belief
 from pokeclass.reviews.result import Review, Typing, Verdict
 from pokeclass.reviews.stock import standings
-from pokeclass.table.kinds import choose_columns, with_kinds
+from pokeclass.table.kinds import choose_columns
+from pokeclass.table.parsing import learn_notations, with_kinds
 from pokeclass.table.rows import user_header
 from pokeclass.typings.adapting import adapting_settings
 from pokeclass.typings.chances import typing_numbers
@@ -67,7 +68,7 @@ def _readable(source: DexSource) -> tuple[Dex, tuple[str, ...]]:
         return dex, features
     dex = load(source, ["type1"], [REST])
     kinds = choose_columns(dex, (), filter(user_header, dex.columns), {}, len(dex))
-    return with_kinds(dex, kinds), tuple(kinds)
+    return with_kinds(dex, kinds, learn_notations(dex, kinds)), tuple(kinds)
 
 
 def _verdicts(rows: Dex, settings: DexSettings) -> Iterator[tuple[int, Verdict]]:

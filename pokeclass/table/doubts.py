@@ -10,6 +10,7 @@ from pokeclass.core.arrays import Ints
 from pokeclass.messages import quote, some
 from pokeclass.reporting import note
 from pokeclass.table.labels import exact_key, look_alikes, usual_spellings
+from pokeclass.table.numbers import words_among
 from pokeclass.table.rows import Table, numbered, user_header
 
 _MEASURED = re.compile(r"-?[\d.,]+\s*[^\W\d]+")
@@ -29,7 +30,9 @@ def note_doubts(training: Table, kinds: Mapping[str, str | None]) -> None:
             texts = training[name].tolist()
             values, uses = numbered(texts), Counter(filter(None, texts))
             note_spellings(header, usual_spellings(uses))
-            if all(map(_MEASURED.fullmatch, uses)) or 2 * len(uses) > len(texts) > _MANY_ROWS:
+            if all(map(_MEASURED.fullmatch, uses)) or (
+                2 * len(uses) > len(texts) > _MANY_ROWS and words_among(uses)
+            ):
                 note(
                     f"The column {quote(header)} holds no plain numbers, so it is a category, "
                     f"with {len(uses):,} values in {len(texts):,} rows."

@@ -9,13 +9,15 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, PRODUCT
-from pokeclass.messages import PokeclassError, option
+from pokeclass.messages import PokeclassError, count, option
+from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.features import Feature, Number
 from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.products import Products
 from pokeclass.table.rows import Table, user_header
 
 _CELLS_PER_BLOCK = 2**20
+_MOST_NOTES = 5
 
 
 class GapFlag(Feature):
@@ -109,8 +111,12 @@ class Encoder:
         return x
 
     def warn_unknown_values(self, rows: Table) -> None:
-        for feature in self.features:
-            feature.warn_unknown_values(rows)
+        with collecting_notes() as notes:
+            for feature in self.features:
+                feature.warn_unknown_values(rows)
+        note(*notes[:_MOST_NOTES])
+        if more := len(notes[_MOST_NOTES:]):
+            note(f"Unknown values are ignored in {count(more, 'more column')} too.")
 
     def _write(self, rows: Table, x: Floats) -> None:
         start, flag = 0, sum(len(feature.labels) for feature in self.features)

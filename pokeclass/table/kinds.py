@@ -2,20 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
-import numpy as np
-
-from pokeclass.messages import PokeclassError, option, quote, some
+from pokeclass.messages import quote, some
 from pokeclass.reporting import note
-from pokeclass.table.cells import is_blank, yes_or_no
-from pokeclass.table.numbers import is_gap, read_numbers, words_among
-from pokeclass.table.rows import Column, Table, mapped, user_header
-
-Rows = TypeVar("Rows", bound=Table)
+from pokeclass.table.cells import yes_or_no
+from pokeclass.table.numbers import LARGEST, is_gap, unit_of, words_among
+from pokeclass.table.rows import Column, Table, user_header
 
 # Numbers and words together are a category if they have no more values than this, and those repeat.
 _FEW_VALUES = 12
@@ -28,7 +23,12 @@ _ID_HEADER = re.compile(
     r"(?i:(^|[\W_])u?u?id($|[\W_])|^(#|no\.?|nr\.?|num|number|index|row|unnamed: \d+)$)"
     r"|[a-z]I[dD]$"
 )
-_SERIAL_HEADER = re.compile(r"(?i)[\W_](no\.?|nr\.?|number|key|code)$")
+# These may end an ordinary word too, so they count only over numbers that hardly ever repeat.
+_SERIAL_HEADER = re.compile(
+    r"(?i:[\W_](no\.?|nr\.?|number|key|code)$|(?<!pa|ac|um|lu|ol|al|gr|ip|qu)(?<!\b[bm])id$)"
+    r"|[a-z](No|Nr|Number|Key|Code)$"
+)
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d")
 # The letters f and n both say no, but a column that has both is a category.
 _YES_OR_NO_LETTERS = ({"y", "n"}, {"t", "f"})
 
@@ -68,7 +68,7 @@ class Survey:
     def kind(self) -> str:
         if self.declared:
             return "number" if self.declared == "number" else "category"
-        if not self.words:
+        if not self.words or unit_of(self.uses):
             return "number"
         if self._is_yes_or_no():
             return "flag"
@@ -95,8 +95,12 @@ class Survey:
         is_serial = is_long and _SERIAL_HEADER.search(header) and self.values > 0.9 * self.filled
         numbers = [float(text) for text in self.uses if text]
         is_dense = max(numbers) - min(numbers) < rows_in_file * (1.1 if is_long else 1)
-        counts_rows = never_repeats and is_dense and (is_long or numbers == sorted(numbers))
-        return bool(is_id_header(header) or is_serial or counts_rows)
+        # In a short table, ages from 20 to 44 may be dense by chance or by design.
+        is_count = min(numbers) <= 2 + rows_in_file / 10 or self.filled >= 5 * _MANY_ROWS
+        counts_rows = (
+            never_repeats and is_dense and is_count and (is_long or numbers == sorted(numbers))
+        )
+        return bool(is_id_header(header) or is_serial or counts_rows or max(numbers) > LARGEST)
 
     def _is_yes_or_no(self) -> bool:
         letters = {text.lower() for text in self.uses if len(text) == 1 and text.isalpha()}
@@ -122,7 +126,8 @@ def choose_columns(
         name: Survey.of(training[name], declared.get(name)).kind if user_header(name) else None
         for name in named
     }
-    constant, identifying, counting = [], [], {}
+    constant, identifying, dates = list[str](), list[str](), list[str]()
+    counting = {}
     for name in optional:
         header = user_header(name)
         if header is None:
@@ -135,7 +140,7 @@ def choose_columns(
         if not survey.varies:
             constant.append(header)
         elif survey.identifies_rows(header, rows_in_file):
-            identifying.append(header)
+            (dates if all(map(_DATE.match, survey.words or [""])) else identifying).append(header)
             if survey.kind == "number" and not is_id_header(header):
                 counting[name] = header
         else:
@@ -145,55 +150,12 @@ def choose_columns(
         ((name, header),) = counting.items()
         kinds[name] = "number"
         identifying.remove(header)
-    for why, headers in (("only identifies a row", identifying), ("never varies", constant)):
+    causes = {
+        "only identifies a row": identifying,
+        "is a date or a time": dates,
+        "never varies": constant,
+    }
+    for why, headers in causes.items():
         if headers:
             note(f"Left out, as it {why}: {some(list(map(quote, headers)))}.")
     return kinds
-
-
-def with_kinds(rows: Rows, kinds: Mapping[str, str | None]) -> Rows:
-    """Parse the text of these columns. One that the rows lack stays absent."""
-    parsed = {
-        name: _parsed(rows, name, kind)
-        for name, kind in kinds.items()
-        if kind not in (None, "category") and name in rows.columns
-    }
-    return rows.with_columns(**parsed) if parsed else rows
-
-
-def _parsed(rows: Table, name: str, kind: str | None) -> Column:
-    column, header = rows[name], user_header(name) or name
-    if kind == "name":
-        return mapped(
-            column, lambda text: () if is_blank(text) and text.lower() != "none" else (text,)
-        )
-    survey, unseen = Survey.of(column), list[str]()
-
-    def on_fault(text: str, reason: str) -> float:
-        if kind == "flag" and text.lower() in answers:
-            return answers[text.lower()]
-        # Had a training row held this word, the column would have been a category.
-        if survey.has_few_values and text in survey.words:
-            unseen.append(quote(text))
-            return np.nan
-        raise PokeclassError(
-            f"{rows.source}, {rows.where(column.tolist().index(text))}, column {quote(header)}: "
-            f"{quote(text)} {reason}. Correct the cell or empty it, or train with "
-            f"{option('category', header)} or {option('drop', header)}."
-        )
-
-    answers = _answers(survey.words) if kind == "flag" else {}
-    values = dict(zip(survey.uses, read_numbers(list(survey.uses), on_fault).tolist(), strict=True))
-    if unseen:
-        note(f"No training row has this {header}, so it counts as a gap: {some(unseen)}.")
-    return np.fromiter(map(values.__getitem__, column.tolist()), float, len(column))
-
-
-def _answers(words: Collection[str]) -> dict[str, float]:
-    answers = {}
-    for word in words:
-        try:
-            answers[word.lower()] = yes_or_no(word)
-        except ValueError:
-            continue
-    return answers

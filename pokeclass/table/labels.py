@@ -7,7 +7,8 @@ from typing import Protocol
 
 from pokeclass.names import key, label_key, unknown
 
-_NUMBER = re.compile(r"([-+−]?)(0|[1-9]\d*)(?:\.(\d*?)0*)?")
+_NUMBER = re.compile(r"([-+−]?)(0|[1-9]\d*)(\.\d*)?")
+_SAVED_BY_NUMPY = re.compile(r"-?\d\.\d{6,}e[-+]\d\d")
 _JOINER = re.compile(r"(?<=[^\W\d])[-_.'](?=[^\W\d])")
 # Of each pair, a textbook calls the first positive.
 _POSITIVE_FIRST = (
@@ -64,16 +65,28 @@ AS_WRITTEN = AsWritten()
 
 def exact_key(text: str) -> str:
     """Return the same for texts that no user could mean to differ, such as 1 and 1.0."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = _plain(text)
     if not (number := _NUMBER.fullmatch(text)):
         return text
-    sign, whole, decimals = number.groups()
-    return "-" * (sign in ("-", "−")) + whole + (f".{decimals}" if decimals else "")
+    sign, whole, decimals = number.groups("")
+    return "-" * (sign in ("-", "−")) + whole + (decimals if decimals.strip(".0") else "")
 
 
 def loose_key(text: str) -> str:
-    """Return the same also for texts that differ only in letter case or spaces."""
-    return exact_key(text).casefold().replace(" ", "")
+    """Return the same also for texts that differ only in case, spaces or a number's last zeros."""
+    text = exact_key(text)
+    return (
+        text.rstrip("0")
+        if "." in text and _NUMBER.fullmatch(text)
+        else text.casefold().replace(" ", "")
+    )
+
+
+def _plain(text: str) -> str:
+    """Spaces are evened out, and NumPy's 1.000000000000000000e+00 is written 1."""
+    if _SAVED_BY_NUMPY.fullmatch(text):
+        return repr(float(text)).removesuffix(".0")
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict[str, str]:
@@ -91,9 +104,7 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
         usual = max(rows, key=rows.__getitem__)
         for value, texts in values.items():
             is_slip = not are_declared and _is_slip(rows[value], rows[usual])
-            spellings |= dict.fromkeys(
-                texts, " ".join(values[usual if is_slip else value][0].split())
-            )
+            spellings |= dict.fromkeys(texts, _plain(values[usual if is_slip else value][0]))
     return spellings
 
 

@@ -15,6 +15,7 @@ Column = np.ndarray[Any, Any]
 # This stands for the path of a table that was given as a DataFrame.
 FRAME = "the DataFrame"
 _OWN = "own:"
+_MOSTLY_DISTINCT = 0.95
 # Multiplying by this odd number spreads any change of a hash over its upper bits.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -137,9 +138,17 @@ class Table:
         digits = marks.astype(">u8").tobytes().hex()
         return [digits[start : start + 12] for start in range(0, len(digits), 16)]
 
-    def name_marks(self) -> list[str]:
-        """Hash what identifies a row whatever its features are. A plain table has no such thing."""
-        return []
+    def identity_marks(self, features: Iterable[str]) -> list[str]:
+        """Hash each row with its ID, or give an empty text for a row that has none."""
+        marks = self.value_marks([*features, "id"]) if "id" in self.columns else [""] * len(self)
+        return ["" if n is None else mark for mark, n in zip(marks, self.ids(), strict=True)]
+
+    def kept_marks(self, features: Sequence[str]) -> set[str]:
+        """Rows whose values often repeat are known only with their IDs, if they have those."""
+        by_values = set(self.value_marks(features))
+        if len(by_values) > _MOSTLY_DISTINCT * len(self):
+            return by_values
+        return set(self.identity_marks(features)) - {""} or by_values
 
     def where(self, row: int) -> str:
         name = self.columns["name"][row] if "name" in self.columns else ""

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pokeclass.messages import option, quote, wrong_value
 from pokeclass.table.labels import AS_WRITTEN, Naming
@@ -30,6 +30,15 @@ class Words:
         return None
 
 
+class Notation(NamedTuple):
+    """A column's numbers were written so in training, which a short file may not show again."""
+
+    separators: str = ""  # "1,234" or "1.234" for thousands, or "1,5" for a decimal comma alone
+    unit: str = ""
+    # Had a training row held a word, the column would have been a category.
+    has_few_values: bool = False
+
+
 @dataclass(frozen=True)
 class Source:
     data: str  # a path, the name of a bundled table, or FRAME
@@ -40,6 +49,7 @@ class Source:
     drop: tuple[str, ...] = ()
     category: tuple[str, ...] = ()
     group: str | None = None
+    notations: tuple[tuple[str, Notation], ...] = ()  # by column, from training
     frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
 
     @property

@@ -68,16 +68,14 @@ class DexClassifier(Classifier):
         known, source = set(self.training.row_hashes), self.settings.source
         found = np.zeros(len(rows), dtype=bool)
         may_be = rows["id"] < source.split if isinstance(source.split, int) else ~found
-        found[may_be] = [each in known for each in rows.take(may_be).name_marks()]
-        left = may_be & ~found
-        found[left] = super().was_trained_on(rows.take(left))
+        found[may_be] = super().was_trained_on(rows.take(may_be))
         if rows.source not in (*BUNDLED, self.game.dex) or not source.is_bundled:
             names, unfound = rows["name"], np.flatnonzero(may_be & ~found).tolist()
             spellings = [(row, name) for row in unfound for name in translations(names[row])]
             places = np.array([row for row, _ in spellings], dtype=np.intp)
             translated = as_column("name", [name for _, name in spellings])
             renamed = rows.take(places).with_columns(name=translated)
-            found[places[[each in known for each in renamed.name_marks()]]] = True
+            found[places[[each in known for each in renamed.identity_marks(())]]] = True
         return found
 
     def choose_answer(self, text: str, is_pair: bool) -> list[str]:

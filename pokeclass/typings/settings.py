@@ -14,7 +14,6 @@ from pokeclass.learn.settings import (
     parse_model,
     parse_types,
     shortened,
-    split_features,
 )
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, key, label_key, split_names
@@ -70,7 +69,7 @@ def make_settings(
     products: bool = False,
 ) -> DexSettings:
     """Make settings from names as people type them."""
-    model, (typed, dropped) = parse_model(model), split_features(features)
+    model, (typed, dropped) = parse_model(model), _split_features(features)
     takes_all = not typed and model == DUAL and not source.game.is_latest
     usual = REST if source.label else "full" if takes_all else defaults.FEATURES
     source = replace(source, drop=source.drop + dropped)
@@ -118,3 +117,12 @@ def parse_features(names: Names) -> tuple[str, ...]:
 def without(features: Sequence[str], dropped: Sequence[str]) -> tuple[str, ...]:
     unwanted = set(map(key, dropped))
     return tuple(name for name in features if key(user_header(name) or name) not in unwanted)
+
+
+def _split_features(names: Names | None) -> tuple[list[str], tuple[str, ...]]:
+    """Return the features that are named, and the headers that a minus sign leaves out."""
+    typed = split_names(names or ())
+    if names is not None and not typed:
+        raise PokeclassError(f"No features were given. Try {option('features', 'stats')}.")
+    kept = [name for name in typed if not name.startswith("-")]
+    return kept, tuple(name[1:] for name in typed if name.startswith("-"))

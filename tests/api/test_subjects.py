@@ -73,3 +73,10 @@ def test_a_dex_drops_features_too(options, features):
 def test_a_dex_s_own_column_may_be_a_category():
     classifier = pokeclass.train(features="hp,Generation", category="generation").classifier
     assert pokeclass.parameters(classifier).columns[:2] == ["HP", "Generation: 1"]
+
+
+def test_a_dex_s_other_label_has_its_positive_class_first():
+    assert pokeclass.train(label="Legendary", features="stats").classifier.types == [
+        "True",
+        "False",
+    ]

@@ -73,12 +73,21 @@ def test_labels_that_are_none_of_the_model_s_show_both_sets(cli):
     )
 
 
+def by_id(rows):
+    return rows[["PassengerId", "Lived"]].sort_values("PassengerId")
+
+
 LABEL_FILES = {
     "by ID": lambda rows: (
         rows[["PassengerId", "Lived"]].sort_values("PassengerId").to_csv(index=False)
     ),
     "by order": lambda rows: rows["Lived"].to_csv(index=False),
     "no header": lambda rows: rows["Lived"].to_csv(index=False, header=False),
+    "by an ID with no header": lambda rows: by_id(rows).to_csv(index=False, header=False),
+    "by an ID with another header": lambda rows: by_id(rows).to_csv(
+        index=False, header=["Row", "y"]
+    ),
+    "an unnamed Series": lambda rows: rows["Lived"].rename(None).to_csv(index=False),
     "an ID of its own": lambda rows: rows["Lived"].rename_axis("id").to_csv(),
 }
 
@@ -147,3 +156,59 @@ def test_a_title_counts_the_features_that_it_does_not_name(cli):
         title
         == "tied on u,v,a rather long header 1 and 28 more: 1 against 0 (rows.csv, 30% held out)"
     )
+
+
+def test_pandas_index_pairs_labels_that_were_shuffled_apart():
+    rows = table().drop(columns="PassengerId")
+    data, labels = rows[["u", "v"]], rows["Lived"].sample(frac=1, random_state=0)
+    data.to_csv("x.csv")
+    labels.to_csv("y.csv")
+    for pair in ((data, labels), ("x.csv", "y.csv")):
+        assert pokeclass.train(data=pair[0], label_file=pair[1]).test.correct == 30
+
+
+@pytest.mark.parametrize(
+    ("columns", "header"),
+    [
+        ({"filename": [f"-f{n}.png" for n in range(100)]}, "filename"),
+        ({"userid": range(500, 5500, 50)}, "userid"),
+        ({"user_id": [n // 2 + 3 for n in range(1, 101)], "id": range(900, 1000)}, "id"),
+    ],
+)
+def test_a_submission_finds_the_id_column(cli, columns, header):
+    rows = pd.DataFrame(columns).join(table().drop(columns="PassengerId"))
+    cli("train --label Lived --data", saved(rows))
+    out = cli("predict --format submission --file", saved(rows.tail(3), "test.csv")).out
+    assert out == rows.tail(3)[[header, "Lived"]].to_csv(index=False, lineterminator="\n")
+
+
+def test_a_submission_runs_no_formula_and_tells_of_an_empty_row(cli):
+    cli("train --label Lived --data", saved(table()))
+    line = "predict --file - --format submission"
+    assert "'=1+1,0" in cli(line, stdin="PassengerId,u,v\n=1+1,0,0\n-2+A1(),0,0\n").out
+    assert "line 3 starts no row" in cli(line, stdin="u,v\n0,0\n,\n9,9\n").err
+
+
+@pytest.mark.parametrize("dropped", [[], ["PassengerId"]])
+def test_a_new_file_of_few_distinct_rows_is_still_new(cli, dropped):
+    old, new = (table(seed=seed).drop(columns=dropped) for seed in (0, 1))
+    old, new = (rows.assign(u=rows["u"] // 3, v=rows["v"] // 9) for rows in (old, new))
+    cli("train --label Lived --data", saved(old))
+    report = cli("evaluate --json --data", saved(new, "new.csv")).json
+    assert report["test"]["rows"] == 100
+    assert "trained on" not in " ".join(report["notes"])
+    assert cli("evaluate --json --data", saved(old, "copy.csv")).json["test"]["rows"] == 30
+
+
+def test_a_textbook_s_small_table_gets_the_textbook_s_answer():
+    """Of 14 days, 5 are for staying in: 5/14 × 3/5 × 4/5 against 9/14 × 2/9 × 3/9."""
+    rows = pd.DataFrame(
+        {
+            "Sky": list("ssoooorrrsssrr"),
+            "Air": list("hnnhnnhnnhhnhh"),
+            "Out": list("y" * 9 + "n" * 5),
+        }
+    )
+    report = pokeclass.train(data=rows, label="Out", split=None, model="nb", smoothing=0)
+    (answer,) = report.classifier.predict(stats="s,h").predictions
+    assert answer.probabilities["n"] == pytest.approx((12 / 70) / (12 / 70 + 1 / 21))

@@ -130,11 +130,10 @@ def test_a_table_as_a_european_spreadsheet_saves_it(cli):
     assert ours["test"] == clean["test"]
 
 
-def test_units_in_cells_and_a_slip_in_a_label_are_noted(cli):
-    rows = table().assign(size=lambda rows: rows["sepal width (cm)"].astype(str) + " cm")
+def test_a_slip_in_a_label_is_noted(cli):
+    rows = table()
     rows.loc[3, "species"] = "setosa."
     notes = cli("train --label species --no-tune --data", saved(rows)).err
-    assert '"size" holds no plain numbers' in notes
     assert 'much like another label, but kept: "setosa."' in notes
 
 

@@ -59,6 +59,8 @@ def test_a_column_becomes(cells, expected):
         (["1 200", "€35"], [1200, 35]),
         (["1.234", "950"], [1.234, 950]),
         (["1e-300", "2"], [0, 2]),
+        (["70.5 kg", "3 kg"], [70.5, 3]),
+        (["1.020.000", "912.345"], [1_020_000, 912_345]),
     ],
 )
 def test_numbers_as_people_write_them(cells, values):
@@ -68,7 +70,7 @@ def test_numbers_as_people_write_them(cells, values):
 
 def test_a_comma_that_could_be_either_mark_is_refused():
     with pytest.raises(pokeclass.PokeclassError, match="decimal mark or a thousands"):
-        trained(table(c=["1,234", "2,500", "3"]))
+        trained(table(c=["1,234", "2,500", "3"]).drop(columns="x"))
 
 
 def test_a_stray_word_among_numbers_is_refused_with_the_ways_out(cli):
@@ -93,6 +95,9 @@ SHUFFLED = np.random.default_rng(1).permutation(ROWS) + 1
     [
         ("case", SHUFFLED),
         ("Id number", SHUFFLED * 37),
+        ("patientid", SHUFFLED * 37),
+        ("EmployeeNumber", SHUFFLED * 37),
+        ("card", SHUFFLED + 4 * 10**15),
         ("Sample code", SHUFFLED * 1001),
         ("Ticket", [f"PC {n}" if n % 4 == 0 else str(10_000 + 7 * n) for n in range(90)]),
         ("Remark", [f"row {n} of many" for n in range(ROWS)]),
@@ -106,7 +111,13 @@ def test_what_only_identifies_a_row_is_left_out(header, cells):
 
 @pytest.mark.parametrize(
     ("header", "cells"),
-    [("price", SHUFFLED * 37), ("index", SHUFFLED / 7), ("store id", [1, 2, 3])]
+    [
+        ("price", SHUFFLED * 37),
+        ("paid", SHUFFLED * 37),
+        ("bid", SHUFFLED * 37),
+        ("index", SHUFFLED / 7),
+        ("store id", [1, 2, 3]),
+    ]
     + [(header, [3, 5, 8]) for header in ("species", "speed", "type", "total", "family", "name")],
 )
 def test_an_ordinary_column_is_kept(header, cells):
@@ -133,6 +144,7 @@ def test_a_word_that_only_test_rows_add_to_few_numbers_is_a_gap():
     answers = classifier.predict(table(doors=[2, 3, 4, "5more"]))
     assert len(answers.predictions) == ROWS
     assert 'counts as a gap: "5more"' in " ".join(answers.notes)
+    assert 'counts as a gap: "5more"' in " ".join(classifier.predict(stats="1,5more").notes)
 
 
 def test_a_category_of_very_many_values_keeps_the_commonest():
@@ -159,3 +171,46 @@ def test_a_frame_s_numbers_of_dtype_category_are_a_category():
     rows = table().assign(c=pd.Categorical([1, 2, 3] * 40))
     classifier = pokeclass.train(data=rows, label="y").classifier
     assert pokeclass.parameters(classifier).columns == ["x", "c: 1", "c: 2", "c: 3"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "typed", "value"),
+    [
+        (["1.020.000", "912.345"], "3.117", 3117),
+        (["1,020,000", "912,345"], "3,117", 3117),
+        (["1,5", "2,25"], "3,117", 3.117),
+        (["1,5", "2,25"], "3.117", 3.117),
+        (["1.020.000", "912.345"], "3.5", 3.5),
+        (["2 kg", "3 kg"], "7 kg", 7),
+    ],
+)
+def test_a_model_remembers_how_its_numbers_were_written(cells, typed, value):
+    trained(table(c=cells).drop(columns="x"), tune=False).classifier.save("model.json")
+    (part,) = pokeclass.load("model.json").explain(stats=[typed]).contributions
+    assert part.value == value
+
+
+def test_another_unit_is_refused():
+    with pytest.raises(pokeclass.PokeclassError, match='"7 lb" is not a number'):
+        trained(table(c=["2 kg", "3 kg"])).classifier.predict(stats="1,7 lb")
+
+
+def test_one_column_s_decimal_comma_speaks_for_the_others():
+    rows = table(c=["950", "3.117"], d=["5,130", "1,250"]).assign(x=["0,5", "1,25"] * 60)
+    means = pokeclass.parameters(trained(rows, tune=False).classifier).means
+    assert means[:, 1:].tolist() == [[950, pytest.approx(5.13)], [3117, 1.25]]
+
+
+def test_ages_that_happen_to_be_dense_are_kept():
+    rows = table().head(25).assign(age=range(20, 45))
+    assert trained(rows).as_json()["features"] == ["x", "age"]
+
+
+@pytest.mark.parametrize(
+    ("features", "expected"),
+    [("all", ["x", "-log p", "profile"]), ("profile", ["profile"]), ("-log p", ["-log p"])],
+)
+def test_a_feature_s_name_means_what_the_table_makes_of_it(features, expected):
+    rows = table(**{"-log p": [1, 2, 4], "profile": [3, 5, 8, 1]})
+    report = trained(rows, features=features)
+    assert (report.as_json()["features"], report.game) == (expected, None)

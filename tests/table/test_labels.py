@@ -31,6 +31,8 @@ def classes(rows):
         ["<50K", ">50K"],
         ["cement", "grass", "water"],
         ["EU", "NA"],
+        ["1", "2", "None"],
+        ["1.1", "1.10"],
         ["007", "7"],
         ["1", "0"],
         ["1", "-1"],
@@ -85,9 +87,26 @@ def test_a_label_by_its_place_unless_a_header_is_spelt_so(label, expected):
     assert classifier.types == sorted(set(rows[expected]))
 
 
-@pytest.mark.parametrize("labels", [[0, 1], [-1, 1], [True, False], [0.5, 1.5], ["a", "b"]])
+@pytest.mark.parametrize(
+    "labels", [[0, 1], [-1, 1], [True, False], [0.5, 1.5], ["a", "b"], ["1", "0"], [" a", " b"]]
+)
 def test_a_frame_of_answers_compares_with_the_labels(labels):
     rows = table(labels).infer_objects().set_axis(range(600, 0, -10))
     frame = pokeclass.train(data=rows, label="y").classifier.predict(rows).to_frame()
     assert (frame["predicted"] == rows["y"]).all()
     assert (frame["actual"] == rows["y"]).all()
+
+
+def test_a_dash_among_the_numbers_does_not_cost_a_class_that_is_needed_or_known():
+    rows = table(["+", "-"])
+    rows.loc[0, "x"] = "-"
+    assert classes(rows) == (["+", "-"], 60)
+    rows = table(["None", "Mild", "Severe"])
+    classifier = pokeclass.train(data=rows, label="y").classifier
+    rows.loc[0, "x"] = "None"
+    assert classifier.evaluate(data=saved(rows), split=None).test.rows == 60
+
+
+def test_labels_that_numpy_saved_are_plain_numbers():
+    np.savetxt("rows.txt", table([0, 1]).to_numpy(float))
+    assert pokeclass.train(data="rows.txt", label="last").classifier.types == ["1", "0"]

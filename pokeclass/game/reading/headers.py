@@ -245,3 +245,9 @@ class Headers:
             if found := self._named(header):
                 positions.setdefault(column, []).extend(found)
         return positions
+
+
+def has_features(headers: Sequence[str], feature_set: str) -> bool:
+    """Tell whether most features of a set, such as stats, have a column under these headers."""
+    wanted, found = FEATURE_SETS[feature_set], set(_spellings(headers))
+    return 2 * sum(bool(found & _ranks()[name].keys()) for name in wanted) >= len(wanted)

@@ -18,7 +18,7 @@ from pokeclass.table.features import KINDS, Feature, Valued, own_feature
 from pokeclass.table.limits import MOST_CLASSES
 from pokeclass.table.products import Products
 from pokeclass.table.rows import FRAME, user_header
-from pokeclass.table.source import Source, TableSource, parse_split
+from pokeclass.table.source import Notation, Source, TableSource, parse_split
 
 Document = dict[str, Any]
 
@@ -53,6 +53,7 @@ _SOURCE = {
     "drop": [str],
     "category": [str],
     "group": (str, None),
+    "notations": {str: {"separators": str, "unit": str, "has_few_values": bool}},
     "label_file": (str, None),
     "headers": [str],
     "id_header": (str, None),
@@ -114,6 +115,7 @@ def to_document(fitted: Classifier) -> Document:
                 "drop": source.drop,
                 "category": source.category,
                 "group": source.group,
+                "notations": {name: each._asdict() for name, each in source.notations},
                 "label_file": table.label_file and _from_anywhere(table.label_file.data),
                 "headers": table.headers,
                 "id_header": table.id_header,
@@ -179,7 +181,7 @@ def _from_format_3(document: Document) -> Document:
     """Its categories were matched as names are, so they stay so and give the answers they gave."""
     kinds = conformed({"kinds": {str: str}}, document)["kinds"]
     added = dict.fromkeys(("group", "label_file", "id_header"))
-    added |= {"drop": [], "category": [], "headers": []}
+    added |= {"drop": [], "category": [], "headers": [], "notations": {}}
     return _with_source(document, added) | {
         "kinds": {name: "name" if kind == "category" else kind for name, kind in kinds.items()},
         "fillings": {},
@@ -215,7 +217,8 @@ def source_fields(document: Document) -> Document:
     part = document["settings"]["source"]
     shared = ("data", "encoding", "label", "drop", "category", "group")
     return {key: part[key] for key in shared} | {
-        "split": parse_split(document["settings"]["split"])
+        "split": parse_split(document["settings"]["split"]),
+        "notations": tuple((name, Notation(**each)) for name, each in part["notations"].items()),
     }
 
 
