@@ -39,23 +39,11 @@ def split_moves(names: Names) -> list[str]:
 
 def parse_move(text: str, game: Game, others: Iterable[str] = ()) -> Move:
     """`others` are further names worth suggesting."""
-    if (move := game.find_move(text)) and not is_look_alike(text, game):
+    if move := game.find_move(text):
         return move
-    if move:
-        raise PokeclassError(f"{game.name} has no move {quote(text)}.")
     if lacks(game, "type", last := text.rpartition(" ")[2]) and not lacks(game, "move", text):
         raise unknown_in(game, "type", last, ())
     raise unknown_in(game, "move", text, [*game.moves, *others])
-
-
-def is_look_alike(text: str, game: Game) -> bool:
-    """Older games lack Struggle Bug, but would read it as Struggle of the Bug type."""
-    move = game.find_move(text)
-    if move is None or game.is_latest or key(move.name) == key(text):
-        return False
-    real = official().find_move(text)
-    is_stretched = "given type" in move.traits or text.rstrip()[-1:].isdigit()
-    return bool(real and is_stretched and key(real.name) == key(text))
 
 
 def parse_seen_move(text: str, game: Game) -> Move:

@@ -19,8 +19,7 @@ from pokeclass.battles.run_options import (
     stands_for,
 )
 from pokeclass.battles.state import State
-from pokeclass.battles.turn import Outlook, met_foes
-from pokeclass.battles.turn import Turn as Turn
+from pokeclass.battles.turn import Outlook, Turn, met_foes
 from pokeclass.battles.world import World
 from pokeclass.game.arguments import make_source, with_open_game
 from pokeclass.game.schema import DexSource

@@ -17,7 +17,6 @@ from pokeclass.battles.answers import (
 )
 from pokeclass.battles.attacks import (
     MyMoves,
-    is_look_alike,
     note_unmodelled,
     parse_hits,
     parse_situation,
@@ -37,7 +36,7 @@ from pokeclass.game.loading import load, typed_measure, typed_stats
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.reading.cells import current_names
 from pokeclass.game.schema import DexSource
-from pokeclass.messages import PokeclassError, option, quote, some
+from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, split_names
 from pokeclass.reporting import note
 from pokeclass.typings.answers import LikeliestTypings
@@ -69,8 +68,6 @@ def scout(
     lists = {"abilities": ability, "color": color, "egg_groups": egg_groups}
     named = {name: split_names(names or ()) for name, names in lists.items()}
     named["moves"] = split_moves(moves or ())
-    look_alikes = tuple(name for name in named["moves"] if is_look_alike(name, game))
-    named["moves"] = [name for name in named["moves"] if name not in look_alikes]
     measures = {"height": height, "weight": weight}
     seen: dict[str, Any] = {
         **{name: items for name in named if (items := current_names(name, named[name], game))},
@@ -78,8 +75,6 @@ def scout(
         **({} if stats is None else typed_stats(stats)),
         **({"hits": hits} if hits else {}),
     }
-    if look_alikes:
-        seen["moves"] = (*seen.get("moves", ()), *look_alikes)
     mine, situation = MyMoves.named(my_moves or (), game), parse_situation(game, item, my_ability)
     if not (seen or mine or files or any(situation)):
         example = f"{option('moves', 'surf')} or {option('hits', {'fire': 'super'})}"
@@ -111,7 +106,7 @@ def _with_evidence(rows: Dex, seen: Mapping[str, Any]) -> Dex:
 def scouted(
     scout: Scout, seen: Dex, mine: MyMoves | None, situation: Situation = PLAIN_SITUATION
 ) -> Answers:
-    seen, game = _without_look_alikes(respelled(seen, scout.types)), seen.game
+    seen, game = respelled(seen, scout.types), seen.game
     features = [clue.feature for clue in scout.model.clues]
     given = [name for name in OBSERVABLE if seen.has(name).any()]
     if unusable := [name for name in given if name not in (f.name for f in features)]:
@@ -142,15 +137,6 @@ def scouted(
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
     return Answers.of(blocks, predict)
-
-
-def _without_look_alikes(seen: Dex) -> Dex:
-    names = {name for moves in set(seen["moves"]) for name in moves}
-    if not (lacking := sorted(name for name in names if is_look_alike(name, seen.game))):
-        return seen
-    note(f"{seen.game.name} has no such move, so it is ignored: {some(list(map(quote, lacking)))}.")
-    kept = [tuple(name for name in moves if name not in lacking) for moves in seen["moves"]]
-    return seen.with_columns(moves=as_column("moves", kept))
 
 
 def _opponents(seen: Dex, given: Situation) -> list[Opponent]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from pokeclass.game.files import data_rows
-from pokeclass.game.spellings import meant_by, standard_type, type_key
+from pokeclass.game.spellings import is_official_move, meant_by, standard_type, type_key
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.names import key, label_key, unknown
 from pokeclass.table.labels import AS_WRITTEN
@@ -170,7 +170,12 @@ class Game:
 
     def find_move(self, text: str) -> Move | None:
         """Find a move by any spelling, past a level ("1:ember") or with a type ("tackle fire")."""
-        if move := self.moves.get(text) or self._plain_move(text):
+        if name := text if text in self.moves else self._named("move", text):
+            return self.moves[name]
+        # An older game lacks Struggle Bug, and must not take it for Struggle of the Bug type.
+        if is_official_move(text):
+            return None
+        if move := self._plain_move(text):
             return move
         words = re.sub(r"[():\[\]]", " ", text).split()
         for cut in range(max(len(words) - 3, 1), len(words)):

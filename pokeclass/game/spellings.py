@@ -77,3 +77,12 @@ def form_words(form_name: str, species: str) -> tuple[str, ...]:
     """Return the words that tell a form, which Raichu-Alola and "Alolan Form" have in common."""
     words = map(key, re.findall(r"\w+", form_name.replace(species, " ")))
     return tuple(_SHORT_WORDS.get(w, w) for w in words if w not in _WORDS_FOR_FORM.split())
+
+
+@cache
+def _official_moves() -> set[str]:
+    return {key(name) for name, *_ in data_rows("moves.csv")[1:]}
+
+
+def is_official_move(name: str) -> bool:
+    return key(name) in _official_moves()

@@ -20,6 +20,7 @@ from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import side_by_side
 from pokeclass.typings.selection import read_selection
 from tests.benchmarks import battles
+from tests.benchmarks.randomizer import randomizer
 from tests.benchmarks.timing import header, row
 from tests.helpers import GAME
 
@@ -156,3 +157,4 @@ if __name__ == "__main__":
     side_by_side_on_national()
     elsewhere(sys.argv[1:])
     scouting()
+    randomizer()

@@ -113,3 +113,8 @@ def test_an_older_format_means_generation_ix(cli):
     old = Path(__file__).parents[1] / "fixtures" / "format-1" / "tied.json"
     assert cli("predict 503 --json --model-file", old).json[0]["game"] == "gen9"
     assert cli("predict 7 --game gen1 --model-file", old).refused("gen9", "gen1")
+
+
+@pytest.mark.parametrize("name", ["Struggle Bug", "Conversion 2"])
+def test_a_later_move_is_not_read_as_an_older_one(name):
+    assert (official(1).find_move(name), official(5).find_move(name).name) == (None, name)
