@@ -39,10 +39,7 @@ def score_saved(
         note_nothing_to_test(rows, split)
         return Report(classifier, source.data, split, None, None)
     is_held_out = is_unchanged and split is not None and split == settings.split
-    # Where few rows differ, a new row equals a training row by chance.
-    is_coarse = 2 * len(classifier.training.row_hashes) <= classifier.training.rows
-    is_new = is_held_out or (is_coarse and not (is_own or is_unchanged))
-    seen = 0 if is_new else _seen(classifier, scored)
+    seen = 0 if is_held_out else _seen(classifier, scored, is_own or is_unchanged)
     test, is_right = subject.assess(classifier, scored, mistakes)
     return Report(
         classifier, source.data, split, test, None, also_trained_on=seen, is_right=is_right
@@ -80,8 +77,13 @@ def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
     return classifier.training.fingerprint in (fingerprint(marks), fingerprint(whole))
 
 
-def _seen(classifier: Classifier, rows: Table) -> int:
-    if seen := int(classifier.was_trained_on(rows).sum()):
+def _seen(classifier: Classifier, rows: Table, is_own: bool) -> int:
+    """Where training rows repeat each other, about twice as many new rows equal one by chance."""
+    training, seen = classifier.training, int(classifier.was_trained_on(rows).sum())
+    repeats = 1 - len(training.row_hashes) / training.rows
+    if not is_own and 0 < seen <= 3 * repeats * len(rows):
+        return 0
+    if seen:
         note(
             f"{seen:,} of the {len(rows):,} scored rows were also trained on, "
             "which flatters the result."

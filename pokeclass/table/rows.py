@@ -15,7 +15,7 @@ Column = np.ndarray[Any, Any]
 # This stands for the path of a table that was given as a DataFrame.
 FRAME = "the DataFrame"
 _OWN = "own:"
-_MOSTLY_DISTINCT = 0.95
+_MOSTLY_DISTINCT = 0.995
 # Multiplying by this odd number spreads any change of a hash over its upper bits.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
