@@ -1,6 +1,7 @@
 """The notes are a player's only record of a run, so nothing may lose or change them."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -160,6 +161,8 @@ def test_a_full_disk_stores_a_line_whole_or_refuses_it(write):
         [*COMMAND, write(OPTIONS, "run.txt")],
         input=b"saw thunder wave\nsaw surf\n",
         capture_output=True,
+        # Python would cut its compiled files short too, and every later run would fail.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     assert (done.returncode, b"not stored" in done.stderr) == (2, True)
