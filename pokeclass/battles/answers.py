@@ -166,6 +166,8 @@ def warn_of_no_effect(batch: Batch) -> None:
         name, risk = prediction.attacks[0].type, prediction.attacks[0].no_effect
         if mine := prediction.my_moves:
             name, risk = mine[0].move, mine[0].no_effect or 0
-        if risk >= _RISKY:
-            against = f" against {prediction.name}" if prediction.name else ""
+        against = f" against {prediction.name}" if prediction.name else ""
+        if round(risk, 2) == 1:
+            note(f"No {'move of yours' if mine else 'attack'} is likely to work{against}.")
+        elif risk >= _RISKY:
             note(f"{name} is best on average{against}, but its chance of no effect is {risk:.0%}.")

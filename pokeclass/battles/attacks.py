@@ -18,6 +18,7 @@ from pokeclass.reporting import note
 
 # A move of its user's own type is so much stronger.
 _OWN_TYPE_BONUS = 1.5
+_COMMA = r"\s*[,\uff0c\u3001]\s*"
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,25 @@ class RankedMove:
     no_effect: float | None
 
 
-def split_moves(names: Names) -> list[str]:
-    """Split a list of moves, but not at the commas of 10,000,000 Volt Thunderbolt."""
+def split_moves(names: Names, game: Game) -> list[str]:
+    """Split a list of moves, but not at the commas within a move's name."""
     groups = [names] if isinstance(names, str) else names
-    return split_names(re.sub(r"(?<=\d),(?=000)", "", group) for group in groups)
+    return split_names(_without_inner_commas(group, game) for group in groups)
+
+
+def _without_inner_commas(text: str, game: Game) -> str:
+    # 10,000,000 Volt Thunderbolt stays whole even where a game lacks it, to be refused by name.
+    text = re.sub(r"(?<=\d),(?=000)", "", text)
+    for name in _names_with_commas(game):
+        text = name.sub(lambda found: re.sub(_COMMA, " ", found[0]), text)
+    return text
+
+
+@lru_cache(maxsize=16)
+def _names_with_commas(game: Game) -> list[re.Pattern[str]]:
+    parts = (re.split(_COMMA, name) for name in game.moves)
+    names = (_COMMA.join(map(re.escape, each)) for each in parts if len(each) > 1)
+    return [re.compile(rf"(?<!\w){name}(?!\w)", re.IGNORECASE) for name in names]
 
 
 def parse_move(text: str, game: Game, others: Iterable[str] = ()) -> Move:
@@ -92,7 +108,9 @@ class MyMoves(NamedTuple):
     @classmethod
     def named(cls, names: Names, game: Game) -> "MyMoves | None":
         if not (
-            given := list(dict.fromkeys(parse_move(name, game) for name in split_moves(names)))
+            given := list(
+                dict.fromkeys(parse_move(name, game) for name in split_moves(names, game))
+            )
         ):
             return None
         attacks = tuple(move for move in given if move.is_attack and not move.type_varies)
@@ -127,7 +145,7 @@ def _type_varies(move: Move) -> str:
     return f'The type of {move.name} varies. Add the one that it has, as in "{move.name} Fire".'
 
 
-_WORDS = {result: result for result in RESULTS} | {
+RESULT_WORDS = {result: result for result in RESULTS} | {
     "supereffective": "super",
     "neutral": "normal",
     "notveryeffective": "resisted",
@@ -186,6 +204,7 @@ def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) ->
 
 def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
     """Read hits that are written as fire=super|water=0.5."""
+    text = _without_inner_commas(text, game)
     parts = map(str.strip, re.split(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=)", text))
     return tuple(dict.fromkeys(_parse_hit(part, game, situation) for part in parts if part))
 
@@ -194,7 +213,7 @@ def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
 def _parse_hit(text: str, game: Game, situation: Situation) -> Hit:
     attack, _, said = text.partition("=")
     number = said.strip(" xX×").replace(",", ".")
-    result: str | float | None = _WORDS.get(key(said))
+    result: str | float | None = RESULT_WORDS.get(key(said))
     if parts := re.fullmatch(r"(\d*\.?\d+)(?:/([1-9]\d?))?", _FRACTIONS.get(number, number)):
         result = float(parts[1]) / int(parts[2] or 1)
     if result is None:

@@ -51,7 +51,13 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
                 f"a run with {option('random_types', True)}",
                 "a typing given by: type TYPING",
             ]
-    return PokeclassError(message + (f" So would {', or '.join(settings)}." if settings else ""))
+    message += f" So would {', or '.join(settings)}." if settings else ""
+    if species.name and not species.row:
+        message += (
+            f" The label {species.name} counts as one species for the whole run, so give another "
+            f"Pokémon its own, as in: foe {species.name} 2"
+        )
+    return PokeclassError(message)
 
 
 def _is_possible(hits: Sequence[_Landed], allowed: Mask, pool: AbilityPool | None = None) -> bool:

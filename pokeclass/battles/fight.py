@@ -2,18 +2,21 @@
 
 import os
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self, Unpack
 
 from pokeclass.arguments import RowKeywords, public
+from pokeclass.battles.attacks import RESULT_WORDS
 from pokeclass.battles.damage import RESULTS
 from pokeclass.battles.lines import WORDS, Referee, parse_line
-from pokeclass.battles.notebook import Notebook
+from pokeclass.battles.notebook import CUT_SHORT, DAMAGE, Notebook
 from pokeclass.battles.run_options import (
     Randomizer,
     check_agreement,
+    differences,
     find_options,
+    is_gone,
     options_line,
     read_options,
     stands_for,
@@ -23,12 +26,12 @@ from pokeclass.battles.turn import Outlook, Turn, met_foes
 from pokeclass.battles.world import World
 from pokeclass.game.arguments import make_source, with_open_game
 from pokeclass.game.schema import DexSource
-from pokeclass.messages import PokeclassError, count, option, some
+from pokeclass.messages import PokeclassError, count, option, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import collecting_notes, note
 
-# This follows a line that a crash left unfinished, since the line itself is never changed.
-_CUT_SHORT = "# pokeclass: the line above was cut short"
+# A multiplier such as 0.25 or 1/2 starts like this, and none ends so.
+_TORN_NUMBER = re.compile(r"=\s*x?(\d\.|1/|0\.[12]|0\.12)$")
 
 
 class Battle:
@@ -111,38 +114,66 @@ class Battle:
     def _replay(self, notebook: Notebook, lines: Sequence[str]) -> None:
         options, lenient = find_options(lines), Referee(self._world, is_lenient=True)
         for place, (line, following) in enumerate(zip(lines, [*lines[1:], None], strict=True)):
-            referee = lenient if options is None or place < options else self._referee
+            if following == CUT_SHORT:
+                continue
+            referee = self._referee if options and place > options[0] else lenient
+            is_notes = self.has_begun or bool(options)
+            may_be_torn = following is None and is_notes
             try:
+                if DAMAGE in line and not line.lstrip().startswith("#"):
+                    raise PokeclassError(f"It is not {notebook.encoding} text.")
+                if may_be_torn and self._only_seems_whole(line):
+                    self._pass_over(notebook, line)
+                    continue
                 with collecting_notes():
-                    word, text = parse_line("" if following == _CUT_SHORT else line)
+                    word, text = parse_line(line)
                     self._keep(word, self._after(word, text, referee))
             except PokeclassError as error:
-                is_notes = self.has_begun or options is not None
-                if not (following is None and is_notes and self._is_unfinished(line)):
-                    fix = _fix(has_options=options is not None) if is_notes else ""
+                if not (may_be_torn and self._is_unfinished(line)):
+                    fix = _fix(self._world, has_options=bool(options)) if is_notes else ""
                     raise notebook.refusal(f"line {place + 1}: {error}{fix}") from error
-                note(f"The last line of {notebook.path} was cut short, so it is passed over.")
-                self._unwritten.append(_CUT_SHORT)
+                self._pass_over(notebook, line)
         if names := list(dict.fromkeys(lenient.given_any_ability)):
             note(
                 f"In {notebook.path}, the hits on {some(names)} need an ability that the dex does "
                 f"not list. If abilities were drawn, add --random-abilities to its line of options."
             )
 
+    def _pass_over(self, notebook: Notebook, line: str) -> None:
+        start = line.partition(DAMAGE)[0].strip()
+        again = f" Say {quote(start)} again, in full." if start else ""
+        note(f"The last line of {notebook.path} was cut short, so it is passed over.{again}")
+        self._unwritten.append(CUT_SHORT)
+
+    def _only_seems_whole(self, line: str) -> bool:
+        """Half of a name would pass for a label, and half of 0.5 for an immunity."""
+        word, _, typed = line.strip().lower().partition(" ")
+        if word != "foe" or typed.isdigit():
+            return word == "hit" and bool(_TORN_NUMBER.search(typed))
+        is_known = self._world.find_row(typed) or self._history[-1].find_species(typed)
+        return not is_known and self._is_unfinished(line)
+
     def _is_unfinished(self, line: str) -> bool:
         """Tell the start of a line from a whole one, which may only be wrong for these options."""
         word, _, typed = line.strip().lower().partition(" ")
+        if DAMAGE in line or (word == "party" and "=" not in typed):
+            return True
         if not typed:
             return any(known.startswith(word) for known in WORDS)
-        last = re.split("[,|;]", typed)[-1]
+        last = re.split("/" if word == "type" else "[,|;]", typed)[-1]
         start, lacks_result = key(last.rpartition("=")[2]), word == "hit" and "=" not in last
-        names = map(key, self.completions(word, typed))
+        is_result = word == "hit" and not lacks_result
+        if is_result and start in RESULT_WORDS:
+            return False
+        names = map(key, RESULT_WORDS if is_result else self.completions(word, typed))
         return any(name.startswith(start) and (name != start or lacks_result) for name in names)
 
 
-def _fix(has_options: bool) -> str:
+def _fix(world: World, has_options: bool) -> str:
     options = f", or give the {option('game')} and {option('random_types', True)} of its run"
-    return f" Correct or remove that line{'' if has_options else options}."
+    is_changeable = not (world.game.is_shipped and world.source.is_bundled)
+    changed = " The game's files may have changed since it was said." if is_changeable else ""
+    return f"{changed} Correct or remove that line{'' if has_options else options}."
 
 
 @public()
@@ -169,6 +200,7 @@ def battle(
 
 
 def _given(keywords: dict[str, Any]) -> dict[str, Any]:
+    keywords = keywords | {"columns": keywords.get("columns") or None}
     return {name: v for name, v in keywords.items() if v is not None and v is not False}
 
 
@@ -181,39 +213,81 @@ def _world(keywords: dict[str, Any]) -> World:
 
 def _resumed(notebook: Notebook, given: dict[str, Any]) -> Battle:
     """Replay the notes under the options that they hold, or else take up the given ones."""
-    lines = notebook.read(given.get("encoding"), errors="replace")
-    place = find_options(lines)
-    if place is None:
-        keywords = _given(with_open_game(given))
+    lines = notebook.read(given.get("encoding"))
+    places, held = find_options(lines), dict[str, Any]()
+    for place in places:
+        with _blaming(where := f"{notebook.path}, line {place + 1}"):
+            held |= read_options(lines[place], notebook.path)
+    if places:
+        has_lines = any(line.strip()[:1] not in ("", "#") for line in lines)
+        keywords, is_new = _stored(held, where, given, has_lines)
     else:
-        keywords = _stored(notebook, lines[place], f"{notebook.path}, line {place + 1}", given)
+        keywords, is_new = _given(with_open_game(given)), True
     lines = notebook.read(keywords.get("encoding"))
+    if not (notebook.encoding.startswith("utf") or "encoding" in keywords):
+        note(
+            f"{notebook.path} is not UTF-8, so it is read as {notebook.encoding}. "
+            f"If its names look wrong, give {option('encoding')}."
+        )
     fight = Battle(world := _world(keywords))
     fight._replay(notebook, lines)
-    if place is None:
+    for name in ("game", "data"):
+        if is_gone(held.get(name)):
+            _check_successor(world, fight._history[-1], where, held[name])
+            is_new = True
+    if is_new:
         fight._unwritten.append(options_line(keywords, world.game, notebook.path))
     # A player who only forgot the options can still give them, until a line is added without.
-    if given:
+    if is_new and given.keys() - {"encoding"}:
         notebook.add(*fight._unwritten)
         fight._unwritten = []
     else:
         notebook.add()
+        if fight.has_begun and not places:
+            note(
+                f"{notebook.path} holds no options, so it is read as {world.game.name} with no "
+                "randomizer, and the next line stores that. If the run had options, give them "
+                "first, or edit the stored line."
+            )
     fight._notebook = notebook
     return fight
 
 
-def _stored(notebook: Notebook, line: str, place: str, given: dict[str, Any]) -> dict[str, Any]:
-    """Return the keywords that the notes hold, if the given ones agree with them."""
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
     try:
-        stored = read_options(line, notebook.path)
+        yield
     except PokeclassError as error:
         raise PokeclassError(f"{place}: {error}") from error
-    stored |= {name: given[name] for name in ("encoding", "columns") if name in given}
+
+
+def _stored(
+    held: dict[str, Any], place: str, given: dict[str, Any], has_lines: bool
+) -> tuple[dict[str, Any], bool]:
+    """Return the run's keywords, and whether the given ones changed a run that had no lines."""
+    stored = held | {name: given[name] for name in ("encoding", "columns") if name in given}
     given = _given(with_open_game({"encoding": stored.get("encoding")} | given))
     stored |= {name: given[name] for name in given if stands_for(given[name], stored.get(name))}
-    try:
+    with _blaming(place):
+        for name in ("game", "data"):
+            if is_gone(stored.get(name)):
+                raise PokeclassError(
+                    f"{stored[name]} has moved or is gone. Give its new place as {option(name)}."
+                )
         stored = _given(with_open_game({"game": "gen9"} | stored))
-    except PokeclassError as error:
-        raise PokeclassError(f"{place}: {error}") from error
+    if not has_lines and differences(given, stored):
+        return stored | given, True
     check_agreement(given, stored, place)
-    return given | stored
+    return given | stored, False
+
+
+def _check_successor(world: World, state: State, place: str, gone: str) -> None:
+    """A game changes while it is made, so only the run's species can tell it from another."""
+    said = [s.name for s in state.all_species().values()] + [m.name for m in state.party.values()]
+    names = [name for name in dict.fromkeys(said) if name]
+    if names and not any(map(world.find_row, names)):
+        raise PokeclassError(
+            f"{place}, holds a run in {gone}, and what you gave in its place has none of the "
+            f"run's species: {some(names)}. If it is the right one, edit that line."
+        )
+    note(f"{gone} is gone, so the run goes on with what you gave, and its notes now hold that.")

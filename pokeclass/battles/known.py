@@ -69,7 +69,9 @@ def exactly_ranked(game: Game, mine: MyMoves, known: Known) -> list[RankedMove]:
     return mine.ranked(types, multipliers, [float(times == 0) for times in multipliers])
 
 
-def note_limits(rows: Dex, attacks: tuple[Move, ...], situation: Situation) -> None:
+def note_limits(
+    rows: Dex, attacks: tuple[Move, ...], situation: Situation, by_odds: bool = False
+) -> None:
     """Say what the exact matchups of the rows with a known typing leave out."""
     game, known = rows.game, known_rows(rows, situation)
     if not (distinct := set(filter(None, known))):
@@ -82,10 +84,9 @@ def note_limits(rows: Dex, attacks: tuple[Move, ...], situation: Situation) -> N
     left_out = {k: _exact(game, k, attacks)[1] for k in distinct if len(k.abilities) > 1}
     if found := [(row, left_out[k]) for row, k in enumerate(known) if k and left_out.get(k)]:
         each = (f"{rows['name'][r] or rows.where(r)} may have {' or '.join(a)}" for r, a in found)
-        note(
-            f"{some_of(each, len(found))}. That would change the matchups, which count only what "
-            "is certain."
-        )
+        certain = "That would change the matchups, which count only what is certain."
+        weighed = "Your moves are ranked by the odds of that."
+        note(f"{some_of(each, len(found))}. {weighed if by_odds else certain}")
 
 
 def note_unknown_items(rows: Dex) -> None:

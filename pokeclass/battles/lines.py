@@ -21,7 +21,7 @@ from pokeclass.battles.world import World
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.lookup import Index, battle_form
 from pokeclass.game.sources.official import official
-from pokeclass.messages import PokeclassError, option, quote
+from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import choose, key, nearest, suggestion
 from pokeclass.reporting import note
 
@@ -116,7 +116,9 @@ class Referee:
 
     def _add_moves(self, state: State, text: str) -> State:
         parse = parse_move if self.is_lenient else parse_seen_move
-        seen = (parse(name, self.world.game) for name in split_moves(text) or [text])
+        seen = (
+            parse(name, self.world.game) for name in split_moves(text, self.world.game) or [text]
+        )
         moves = tuple(dict.fromkeys((*state.species.moves, *seen)))
         return state.with_species(replace(state.species, moves=moves))
 
@@ -143,6 +145,12 @@ class Referee:
             note(
                 f"{now} is not an ability of {state.species.name}. It is counted all the same. "
                 f"If abilities were drawn, the run needs {option('random_abilities', True)}."
+            )
+        earlier = {each.shown for each in (*state.species.past, state.species.current)} - {None}
+        if state.species.current.pool.is_drawn and now not in earlier and len(earlier) > 1:
+            note(
+                f"{state.species.name or 'It'} has shown {some(sorted(map(str, earlier)))}, and "
+                f"a species has two abilities besides any hidden one. If {now} was a slip, undo."
             )
         return self._on_some_individual(state, text, shown, is_another=is_second)
 
@@ -189,7 +197,12 @@ class Referee:
         return replace(state, foe=replace(state.foe, tera=tera))
 
     def _give_typing(self, state: State, text: str) -> State:
-        return self._retyped(state, state.species, () if _is_none(text) else self._typing(text))
+        typing = () if _is_none(text) else self._typing(text)
+        # A member of this species follows it, whatever its brackets said.
+        member = state.party.get(name := key(state.species.name))
+        if member and (typing or self.world.randomizer.random_types):
+            state = replace(state, party={**state.party, name: replace(member, typing=())})
+        return self._retyped(state, state.species, typing)
 
     def _typing(self, text: str) -> tuple[str, ...]:
         return tuple(self.world.game.choose_typing(text, self.world.types))
@@ -258,7 +271,7 @@ class Referee:
 
     def _set_my_moves(self, state: State, text: str) -> State:
         mine = None if _is_none(text) else MyMoves.named(text, self.world.game)
-        return replace(self._send_in(state, "none"), mine=mine)
+        return replace(state, me=None, mine=mine)
 
     def _set_my_ability(self, state: State, text: str) -> State:
         ability = None if _is_none(text) else parse_name("ability", text, self.world.game)
@@ -288,7 +301,7 @@ class Referee:
             name, mine, (), own[0] if len(own) == 1 else None
         )
         member = replace(member, moves=mine, typing=typing or member.typing)
-        if not (member.typing or self.world.known_typing(species)):
+        if not (member.typing or self.world.proved_types(state, species)):
             hint = "" if row else suggestion(name, self.world.index.names)
             note(
                 f"The typing of {name} is not known, so it has no bonus and takes normal damage."
@@ -301,7 +314,8 @@ class Referee:
         if _is_none(name):
             return replace(state, me=None, mine=None, my_ability=None) if state.me else state
         member = state.party[me := self._member(state, name)]
-        ability = member.ability or (None if state.me else state.my_ability)
+        is_taken = state.me or any(m.ability == state.my_ability for m in state.party.values())
+        ability = member.ability or (None if is_taken else state.my_ability)
         return replace(state, me=me, mine=member.moves, my_ability=ability)
 
     def _member(self, state: State, name: str) -> str:

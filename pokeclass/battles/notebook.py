@@ -6,9 +6,11 @@ import re
 import sys
 import weakref
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from pokeclass.battles.run_options import is_options
 from pokeclass.messages import PokeclassError, option, quote, wrong_value
 from pokeclass.table.reading.text import as_text
 
@@ -18,10 +20,38 @@ if TYPE_CHECKING:
 _MOST_BYTES = 10_000_000
 # PowerShell makes an empty file of a byte-order mark alone.
 _EMPTY_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# This follows a line that a crash left unfinished, since the line itself is never changed.
+CUT_SHORT = "# pokeclass: the line above was cut short"
+# A crash can leave NULs in a file, and bytes that are no text are read as the same mark.
+DAMAGE = "\0"
+_MARK_DAMAGE = "pokeclass.damage"
+codecs.register_error(_MARK_DAMAGE, lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
+_TORN_CHARACTER = re.compile(rb"([\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
+
+
+def _telling_bytes(content: bytes) -> bytes:
+    """Leave out comments and what a crash tore, so that neither changes how a line is read."""
+    if content.startswith(tuple(_EMPTY_UTF16)):
+        return content[: 8 if content.startswith(codecs.BOM_UTF32_LE) else 4]
+    if b"\0" in content[:2]:
+        return content[: len(content) // 4 * 4]
+    lines = re.split(b"\r\n?|\n", content.removeprefix(codecs.BOM_UTF8))
+    whole = b"".join(
+        line + b"\n"
+        for line, following in pairwise(lines)
+        if following != CUT_SHORT.encode() and _counts(line)
+    )
+    last = _TORN_CHARACTER.sub(b"", lines[-1].rstrip(b"\0"))
+    return whole + last if whole.isascii() and _counts(last) else whole
+
+
+def _counts(line: bytes) -> bool:
+    return not line.lstrip().startswith(b"#") or is_options(line.decode("ascii", "ignore"))
 
 
 def encoding_of(content: bytes, given: str | None) -> str | None:
     """Return the codec that reads these bytes and can write more, or None if they are no text."""
+    content = _telling_bytes(content)
     if content.isascii() and b"\0" not in content:
         return "utf-8"
     if content in _EMPTY_UTF16:
@@ -45,7 +75,7 @@ class Notebook:
     """One process has the file at a time, and each line is stored whole or not at all."""
 
     def __init__(self, path: str) -> None:
-        self.path, self._encoding, self._is_mid_line = path, "utf-8", False
+        self.path, self.encoding, self._is_mid_line = path, "utf-8", False
         try:
             if os.path.lexists(path) and (
                 not Path(path).is_file() or Path(path).stat().st_size > _MOST_BYTES
@@ -57,15 +87,15 @@ class Notebook:
             raise PokeclassError(f"Cannot open {path}: {_cause(error)}.") from error
         self._size = len(self._content)
 
-    def read(self, encoding: str | None, errors: str = "strict") -> list[str]:
-        """Return the lines that the file had when it was opened."""
+    def read(self, encoding: str | None) -> list[str]:
+        """Return the lines that the file had when it was opened. Some may hold `DAMAGE`."""
         if (found := encoding_of(self._content, encoding)) is None:
             raise self.refusal(f"it is not text. If it is, give {option('encoding')}.")
         try:
-            lines = re.split("\r\n?|\n", self._content.decode(found, errors))
+            lines = re.split("\r\n?|\n", self._content.decode(found, _MARK_DAMAGE))
         except (ValueError, LookupError) as error:
             raise self.refusal(f"it is not {found} text. Give its {option('encoding')}.") from error
-        self._encoding, self._is_mid_line = found, lines[-1] not in ("", "\ufeff")
+        self.encoding, self._is_mid_line = found, lines[-1] not in ("", "\ufeff")
         return [line.removeprefix("\ufeff") for line in lines]
 
     def refusal(self, cause: str) -> PokeclassError:
@@ -79,10 +109,12 @@ class Notebook:
             raise PokeclassError(f"{self.path} was closed. Open the battle again.")
         text = "\n" * (self._is_mid_line and bool(lines)) + "".join(f"{line}\n" for line in lines)
         try:
-            self._append(text.encode(self._encoding))
+            # Half a character of UTF-16 would shift all that follows, so it is filled up.
+            filler = b"\xff" * (-self._size % len("\n".encode(self.encoding)) if lines else 0)
+            self._append(filler + text.encode(self.encoding))
         except UnicodeEncodeError as error:
             raise PokeclassError(
-                f"{self.path} is in {self._encoding}, which cannot hold "
+                f"{self.path} is in {self.encoding}, which cannot hold "
                 f"{quote(text[error.start : error.end])}. The line is not stored."
             ) from error
         except OSError as error:

@@ -1,6 +1,7 @@
 """One line of the notes holds the options of a run."""
 
 import os
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from pokeclass.messages import PokeclassError, option, quote
 
 # It is a comment, so that every release can read the file.
 _START = "# pokeclass options:"
+_ANY_START = re.compile(r"\s*#\s*pokeclass\s+options\s*:", re.IGNORECASE)
 
 
 class Randomizer(NamedTuple):
@@ -42,9 +44,13 @@ def options_line(keywords: Mapping[str, Any], game: Game, notes: str) -> str:
     return f"{_START} {shlex.join(words)}"
 
 
-def find_options(lines: Sequence[str]) -> int | None:
-    """Return the place of the line that holds the options, if there is one."""
-    return next((place for place, line in enumerate(lines) if line.startswith(_START)), None)
+def is_options(line: str) -> bool:
+    return bool(_ANY_START.match(line))
+
+
+def find_options(lines: Sequence[str]) -> list[int]:
+    """Return the places of the lines that hold options. Each adds to the earlier ones."""
+    return [place for place, line in enumerate(lines) if is_options(line)]
 
 
 def read_options(line: str, notes: str) -> dict[str, Any]:
@@ -52,7 +58,8 @@ def read_options(line: str, notes: str) -> dict[str, Any]:
     switches = {_flag(name): name for name in Randomizer._fields}
     keywords: dict[str, Any] = {}
     try:
-        words = iter(shlex.split(line.removeprefix(_START)))
+        given = shlex.split(_ANY_START.sub("", line, count=1))
+        words = (part for w in given for part in (w.split("=", 1) if w[:2] == "--" else [w]))
         for word in words:
             if word in switches:
                 keywords[switches[word]] = True
@@ -68,16 +75,25 @@ def read_options(line: str, notes: str) -> dict[str, Any]:
     return keywords
 
 
+def is_gone(stored: object) -> bool:
+    """Tell whether a stored option names a folder or a file that is no longer there."""
+    return _is_path(stored) and not Path(str(stored)).exists()
+
+
+def _is_path(stored: object) -> bool:
+    return isinstance(stored, str) and Path(stored).is_absolute()
+
+
 def stands_for(given: object, stored: object) -> bool:
     """Tell whether a given folder or file is the stored one, or replaces one that has moved."""
     is_path = isinstance(given, str) or (isinstance(given, Game) and not given.is_shipped)
-    if not (is_path and isinstance(stored, str) and Path(stored).is_absolute()):
+    if not (is_path and _is_path(stored)):
         return False
-    return not Path(stored).exists() or _identity(cast(Game | str, given)) == _identity(stored)
+    return is_gone(stored) or _identity(cast(Game | str, given)) == _identity(str(stored))
 
 
-def check_agreement(given: Mapping[str, Any], stored: Mapping[str, Any], place: str) -> None:
-    """Refuse a given option that the stored ones contradict. Both hold their game as a `Game`."""
+def differences(given: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str]:
+    """Return the given options that the stored ones contradict. Each game is a `Game`."""
     held = Randomizer.of(stored)._asdict()
     differing = [option(name, True) for name in held if given.get(name) and not held[name]]
     differing += [
@@ -87,7 +103,12 @@ def check_agreement(given: Mapping[str, Any], stored: Mapping[str, Any], place: 
         and _identity(given[name]) != _identity(stored.get(name) or stored["game"])
         and _identity(given[name]) != stored["game"].dex
     ]
-    if differing:
+    return differing
+
+
+def check_agreement(given: Mapping[str, Any], stored: Mapping[str, Any], place: str) -> None:
+    if differing := differences(given, stored):
+        held = Randomizer.of(stored)._asdict()
         run = [option(name, _identity(stored[name])) for name in ("game", "data") if name in stored]
         run += [option(name, True) for name in held if held[name]]
         raise PokeclassError(

@@ -67,7 +67,7 @@ def scout(
     game = source.game
     lists = {"abilities": ability, "color": color, "egg_groups": egg_groups}
     named = {name: split_names(names or ()) for name, names in lists.items()}
-    named["moves"] = split_moves(moves or ())
+    named["moves"] = split_moves(moves or (), game)
     measures = {"height": height, "weight": weight}
     seen: dict[str, Any] = {
         **{name: items for name in named if (items := current_names(name, named[name], game))},

@@ -27,8 +27,8 @@ from pokeclass.typings.chances import members
 _WORTH_A_WORD = 0.1
 # An ability counts as ruled out below this chance.
 _RULED_OUT = 1e-5
-# An immunity counts as this multiplier, so that the stronger of two immune members still wins.
-_LEAST_TAKEN = 0.125
+# A foe has attacks that nobody has seen yet, so a member is ranked as if it took this much more.
+_UNSEEN_DAMAGE = 0.5
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Outlook:
     def party(self) -> list[PartyMember] | None:
         """The best member deals the most for what it takes in return."""
         found = [self._against(name, member) for name, member in self.state.party.items()]
-        found.sort(key=lambda m: (-m.expected_power / max(m.takes, _LEAST_TAKEN), m.takes))
+        found.sort(key=lambda m: (-m.expected_power / (m.takes + _UNSEEN_DAMAGE), m.takes))
         return found or None
 
     def _row(self) -> Dex:
@@ -152,15 +152,17 @@ class Outlook:
         current, possible = self.species.current, self._abilities_above(_RULED_OUT)
         if tera := "".join(self.state.foe.tera):
             note(f"{self.state.foe.name or 'It'} takes damage as {tera}, until you say: tera none")
-        note_limits(self.row, self.game.type_attacks, self.situation)
-        if None in current.abilities and None not in possible:
+        by_odds = current.pool.is_drawn and self.state.mine is not None
+        note_limits(self.row, self.game.type_attacks, self.situation, by_odds)
+        if current.hits and None in current.abilities and None not in possible:
             note(f"Only an ability explains these hits: {' or '.join(map(str, possible))}.")
         used = tuple(dict.fromkeys((*attacks, *(hit.attack for hit in current.hits[-1:]))))
         ability = possible[0] if len(possible) == 1 else None
         note_unmodelled(self.game, used, self.situation._replace(ability=ability))
 
     def _typing_of(self, member: Member) -> tuple[str, ...]:
-        return member.typing or self.world.known_typing(self.world.species(self.state, member.name))
+        species = self.world.species(self.state, member.name)
+        return member.typing or self.world.proved_types(self.state, species)
 
     def _moves_of(self, member: Member) -> MyMoves:
         own = filter(None, map(self.game.find_type, self._typing_of(member)))

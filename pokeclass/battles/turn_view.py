@@ -53,5 +53,7 @@ def _best_moves(prediction: Prediction) -> str:
 
 
 def _send_in(member: PartyMember) -> str:
-    attack = f"{member.move} (power {member.expected_power:.0f})" if member.move else "no attack"
-    return f"Send in: {member.name}, with {attack}. It takes x{member.takes:.3g} at worst"
+    attack = f"with {member.move} (power {member.expected_power:.0f})"
+    if not member.expected_power:
+        attack = "though no move of your party can hurt the foe"
+    return f"Send in: {member.name}, {attack}. It takes x{member.takes:.3g} at worst"

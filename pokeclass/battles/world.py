@@ -89,6 +89,15 @@ class World:
         """Return the typing that the player or the dex gives, if either does."""
         return species.typing or self._dex_typing(species.row)
 
+    def proved_types(self, state: State, species: Species) -> tuple[str, ...]:
+        """Return the known typing, or else the types that every typing still open has."""
+        if known := self.known_typing(species):
+            return known
+        is_open = species.possible & self.allowed_typings(state, species)
+        low, high = (places[is_open] for places in members(len(self.types)))
+        candidates = dict.fromkeys((*low[:1], *high[:1]))
+        return tuple(self.types[c] for c in candidates if ((low == c) | (high == c)).all())
+
     def _dex_typing(self, row: Dex | None) -> tuple[str, ...]:
         return row.whole_typings()[0] if row and not self.randomizer.random_types else ()
 

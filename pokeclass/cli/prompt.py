@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from io import BufferedReader
+from itertools import takewhile
 from typing import TextIO, cast
 
 from pokeclass.battles.fight import Battle
@@ -17,6 +18,7 @@ from pokeclass.messages import PokeclassError
 from pokeclass.names import key
 
 _PROMPT = "> "
+_ENDINGS = ("quit", "exit")
 _BYTES_PER_READ = 2**20
 
 
@@ -31,7 +33,7 @@ def typed_lines(battle: Battle) -> Iterator[str]:
     while True:
         # A paste brings several lines at once.
         for line in filter(str.strip, entered.splitlines()):
-            if (word := line.strip().lower()) in ("quit", "exit"):
+            if (word := line.strip().lower()) in _ENDINGS:
                 return
             if word in ("help", "?"):
                 terminal.tell("Say", f"{usage}. {keys}")
@@ -86,6 +88,10 @@ def _line_editor(battle: Battle, screen: TextIO) -> Callable[[], str]:
 
 def piped_lines(encoding: str | None) -> Iterator[str]:
     """Yield each line as soon as it comes, since a program may be waiting for its answer."""
+    return takewhile(lambda line: line.strip().lower() not in _ENDINGS, _split_lines(encoding))
+
+
+def _split_lines(encoding: str | None) -> Iterator[str]:
     unfinished = ""
     for text in _piped_text(encoding):
         *lines, unfinished = (unfinished + text).split("\n")
@@ -101,7 +107,7 @@ def _piped_text(encoding: str | None) -> Iterator[str]:
         is_wide = b"\0" in piece
         if decoder is None and (is_wide or not piece.isascii()):
             # A piece may end in the middle of a character, but a line does not.
-            sample = piece if is_wide else piece.rpartition(b"\n")[0] or piece
+            sample = piece if is_wide else (piece.rpartition(b"\n")[0] or piece) + b"\n"
             if (found := encoding_of(sample, encoding)) is None:
                 raise PokeclassError("Standard input is not text. Pipe in the lines of a battle.")
             decoder = codecs.getincrementaldecoder(found)("replace")

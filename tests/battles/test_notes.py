@@ -56,15 +56,30 @@ def test_notes_find_their_folder_from_anywhere_and_after_a_move(monkeypatch):
     monkeypatch.chdir("moved")
     assert after("", notes="run.txt", game="A game/PBS").actual == ["Sound", "Ghost"]
     Path("A game").rename("Renamed")
-    with pytest.raises(pokeclass.PokeclassError, match=r"run\.txt, line 1: Unknown game"):
+    with pytest.raises(pokeclass.PokeclassError, match=r"run\.txt, line 1: .*A game.* has moved"):
         pokeclass.battle("run.txt")
     assert after("", notes="run.txt", game="Renamed").actual == ["Sound", "Ghost"]
+    assert after("", notes="run.txt").actual == ["Sound", "Ghost"]
 
 
-def test_notes_hold_their_table(write):
+def test_a_folder_without_the_run_s_species_does_not_replace_its_own(write):
+    before = "# pokeclass options: --game ./Gone\nfoe Zzyzx\n"
+    with pytest.raises(pokeclass.PokeclassError, match="none of the run's species: Zzyzx"):
+        pokeclass.battle(write(before, "run.txt"), game=written(files(), "Other"))
+    assert Path("run.txt").read_text() == before
+
+
+def test_a_line_that_no_longer_fits_a_folder_points_to_its_files(write):
+    written(files(), "G")
+    with pytest.raises(pokeclass.PokeclassError, match="files may have changed"):
+        pokeclass.battle(write("# pokeclass options: --game ./G\nfoe gongor\nhit ghost=8\n"))
+
+
+def test_notes_hold_their_table(cli, write):
     write("Name,Kind,Weight\nAlpha,Fire,3\nBeta,Water,4\n")
     after("foe alpha", notes="run.txt", data="rows.csv", columns={"type1": "Kind"})
     assert after("", notes="run.txt").actual == ["Fire"]
+    assert "Beta: Water" in cli("battle run.txt", stdin="foe beta").out
 
 
 def test_released_notes_open_whole_and_take_up_their_options():
@@ -139,19 +154,87 @@ def test_lines_are_added_in_the_file_s_own_encoding(write, start, encoding, mark
 
 def test_a_given_encoding_is_kept_and_refuses_what_it_cannot_hold(cli, write):
     path = write("foe Соперник\n".encode("cp1251"), "run.txt")
-    assert cli("battle run.txt --encoding cp1251", stdin="saw ember").err == ""
+    assert cli("battle run.txt --encoding cp1251", stdin="saw ember").code == 0
     assert after("", notes=path).name == "Соперник"
     assert cli("battle run.txt", stdin="foe 龙").refused("cannot hold")
     assert after("", notes=write("foe Rivalité\n"), encoding="cp1251").name == "Rivalité"
 
 
-@pytest.mark.parametrize("cut", ["hi", "hit roc", "hit rock", "hit rock=su", "saw flameth"])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "hi",
+        "hit roc",
+        "hit rock",
+        "hit rock=su",
+        "saw flameth",
+        "hit fire=0.",
+        "hit fire=1/",
+        "hit fire=not very",
+        "type fire/fl",
+        "party Bulbasaur",
+        "party Bulbasaur (fi",
+        "foe Char",
+        "\0" * 9,
+        "saw su\0\0",
+    ],
+)
 def test_a_line_that_was_cut_short_is_passed_over_and_kept(write, cut):
     path = write(f"saw ember\n{cut}", "run.txt")
     assert (
         after("hit rock=4", notes=path) == after("saw ember", "hit rock=4") == after("", notes=path)
     )
     assert Path(path).read_text().startswith(f"saw ember\n{cut}\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("name", "lost"), [("Flabébé", 1), ("小火龙", 1), ("小火龙", 2)])
+def test_a_torn_character_changes_no_other_line(write, encoding, name, lost):
+    text = f"\ufeff{OPTIONS}foe {name}X\nfoe {name}".encode(encoding)
+    torn = text.removeprefix(b"\xef\xbb\xbf")[:-lost]
+    assert after("saw ember", notes=write(torn, "run.txt")).name == f"{name}X"
+    assert after("foe Rivalité", notes="run.txt") == after("", notes="run.txt")
+    assert list(met("run.txt")) == [f"{name}X", "Rivalité"]
+    assert Path("run.txt").read_bytes().startswith(torn)
+
+
+def test_a_stray_byte_counts_only_outside_a_comment(cli, write):
+    start = f"{OPTIONS}foe Flabébé\n".encode()
+    assert met(write(start + b"# caf\xe9\n")) == {"Flabébé": "Fairy"}
+    write(start + b"foe caf\xe9\n", "run.txt")
+    assert "is not UTF-8" in cli("battle run.txt", stdin="").err
+    assert cli("battle run.txt --encoding utf-8", stdin="").refused("line 3: It is not utf-8")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "# pokeclass options: --game=gen3",
+        "  #pokeclass options: --game gen3",
+        f"{OPTIONS}# pokeclass options: --game gen3",
+        "# pokeclass options: --game gen3\n# pokeclass options: --random-abilities",
+    ],
+)
+def test_options_count_as_a_player_writes_them(write, options):
+    assert met(write(f"{options}\nfoe clefable\n")) == {"Clefable": "Normal"}
+
+
+def test_a_run_with_no_lines_takes_new_options(cli):
+    for options in ("--game gen4", "--game firered", "--random-types"):
+        assert cli(f"battle run.txt {options}", stdin="").code == 0
+    answer = after("foe clefable", notes="run.txt")
+    assert max(belief(answer).values()) == pytest.approx(0.5 / 17)
+
+
+def test_an_encoding_settles_no_game_and_a_note_says_what_would(cli, write):
+    path = write("foe clefable\n", "run.txt")
+    assert "read as gen9" in cli("battle run.txt --encoding utf-8", stdin="").err
+    assert Path(path).read_text() == "foe clefable\n"
+
+
+def test_quit_ends_a_pipe(cli):
+    assert cli("battle run.txt", stdin="foe onix\nquit\nfoe mew\n").code == 0
+    assert Path("run.txt").read_text() == f"{OPTIONS}foe onix\n"
 
 
 def test_a_full_disk_stores_a_line_whole_or_refuses_it(write):

@@ -82,3 +82,42 @@ def test_the_lines_and_keys_of_a_party(cli):
         {"name": "Charmander", "move": "Ember", "expected_power": 60, "takes": 1},
         {"name": "Onix", "move": None, "expected_power": 0, "takes": 0.5},
     ]
+
+
+def test_type_corrects_a_member():
+    lines = "party charmander (water) = ember, surf", "foe charmander", "type fire", "foe rattata"
+    best = members(*lines, "type normal", random_types=True)
+    assert best == [("Charmander", "Surf", 95, 1)]
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        ["party squirtle (water/flying) = surf"],
+        ["party squirtle (water) = surf"],
+        ["foe wartortle", "hit ground=none", "hit electric=4"],
+    ],
+)
+def test_a_member_has_the_types_that_the_run_proved(proof):
+    lines = "foe rattata", "type normal", "party wartortle = water gun"
+    turn = last_turn(*proof, *lines, game="firered", follow_evolutions=True)
+    assert ({m.name: m.expected_power for m in turn.party}["Wartortle"], turn.notes) == (60, [])
+
+
+def test_my_ability_outlasts_mine_but_passes_to_no_other_member():
+    lines = "party kangaskhan = tackle", "party rattata = tackle", "me kangaskhan"
+    lines += "my-ability scrappy", "foe gengar", "mine tackle", "hit tackle=normal"
+    assert after(*lines).my_moves[0].expected_multiplier == 1
+    assert after(*lines, "me rattata").my_moves[0].expected_multiplier == 0
+
+
+def test_an_immunity_does_not_outweigh_four_times_the_power():
+    found = members("party geodude = tackle", "party mewtwo = psychic", "foe pikachu")
+    assert found == [("Mewtwo", "Psychic", 135, 1), ("Geodude", "Tackle", 35, 0)]
+
+
+def test_a_party_that_cannot_hurt_the_foe_is_told(cli):
+    assert (
+        "no move of your party can hurt"
+        in cli("battle", stdin="party gastly = lick\nfoe rattata").out
+    )
