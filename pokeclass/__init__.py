@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pokeclass.answers.explaining import Reasons as Reasons
     from pokeclass.answers.prediction import Prediction as Prediction
     from pokeclass.answers.prediction import Typing as Typing
+    from pokeclass.api.datasets import dataset as dataset
     from pokeclass.api.inspecting import likelihood as likelihood
     from pokeclass.api.inspecting import parameters as parameters
     from pokeclass.api.inspecting import sample as sample
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from pokeclass.api.predicting import predict as predict
     from pokeclass.api.reviewing import review as review
     from pokeclass.api.training import compare as compare
-    from pokeclass.api.training import dataset as dataset
     from pokeclass.api.training import evaluate as evaluate
     from pokeclass.api.training import train as train
     from pokeclass.battles.answers import Attack as Attack
@@ -62,7 +62,8 @@ _MODULES = {
     "learn.sampling": "Draws",
     "battles.scouting": "scout",
     "api.model_files": "load save",
-    "api.training": "compare dataset evaluate train",
+    "api.training": "compare evaluate train",
+    "api.datasets": "dataset",
     "learn.classifier": "Classifier",
     "core.knobs": "Descent",
     "learn.report": "Comparison Evaluation Report Score",

@@ -12,6 +12,7 @@ from pokeclass import defaults
 from pokeclass.arguments import file_keywords, plain_argument
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative, Linear
+from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_sum_exp, softmax
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
@@ -89,7 +90,7 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[best])
 
     def _gives_probabilities(self) -> bool:
-        return self.model != "least-squares"
+        return self.model not in list(MODELS) or model_class(self.model).GIVES_PROBABILITIES
 
     @available_if(_gives_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:  # noqa: N803

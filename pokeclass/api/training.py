@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from pokeclass import defaults
 from pokeclass.api.subjects import in_its_game, source_for, subject_of, training_source
@@ -22,11 +22,8 @@ from pokeclass.learn.report import Comparison, Report
 from pokeclass.learn.runs import against_best, run_all
 from pokeclass.learn.settings import parse_models, varied
 from pokeclass.messages import PokeclassError, option
-from pokeclass.names import Names, choose
+from pokeclass.names import Names
 from pokeclass.table.source import Source
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 Numbers = float | str | Iterable[float] | None
 
@@ -137,17 +134,6 @@ def _sources(
         )
     file = Source(**file_keywords(test, table.get("encoding")))
     return training_source({**table, "split": None}, features), file
-
-
-@public()
-def dataset(name: str = defaults.DATA) -> "DataFrame":
-    """Return a bundled table, `classic` or `national`, with the headers of its file."""
-    from pandas import read_csv
-
-    from pokeclass.game.files import data_file
-
-    file = choose(name, {known: f"{known}.csv" for known in defaults.BUNDLED}, "data set")
-    return read_csv(data_file(file), keep_default_na=False, na_values=[""])
 
 
 def _each(values: object) -> list[object]:

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from pokeclass.core import optimise
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.knobs import Caveat, Remark
+from pokeclass.core.models import model_class
 from pokeclass.core.posterior import log_scores, softmax
 from tests.helpers import EVERY_MODEL, GENERATIVE, blobs, fit, posterior
 
@@ -83,7 +84,9 @@ def test_feature_constant_within_types_is_classified_perfectly(name):
 def test_no_information_gives_the_commonest_class(name):
     x, y = np.full((4, 2), 0.1), np.array([0, 1, 1, 1])
     p = posterior(name, x, y, at=np.array([[5.0, 9.0]]))
-    assert p[0, 1] > 0.5 if name == "least-squares" else p[0, 1] == pytest.approx(0.75)
+    assert (
+        p[0, 1] == pytest.approx(0.75) if model_class(name).GIVES_PROBABILITIES else p[0, 1] > 0.5
+    )
 
 
 @every_model
