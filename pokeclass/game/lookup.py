@@ -38,6 +38,9 @@ class Index:
         """The table's own names come first, so that no alias can hide one of them."""
         query = _EMOJI_MARKS.sub("", query)
         if number := _NUMBER.fullmatch(query):
+            # A fan game may call a species 151, and #151 is then the number.
+            if self.dex.game.species and query in self.names:
+                return Match(self.names.index(query))
             row = self.by_number.get(int(number[1]))
             return None if row is None else Match(row)
         for name in _readings(query, self.dex.game):
@@ -223,6 +226,6 @@ def _not_found(query: str, index: Index, noun: str) -> PokeclassError:
         hint = f" Did you mean {' or '.join(index.names[row] for row in sorted(starts))}?"
     else:
         hint = suggestion(query, filter(None, index.names))
-    if game.species:
+    if game.species and not game.is_fresh:
         hint += f" A saved model knows species that were added later only with {option('game')}."
     return PokeclassError(f"{message}{hint} A name with spaces needs quotes.")

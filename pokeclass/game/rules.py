@@ -107,6 +107,8 @@ class Game:
     generation: int = 0
     # A shipped game's data comes with pokeclass, and the built-in models have met its species.
     is_shipped: bool = False
+    # The game was just read from its files, unlike the copy that a saved model keeps.
+    is_fresh: bool = field(default=False, compare=False)
     problems: tuple["Problem", ...] = field(default=(), compare=False)
     # For each kind of thing, this maps a name to the error for an answer that depends on it.
     faults: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)

@@ -93,9 +93,10 @@ def _of_species(game: Game) -> Iterator[Standing]:
         )
 
     for species in game.species:
-        twins, own = stock.named(species.origin.id or species.name), facts(species)
+        base, own = bases.get(species.origin.id, species), facts(species)
+        twins = stock.with_id(species.origin.id or species.name, base.stats)
         if twins and species.origin.form:
-            base, every = bases.get(species.origin.id, species), stock.by_number[twins[0].number]
+            every = stock.by_number[twins[0].number]
             twins = _forms_named(species, base, stones.get(species.name, ""), every)
             twins = twins or _forms_like(species.origin.form, own, facts(base), every)
         # A misspelt type is a problem, and no new typing.
@@ -114,19 +115,33 @@ def _forms_named(form: Species, base: Species, stone: str, every: Sequence[Twin]
 def _forms_like(number: int, own: _Facts, base: _Facts, every: Sequence[Twin]) -> list[Twin]:
     """A form whose name is translated or left out is known by its number and its facts.
 
-    Essentials numbers a species' official forms from 1, and repeats a few of them.
+    Essentials numbers a species' official forms from 1, and repeats a few of them. Six stats
+    of its own tell a form, but a typing is easily met by chance, so other facts must bear it out.
     """
     forms = len({twin.name for twin in every if not twin.name.endswith("Gmax")}) - 1
+    species = [twin for twin in every if twin.name == every[0].name]
     differs = [mine != its for mine, its in zip(own, base, strict=True)]
 
     def is_like(twin: Twin) -> bool:
         agrees = twin.typing == own.typing, twin.stats == own.stats, own.abilities <= twin.abilities
-        if agrees[0] and agrees[1] and (differs[1] or (number <= 2 * forms and differs[0])):
-            return True
-        if number <= 2 * forms and agrees[2] and not (differs[0] or differs[1]):
-            return True
-        is_told = any(same and new for same, new in zip(agrees, differs, strict=True))
-        return number <= forms and is_told and twin.name != every[0].name
+        is_numbered = number <= forms and twin.name != every[0].name
+        if differs[1] and agrees[1]:
+            return agrees[0] or is_numbered
+        gains_ability = bool((own.abilities - base.abilities) & twin.abilities)
+        if not (differs[0] or differs[1]):
+            return number <= 2 * forms and agrees[2]
+        # What an official form shares with its species may have been changed for both.
+        keeps_stats = not differs[1] and any(twin.stats == each.stats for each in species)
+        keeps_abilities = not differs[2] and any(
+            twin.abilities == each.abilities for each in species
+        )
+        stats_fit = agrees[1] or keeps_stats
+        if not (agrees[0] and differs[0]):
+            return is_numbered and gains_ability and agrees[2] and (agrees[0] or stats_fit)
+        if gains_ability:
+            return is_numbered or (stats_fit and number <= 2 * forms)
+        abilities_fit = keeps_abilities or (agrees[2] and bool(own.abilities))
+        return number <= 2 * forms and stats_fit and abilities_fit
 
     return list(filter(is_like, every))
 
@@ -187,16 +202,28 @@ class _Stock:
         self.by_number: dict[int, list[Twin]] = {}
         self.by_stats: dict[tuple[float | None, ...], list[Twin]] = {}
         self._by_key: dict[str, list[Twin]] = {}
+        self._by_short_key: dict[str, list[Twin]] = {}
         for generation in range(LATEST, 0, -1):
             for twin in _twins_in(official(generation)):
                 self.by_number.setdefault(twin.number, []).append(twin)
                 self.by_stats.setdefault(twin.stats, []).append(twin)
-                for spelling in _spellings(twin.name):
+                whole, short = _spellings(twin.name)
+                for spelling in whole:
                     self._by_key.setdefault(key(spelling), []).append(twin)
+                for spelling in short:
+                    self._by_short_key.setdefault(key(spelling), []).append(twin)
+
+    def with_id(self, its_id: str, stats: Stats) -> list[Twin]:
+        """An ID such as GLURAK or AMUK may be a new species', so its stats must bear it out."""
+        if twins := self._by_key.get(_KIT_IDS.get(key(its_id), key(its_id))):
+            return twins
+        twins = self.named(its_id)
+        return twins if any(twin.stats == stats for twin in twins) else []
 
     def named(self, text: str) -> list[Twin]:
         """Return the twins of an ID, or of a name in any language."""
         found = self._by_key.get(_KIT_IDS.get(key(text), key(text)))
+        found = found or self._by_short_key.get(key(text))
         return found or self._by_key.get(key(next(iter(translations(text)), "")), [])
 
     def names_of(self, number: int) -> list[str]:
@@ -230,9 +257,9 @@ def _twins_in(game: Game) -> Iterator[Twin]:
         yield replace(rows[name], name=f"{name}-Unknown", typing=frozenset([_KIT_PSEUDO_TYPE]))
 
 
-def _spellings(name: str) -> list[str]:
-    """Some games make a regional form a species, with an ID such as ALOLANVULPIX or AVULPIX."""
+def _spellings(name: str) -> tuple[list[str], list[str]]:
+    """Some games make a regional form a species, as ALOLANVULPIX or, for short, AVULPIX."""
     if not (parts := re.fullmatch(f"(.+)-({'|'.join(REGION_ADJECTIVES)})", name)):
-        return [name]
+        return [name], []
     species, region = parts.groups()
-    return [name, REGION_ADJECTIVES[region] + species, region[0] + species, species + region[0]]
+    return [name, REGION_ADJECTIVES[region] + species], [region[0] + species, species + region[0]]

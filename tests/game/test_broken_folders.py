@@ -213,3 +213,51 @@ def test_damage_at_random_gives_an_answer_or_a_clear_error(is_old):
         with suppress(pokeclass.PokeclassError):
             opened += len(pokeclass.matchup(generator.choice(game.species).name, game=game))
     assert opened > 40
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "mark", "words"),
+    [
+        ("pokemon", "Types = GHOST", "Types = GHOST\nType2 = VOID", "Type2", "Add VOID to Types"),
+        ("types", "Resistances", "Resists", "Resists", "Write Resistances"),
+        ("types", "Immunities", "Immune", "Immune", "Write Immunities"),
+        ("types", "Weaknesses", "WeakTo", "WeakTo", "Write Weaknesses"),
+        ("pokemon", "BaseStats = 41,", "# ", "[BELL]", "no BaseStats"),
+        ("pokemon", "1,GROWL,2,QUAKE", "GROWL,1,QUAKE,2", "GROWL,1", "a level before each move"),
+        ("pokemon", "1,GROWL,2,QUAKE", "1,GROWL,QUAKE", "GROWL,Q", "a level before each move"),
+        ("pokemon_forms", "Types", "Type", "Type", "Write Types."),
+        ("moves", "Type = GHOST\n", "", "[SPOOK]", "no Type"),
+        ("moves", "Type = GHOST", "Tpye = GHOST", "Tpye", "Write Type."),
+        ("moves", "GHOST\nCategory = Special", "GHOST", "[SPOOK]", "no Category"),
+        ("moves", "GHOST\nCategory", "GHOST\nCatagory", "Catagory", "Write Category"),
+    ],
+)
+def test_lost_data_is_one_problem_at_its_cause(name, old, new, mark, words):
+    (found,) = pokeclass.review(game=changed(name, old, new)).problems
+    assert (found.file, found.line) == (f"{name}.txt", line_of(name, mark))
+    assert words in found.problem
+
+
+def test_a_form_in_the_older_layout_is_told_its_own_key():
+    assert "Write Type1." in problems_of(changed("pokemonforms", "Type2", "Type", True))[0][2]
+
+
+def test_a_form_with_no_name_and_no_id_line_retypes_no_other(cli):
+    texts = files()
+    folder = written(texts | {"pokemon_forms": texts["pokemon_forms"] + "#---\nTypes = VOID\n"})
+    line = f"line {line_of('pokemon_forms', 'VOID')}"
+    assert cli("matchup molo-deep --game", folder).refused(line, "lost")
+    assert cli("matchup molo --game", folder).code == 0
+
+
+def test_a_species_may_be_called_by_a_number_or_a_type(cli):
+    folder = changed("pokemon", "Name = Wisp", "Name = 2")
+    assert [each.name for each in pokeclass.matchup("2", "#2", game=folder)] == ["2", "Gongor"]
+    folder = changed("pokemon", "Name = Wisp", "Name = Ground")
+    assert "Ground is #5" in cli("matchup ground --game", folder).err
+
+
+def test_only_a_saved_game_is_said_to_lack_later_species(cli):
+    assert "saved model" not in cli("matchup newt --game", written(made_up(3, 30))).err
+    assert cli("train --model dual --game Tiny").code == 0
+    assert "saved model" in cli("predict newt").err

@@ -104,3 +104,22 @@ def test_a_table_s_rows_are_told_by_name():
     doom = frame.loc[["Pidgey"]].assign(**{"#": 2000, "Name": "Doom"})
     review = pokeclass.review(data=pd.concat([frame, doom]).reset_index(drop=True))
     assert {v.name: v.own for v in review.pokemon if v.own} == {"Ekans": "retyped", "Doom": "new"}
+
+
+@pytest.mark.parametrize("shown", [str, translated])
+def test_a_likeness_by_chance_makes_no_row_official(shown):
+    texts, odd = stock(9, 100, shown), {"BaseStats": "9,9,9,9,9,9"}
+    texts["pokemon_forms"] = (
+        section("VULPIX,1", FormName="Delta", Types="ICE")
+        + section("MEOWTH,1", FormName="Ancient", Types="STEEL", **odd)
+        + section("GROWLITHE,1", FormName="Orion", Types="FIRE,ROCK", **odd)
+    )
+    for its_id, types in (("GLURAK", "ICE"), ("SPECTRUM", "GHOST,POISON"), ("AMUK", "POISON,DARK")):
+        texts["pokemon"] += section(its_id, Types=types, **odd)
+    # These two have the official stats, which bear out their IDs.
+    texts["pokemon"] += section("TAUBSI", Types="NORMAL,FLYING", BaseStats="40,45,40,56,35,35")
+    texts["pokemon"] += section("AVULPIX", Types="ICE", BaseStats="38,41,40,65,50,65")
+    own = own_and_problems(written(texts))[0]
+    ids = {each.name: each.origin.id for each in game_named("Tiny").species}
+    new = "VULPIX", "MEOWTH", "GROWLITHE", "GLURAK", "SPECTRUM", "AMUK"
+    assert {ids[name]: kind for name, kind in own.items()} == dict.fromkeys(new, "new")

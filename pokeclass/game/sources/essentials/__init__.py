@@ -1,7 +1,8 @@
 """A Pokémon Essentials game is read from the text files of its PBS folder.
 
-`pbs` parses the text, `keys` knows the real keys, and `folder` gathers the files and their
-problems. `rules` makes the game from `chart`, `moves` and `species`, which uses `evolution`.
+`text` reads a file, `pbs` parses it, `keys` knows the real keys, and `folder` gathers the files
+and their problems. `rules` makes the game from `chart`, `moves` and `species`, which uses
+`evolution`.
 """
 
 import os

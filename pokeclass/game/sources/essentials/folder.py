@@ -8,10 +8,11 @@ from pathlib import Path
 from pokeclass.game.sources.essentials import pbs
 from pokeclass.game.sources.essentials.keys import REAL_KEYS, key_meant
 from pokeclass.game.sources.essentials.pbs import Section
-from pokeclass.messages import PokeclassError
+from pokeclass.game.sources.essentials.text import read_pbs
+from pokeclass.messages import PokeclassError, option
 from pokeclass.names import label_key
 from pokeclass.problems import Problem
-from pokeclass.table.reading.text import Text, read_text
+from pokeclass.table.reading.text import Text
 
 # A file adds to the longest base that its name starts with.
 _BASES = ("pokemon_metrics", "pokemon_forms", "pokemon", "abilities", "moves", "types")
@@ -37,6 +38,9 @@ class Folder:
     repeats: int = 0
     wrong_lines: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # for the note
+    guessed: dict[str, list[str]] = field(default_factory=dict)  # file names by encoding
+    # Species and forms have the same real keys, so the species show the forms' layout too.
+    _key_uses: dict[tuple[str, ...], Counter[str]] = field(default_factory=dict)
 
     @classmethod
     def find(cls, path: Path, encoding: str | None) -> "Folder | None":
@@ -88,13 +92,19 @@ class Folder:
         if (path := self.files.get(name)) is None:
             return []
         try:
-            return parse(read_text(path, self.encoding), str(path))
+            text, bad_lines = read_pbs(path, self.encoding)
         except PokeclassError as error:
             if name in _ESSENTIAL:
                 raise
             self.problems.append(Problem(path.name, str(error), None, path.name))
             self.remarks.append(f"{path.name} cannot be read, and is left out")
             return []
+        if not self.encoding and not text.encoding.lower().startswith("utf"):
+            self.guessed.setdefault(text.encoding, []).append(path.name)
+        for line in bad_lines:
+            wrong = f"It is not {text.encoding} text. Retype it, or give {option('encoding')}."
+            self.add_wrong_line(Section("", str(path), line), line, wrong)
+        return parse(text, str(path))
 
     def _keep_new(self, base: str, found: list[Section], kept: dict[str, Section]) -> None:
         """The first of two sections with equal IDs is kept."""
@@ -113,7 +123,8 @@ class Folder:
             self.add_problem(section, "", f"Its ID {section.id} is already used in {earlier}.")
 
     def _report_slips(self, base: str, found: list[Section]) -> None:
-        uses = Counter(name for section in found for name in section.fields)
+        uses = self._key_uses.setdefault(REAL_KEYS.get(base, ()), Counter())
+        uses.update(name for section in found for name in section.fields)
         reals = set(REAL_KEYS.get(base, ()))
         for section in found:
             for slip in section.slips:
@@ -126,6 +137,7 @@ class Folder:
                     self.add_wrong_line(section, line, text)
                     if written.lower() != real.lower():
                         section.fields.pop(written.lower(), None)
+                        section.misspelt[real.lower()] = pbs.Slip(line, text)
 
     def name_all(self, kind: str, found: list[Section]) -> list[str]:
         """Return each section's Name, with its ID if an earlier one has that name too."""

@@ -1,5 +1,6 @@
 """These are the keys that Essentials v16 to v21 know, and the test for a misspelling of one."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
@@ -38,6 +39,8 @@ _OPTIONAL_SHORT_KEYS = ("kind", "shape", "flags", "evs", "type3")
 # A section that has the second key of a pair is in the other layout, and has no use for the first.
 _OTHER_LAYOUT = {"types": "type1", "type1": "types", "type2": "types"}
 _LONG_KEY = 9
+# Other words of the same stem, such as Resists or WeakTo, can only mean a list of the chart.
+_CHART_WORD = re.compile(r"(weak|resist|immun)(e|e?s|ed|[ae]nt|[ae]nces?|ness|ity)?_?(to|against)?")
 
 
 def key_meant(
@@ -78,6 +81,8 @@ def _near_keys(written: str, base: str) -> list[tuple[int, str]]:
 
 def _slip_distance(word: str, real: str) -> int | None:
     if real in (f"{word}s", f"{word}es", f"{word[:-1]}ies") and len(word) > len("type"):
+        return 0
+    if (stem := _CHART_WORD.fullmatch(word)) and real.startswith(stem[1]):
         return 0
     # Devolutions is another word than Evolutions.
     if word[0] != real[0] and word.endswith(real):

@@ -117,6 +117,11 @@ def _move(chart: Chart, section: Section, name: str) -> Move | None:
         _add_fault(folder, section, name, "type", undefined_text("type", type_id))
         return None
     category = _category(folder, section, power)
+    if not its_type and category != "Status":
+        slip = _lack(folder, section, "Type")
+        for spelling in (name, section.id):
+            folder.add_fault("move", spelling, section, slip.line, slip.text)
+        return None
     twin = official().find_move(section.id) or _NO_MOVE
     twin = twin if twin.is_attack == (category != "Status") else _NO_MOVE
     traits = _traits(folder, section, twin, power, category)
@@ -128,9 +133,21 @@ def _add_fault(folder: Folder, section: Section, name: str, field_key: str, text
         folder.add_fault("move", spelling, section, section.line_of(field_key), text)
 
 
+def _lack(folder: Folder, section: Section, real_key: str) -> pbs.Slip:
+    """Return the slip of an attack without this key, and record it unless it is a misspelling."""
+    if not (slip := section.misspelt.get(real_key.lower())):
+        slip = pbs.Slip(section.line_of(real_key.lower()), f"It is an attack with no {real_key}.")
+        folder.add_wrong_line(section, slip.line, slip.text)
+    return slip
+
+
 def _category(folder: Folder, section: Section, power: int) -> str:
-    """A move with a category of the game's own is an attack if it has power."""
-    category = (section.fields.get("category") or "Status").title()
+    """A move with a category of the game's own, or with none, is an attack if it has power."""
+    category = section.fields.get("category", "").title()
+    if not category:
+        if power:
+            _lack(folder, section, "Category")
+        return "" if power else "Status"
     if category in _CATEGORIES:
         return category
     meant = nearest(category, _CATEGORIES, _NEAR_MISS)

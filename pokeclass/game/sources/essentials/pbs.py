@@ -58,6 +58,8 @@ class Section:
     slips: list[Slip] = field(default_factory=list)
     # This slip leaves it open which values are the section's own.
     doubt: Slip | None = None
+    # These slips are misspelt keys, by the real key in lower case.
+    misspelt: dict[str, Slip] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
@@ -167,10 +169,21 @@ def _with_fields(section: Section, bare_key: str) -> Section:
         elif name not in EVERY_KEY and name in fields:
             value = f"{fields[name]},{value}"
         elif fields.get(name, value) != value and name not in PICTURE_KEYS:
-            text = f"Its {written} replaces the one on line {section.lines[name]}."
-            section.slips.append(Slip(number, text, is_legal=True))
+            _add_repeat(section, number, written)
         fields[name], section.lines[name] = value, number
     return section
+
+
+def _add_repeat(section: Section, number: int, written: str) -> None:
+    """A form needs no name, so a repeated key may be the only sign that its [ID] line is lost."""
+    earlier = section.lines[written.lower()]
+    later_keys = (entry.key.lower() for entry in section.entries if entry.line > earlier)
+    if FORM.fullmatch(section.title) and any(name in TYPE_KEYS for name in later_keys):
+        text = f"Its {written} is also on line {earlier}, so an [ID] line may be lost between them."
+        section.doubt = section.doubt or Slip(number, text)
+    else:
+        text = f"Its {written} replaces the one on line {earlier}."
+    section.slips.append(Slip(number, text, is_legal=True))
 
 
 def records(text: Text, path: str, keys: Sequence[str]) -> list[Section]:
@@ -203,6 +216,10 @@ def type_ids(species: Section) -> list[str]:
 
 def is_level(item: str) -> bool:
     return item.strip("-").isdigit()
+
+
+def are_levels_and_moves(items: Sequence[str]) -> bool:
+    return not len(items) % 2 and all(map(is_level, set(items[::2])))
 
 
 def without_levels(items: Sequence[str]) -> list[str]:

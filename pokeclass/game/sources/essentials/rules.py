@@ -40,6 +40,7 @@ def read_game(folder: Folder, path: str) -> Game:
         dex=path,
         species=roster.species,
         ids=ids,
+        is_fresh=True,
         problems=tuple(folder.problems),
         faults=folder.faults,
     )
@@ -83,6 +84,9 @@ def _common_type(game: Game) -> str:
 def _note_once(folder: Folder) -> None:
     absent = [f"{base}.txt" for base in ("types", "moves", "abilities") if base in folder.missing]
     parts = [f"the official game stands in for {', '.join(absent)}"] if absent else []
+    parts += [
+        f"{some(names)} read as {guess}, not UTF-8" for guess, names in folder.guessed.items()
+    ]
     if wrong := folder.wrong_lines:
         first = f"{wrong[0].file}, line {wrong[0].line}"
         parts.append(

@@ -64,6 +64,8 @@ class SpeciesReader:
         )
 
     def species(self, section: Section, number: int, name: str) -> Species:
+        if not (section.items("basestats") or section.doubt or "basestats" in section.misspelt):
+            self.folder.add_problem(section, "basestats", "It has no BaseStats.")
         blank = Species(number, name, (), origin=Origin(section.id))
         return self._over(blank, section, pbs.type_ids(section) or ["NORMAL"])
 
@@ -85,6 +87,7 @@ class SpeciesReader:
         origin, fields = inherited.origin, section.fields
         if section.doubt:
             self.folder.add_fault("pokemon", inherited.name, section, *section.doubt[:2])
+        self._check_layout(section, type_ids)
         lists = self._move_lists(section, origin)
         learned, taught = lists.pop("moves"), list(chain.from_iterable(lists.values()))
         # No model reads egg moves, but one that is not defined is a problem.
@@ -107,6 +110,19 @@ class SpeciesReader:
             extras={**inherited.extras, **{k: fields[k] for k in fields if k not in _NOT_EXTRAS}},
             origin=origin._replace(file=Path(section.path).name, line=section.line_of("moves")),
         )
+
+    def _check_layout(self, section: Section, type_ids: Sequence[str]) -> None:
+        for field_key in TYPE_KEYS[1:]:
+            if (its_id := section.fields.get(field_key)) and not set(
+                section.items(field_key)
+            ) <= set(type_ids):
+                text = (
+                    f"Its {field_key.title()} is passed over beside Types. Add {its_id} to Types."
+                )
+                self.folder.add_wrong_line(section, section.line_of(field_key), text)
+        if not pbs.are_levels_and_moves(section.items("moves")):
+            text = "Its Moves needs a level before each move, as in 1,TACKLE,5,EMBER."
+            self.folder.add_wrong_line(section, section.line_of("moves"), text)
 
     def _move_lists(self, section: Section, origin: Origin) -> dict[str, list[str | None]]:
         """Return the moves under each key, and those of tm.txt under the empty key."""

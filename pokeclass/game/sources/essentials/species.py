@@ -12,7 +12,7 @@ from pokeclass.game.sources.essentials.pbs import Evolution, Section
 from pokeclass.game.sources.essentials.sections import SpeciesReader
 from pokeclass.game.sources.official import official
 from pokeclass.game.species import Species
-from pokeclass.game.spellings import REGION_ADJECTIVES, form_words
+from pokeclass.game.spellings import REGION_ADJECTIVES, form_words, type_key
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.names import label_key
 
@@ -152,6 +152,9 @@ def _remark_on_typings(folder: Folder, sections: dict[Stage, Section], rows: lis
     names = folder.names["pokemon"]
     if untyped := [names[i] for (i, form), s in sections.items() if not (form or pbs.type_ids(s))]:
         folder.remarks.append(f"with no Types, these are Normal, as in the game: {some(untyped)}")
+    types = {type_key(spelling) for pair in folder.names["type"].items() for spelling in pair}
+    if hidden := [f"{r.name} is #{r.number}" for r in rows if type_key(r.name) in types]:
+        folder.remarks.append(f"a type has its name, so give matchup its number: {some(hidden)}")
     if crowded := [row.name for row in rows if len(row.types) > 2]:
         folder.remarks.append(
             f"a third type counts in matchups, but no model reads it: {some(crowded)}"
