@@ -83,10 +83,10 @@ class TrainingSet:
         is_weighted = (self.weights != 1).any()
         means, by_class = [], []
         for own in np.split(order, np.cumsum(np.bincount(self.y))[:-1]):
-            block = self.x.take(self.rows[own], axis=0).T
+            block = self.x.take(self.rows[own], axis=0).T.astype(float, self.layout, copy=False)
             # Measured from one of its own rows, a constant column has a spread of exactly zero.
             origin = self.x[self.rows[own[0]]]
-            block = np.subtract(block, origin[:, None], dtype=float, order=self.layout)
+            block -= origin[:, None]
             weights = self.weights[own] if is_weighted else np.ones(len(own))
             shift = block @ weights / weights.sum()
             block -= shift[:, None]

@@ -17,6 +17,7 @@ from pokeclass.table.doubts import note_doubts
 from pokeclass.table.features import Feature
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.kinds import choose_columns
+from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.parsing import learn_notations, with_kinds
 from pokeclass.table.rows import Table, mapped, numbered, user_column
 from pokeclass.table.source import Source, Split
@@ -68,6 +69,11 @@ def select(
     kinds = choose_columns(unparsed, named, optional, declared or {}, rows_in_file)
     if settings.features and not kinds:
         raise PokeclassError(f"{rows.source} has no other column to learn from.")
+    if len(kinds) > MOST_COLUMNS:
+        raise PokeclassError(
+            f"{rows.source} has {len(kinds):,} columns to learn from, over the limit of "
+            f"{MOST_COLUMNS:,}. Choose fewer with {option('features')}."
+        )
     source = replace(settings.source, notations=learn_notations(unparsed, kinds))
     rows = with_kinds(rows, kinds, source.notations)
     train = rows.take(~is_test)

@@ -149,7 +149,7 @@ def _held_out_scores(
 ) -> list[Floats]:
     """Return each candidate's scores (held, k), with −∞ for types that the rest cannot teach."""
     classes = max(rows.first.max(), rows.second.max()) + 1
-    results, weight, fit = [], None, None
+    results, weight, fit, unseen = [], None, None, rows.x[held]
     for knobs in candidates:
         if knobs.second_type_weight != weight:
             # A training set keeps its moments, so a sweep of any other knob computes them once.
@@ -157,6 +157,6 @@ def _held_out_scores(
             data, present = rows.weighted(weight, held)
         fit = model.trial(data, knobs, fit)
         scores = np.full((held.sum(), classes), -np.inf)
-        scores[:, present] = fit.log_scores(rows.x[held])
+        scores[:, present] = fit.log_scores(unseen)
         results.append(scores)
     return results

@@ -90,10 +90,10 @@ class Survey:
             return False
         if self.kind != "number":
             return never_repeats or self.values > _MANY_ROWS / 2 or is_id_header(header)
-        if not all(_WHOLE.fullmatch(text) for text in self.uses if text):
+        if not all(map(_WHOLE.fullmatch, filter(None, self.uses))):
             return False
         is_serial = is_long and _SERIAL_HEADER.search(header) and self.values > 0.9 * self.filled
-        numbers = [float(text) for text in self.uses if text]
+        numbers = list(map(float, filter(None, self.uses)))
         is_dense = max(numbers) - min(numbers) < rows_in_file * (1.1 if is_long else 1)
         # In a short table, ages from 20 to 44 may be dense by chance or by design.
         is_count = min(numbers) <= 2 + rows_in_file / 10 or self.filled >= 5 * _MANY_ROWS

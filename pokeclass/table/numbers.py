@@ -51,9 +51,10 @@ def unit_of(texts: Collection[str]) -> str:
 
 def decimal_marks(texts: Collection[str], unit: str) -> set[str]:
     """Return the marks that some cell proves to be decimal, as 6,9 and 1.020.000 do a comma."""
-    lines = _bare(
-        "\n".join(text.removesuffix(unit).strip() for text in texts) if unit else "\n".join(texts)
-    )
+    lines = "\n".join((text.removesuffix(unit).strip() for text in texts) if unit else texts)
+    if "." not in lines and "," not in lines:
+        return set()
+    lines = _bare(lines)
     return {
         mark
         for mark, other in (".,", ",.")

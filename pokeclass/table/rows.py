@@ -43,9 +43,15 @@ def place(source: str, line: int) -> str:
 
 def mapped(column: Column, convert: Callable[[Any], object], dtype: type = object) -> Column:
     """Convert each distinct cell once, since a long column has few of them."""
-    cells = column.tolist()
-    values = {cell: convert(cell) for cell in dict.fromkeys(cells)}
-    return np.fromiter(map(values.__getitem__, cells), dtype, len(cells))
+    return np.fromiter(map(_Converted(convert).__getitem__, column.tolist()), dtype, len(column))
+
+
+class _Converted(dict[Any, object]):
+    def __init__(self, convert: Callable[[Any], object]) -> None:
+        self._convert = convert
+
+    def __missing__(self, cell: Any) -> object:
+        return self.setdefault(cell, self._convert(cell))
 
 
 def numbered(values: Sequence[str]) -> Ints:
