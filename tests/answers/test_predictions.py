@@ -23,4 +23,12 @@ def test_a_renamed_training_row_is_still_known():
 @pytest.mark.parametrize(("result", "is_risky"), [("none", True), ("super", False)])
 def test_a_move_that_may_do_nothing_gets_a_warning(result, is_risky):
     notes = pokeclass.scout(hits={"ground": result}, my_moves="earthquake").notes
-    assert any("chance of no effect is 100%" in note for note in notes) == is_risky
+    assert any("No move of yours is likely to work" in note for note in notes) == is_risky
+
+
+def test_a_warning_gives_the_chance_of_no_effect():
+    answers = pokeclass.scout(moves="air slash, roost", my_moves="earthquake")
+    (answer,) = answers.predictions
+    risk = answer.my_moves[0].no_effect
+    assert 0.5 < risk < 0.99
+    assert f"chance of no effect is {risk:.0%}" in " ".join(answers.notes)
