@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal, Overflow, localcontext
 from functools import lru_cache
 from itertools import chain, islice
+from typing import Any
 
 from pokeclass.results import Block, Row
 
@@ -82,8 +83,18 @@ def csv_lines(blocks: Iterable[Block]) -> Iterator[str]:
     for place, block in enumerate(blocks):
         if not place:
             yield writer.writerow(map(_cell, block))
-        columns = (c.tolist() if hasattr(c, "tolist") else map(_cell, c) for c in block.values())
-        yield from map(writer.writerow, zip(*columns, strict=True))
+        yield from map(writer.writerow, zip(*map(_cells, block.values()), strict=True))
+
+
+def _cells(column: Any) -> Iterable[object]:
+    """An array holds numbers. Python's own way to spell them would take a third of a long run."""
+    if not hasattr(column, "tolist"):
+        return map(_cell, column)
+    if len(column) < _MANY:
+        return list(column.tolist())
+    import orjson
+
+    return map(bytes.decode, map(orjson.dumps, column.tolist()))
 
 
 class _Echo:

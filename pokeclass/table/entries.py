@@ -9,19 +9,9 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.names import key, spellings
+from pokeclass.table.rows import Memo
 
 Lists = Collection[tuple[str, ...]]
-
-
-class _Memo(dict[str, int]):
-    """This is twice as quick as functools.cache, which counts for millions of items."""
-
-    def __init__(self, find: Callable[[str], int]) -> None:
-        self.find = find
-
-    def __missing__(self, value: str) -> int:
-        self[value] = self.find(value)
-        return self[value]
 
 
 @dataclass(eq=False, repr=False)
@@ -37,7 +27,7 @@ class Entries:
         """Items whose place is −1 are passed over."""
         rows = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         places = np.fromiter(
-            map(_Memo(place_of).__getitem__, chain.from_iterable(lists)), np.intp, len(rows)
+            map(Memo(place_of).__getitem__, chain.from_iterable(lists)), np.intp, len(rows)
         )
         return cls(rows[places >= 0], places[places >= 0], (len(lists), size))
 

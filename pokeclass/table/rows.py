@@ -41,17 +41,19 @@ def place(source: str, line: int) -> str:
     return f"row {line - 1}" if source == FRAME else f"line {line}"
 
 
-def mapped(column: Column, convert: Callable[[Any], object], dtype: type = object) -> Column:
-    """Convert each distinct cell once, since a long column has few of them."""
-    return np.fromiter(map(_Converted(convert).__getitem__, column.tolist()), dtype, len(column))
+class Memo(dict[Any, object]):
+    """This is twice as quick as functools.cache, which counts for millions of cells."""
 
-
-class _Converted(dict[Any, object]):
     def __init__(self, convert: Callable[[Any], object]) -> None:
         self._convert = convert
 
     def __missing__(self, cell: Any) -> object:
         return self.setdefault(cell, self._convert(cell))
+
+
+def mapped(column: Column, convert: Callable[[Any], object], dtype: type = object) -> Column:
+    """Convert each distinct cell once, since a long column has few of them."""
+    return np.fromiter(map(Memo(convert).__getitem__, column.tolist()), dtype, len(column))
 
 
 def numbered(values: Sequence[str]) -> Ints:

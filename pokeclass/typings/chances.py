@@ -79,12 +79,12 @@ class TypingChances:
 
     def likeliest(self, count: int) -> tuple[Ints, Ints, Floats]:
         """Return the likelier first class, the other class and their chance, each (n, count)."""
-        chances = self.chances
-        best = (
-            np.argsort(-chances, axis=1, kind="stable")[:, :count]
-            if count > 1
-            else chances.argmax(axis=1)[:, None]
-        )
+        left = self.chances.copy()
+        best = np.empty((len(left), min(count, left.shape[1])), dtype=np.intp)
+        # Picking a few in turn is much quicker than sorting every typing.
+        for column in best.T:
+            column[:] = left.argmax(axis=1)
+            left[np.arange(len(left)), column] = -1
         low, high = (classes[best] for classes in members(self.ordered.shape[1]))
         rows = np.arange(len(best))[:, None]
         swap = self.ordered[rows, high, low] > self.ordered[rows, low, high]

@@ -14,7 +14,7 @@ from pokeclass.messages import PokeclassError
 from pokeclass.table.limits import MOST_BYTES
 from pokeclass.table.reading.grid import Grid
 from pokeclass.table.reading.sheet import check_shape
-from pokeclass.table.reading.text import Text
+from pokeclass.table.reading.text import Text, pieces
 
 SEPARATORS = ",;\t|"
 # This separator stands for any run of spaces and tabs.
@@ -98,18 +98,21 @@ def _plain_spaces(line: str) -> str:
 
 def _plain_content(text: Text, dialect: Dialect) -> bytes:
     """Return UTF-8 in which every line ends in a line feed and keeps its number."""
-    stream = text.open()
-    hint_line = stream.readline()[-1] if declared_separator(text) else ""
-    rest = "".join(map(_plain_spaces, stream)) if dialect.separator == SPACES else stream.read()
-    return (hint_line + rest + ("" if rest.endswith("\n") else "\n")).encode(errors="replace")
+    stream, content, piece = text.open(), io.BytesIO(), ""
+    if declared_separator(text):
+        content.write(stream.readline()[-1].encode())
+    for piece in map(_plain_spaces, stream) if dialect.separator == SPACES else pieces(stream):
+        content.write(piece.encode(errors="replace"))
+    if not piece.endswith("\n"):
+        content.write(b"\n")
+    return content.getvalue()
 
 
 def _count_cells(content: bytes, separator: str) -> np.ndarray:
-    codes = np.frombuffer(content, dtype=np.uint8)
-    ends = np.flatnonzero(codes == ord("\n"))
-    separators = np.diff(np.flatnonzero(codes == ord(separator)).searchsorted(ends), prepend=0)
-    widths: np.ndarray = separators + (np.diff(ends, prepend=-1) > 1)
-    return widths
+    mark = ord(separator)
+    return np.fromiter(
+        (line.count(mark) + (len(line) > 1) for line in io.BytesIO(content)), np.intp
+    )
 
 
 def _parse_shapes(content: bytes, dialect: Dialect) -> Iterator[tuple[int, int, int, int]]:

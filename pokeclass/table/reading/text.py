@@ -2,7 +2,8 @@
 
 import io
 import sys
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
@@ -10,8 +11,6 @@ from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.table.limits import MOST_BYTES, MOST_JSON_OBJECTS, MOST_JSON_VALUES
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from bs4.dammit import UnicodeDammit
 
 STANDARD_INPUT = "-"
@@ -39,6 +38,11 @@ class Text(NamedTuple):
         if stream.read(1) != "\ufeff":
             stream.seek(0)
         return stream
+
+
+def pieces(stream: TextIO) -> Iterator[str]:
+    """Read a stream in pieces, so that a long file is never one string."""
+    return iter(partial(stream.read, 2**16), "")
 
 
 def as_text(content: bytes) -> Text | None:
@@ -78,7 +82,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> Text:
         raise not_a_table(name)
     text = Text(content, encoding) if encoding else as_text(content)
     try:
-        if text is not None and "\0" not in text.open().read():
+        if text is not None and not any("\0" in piece for piece in pieces(text.open())):
             return text
     except (LookupError, ValueError) as error:
         raise PokeclassError(
