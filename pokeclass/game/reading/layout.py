@@ -22,6 +22,7 @@ from pokeclass.table.reading.grid import (
 )
 from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.reading.text import Text
+from pokeclass.table.reading.totals import without_totals
 
 
 @long_cells()
@@ -67,7 +68,7 @@ def find_dex(grid: Grid, likeness: Likeness, path: str) -> Sheet:
     body = without_repeats(grid.take(slice(position + 1, None)), headers)
     # No Pokémon is written in dashes alone, so such a row is a rule or a fence around the rows.
     body = body.without(rows_where(body.cells, lambda _, cell: not cell.strip("-:+=`")))
-    return to_sheet(headers, body, path)
+    return to_sheet(headers, without_totals(body), path)
 
 
 def _stack_headers(

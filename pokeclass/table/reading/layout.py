@@ -22,6 +22,7 @@ from pokeclass.table.reading.grid import (
 )
 from pokeclass.table.reading.header_evidence import header_odds, is_number, is_word, number_columns
 from pokeclass.table.reading.sheet import Sheet
+from pokeclass.table.reading.totals import without_totals
 
 _ROWS_MEASURED = 200
 _MOST_TITLES, _MOST_HEADER_ROWS = 10, 4
@@ -35,7 +36,7 @@ def find_table(grid: Grid, expected: Collection[str], path: str) -> Sheet:
     if not len(grid.lines):
         raise PokeclassError(f"{path} is empty. Give a file with a row for each case.")
     width = _usual_extent(grid)
-    grid = _without_footer(grid, width)
+    grid = without_totals(_without_footer(grid, width))
     grid = _without_markdown_rule(grid.take(slice(_table_start(grid, width, expected), None)))
     headers, body = numbered_headers(grid, 0), grid.take(slice(1, None))
     if declared := find_declarations(headers, [body.row(n) for n in range(len(body.lines[:9]))]):
