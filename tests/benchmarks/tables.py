@@ -1,4 +1,4 @@
-"""Score every table in a folder, beside scikit-learn on the same training and test rows.
+"""Score every table in a folder, beside other programs on the same training and test rows.
 
 A table is an ARFF file, or a CSV file with a header. Its last column is the label.
 """
@@ -33,7 +33,11 @@ from tests.benchmarks.timing import header, row
 # Each of our models is held against this model of scikit-learn's.
 PEERS = {"tied": "LDA", "logistic": "LogisticRegressionCV", "best": "forest"}
 OURS = (*PEERS, "separate", "naive-bayes")
+# These take categories and gaps as they are. They need the `accuracy` extra.
+BOOSTERS = ("CatBoost", "EBM")
 _FAR_BEHIND = 0.05
+# Log loss counts a smaller probability as this, so that one row cannot decide a table's figure.
+_LEAST_PROBABILITY = 0.001
 _GAPS = ("", "?", "NA", "NaN", "nan")
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
@@ -143,6 +147,10 @@ def peer_answers(model, training, asked):
         each.assign(**{name: pd.to_numeric(each[name], errors="coerce") for name in numbers})
         for each in (x, unseen)
     )
+    classes, y = np.unique(training.labels, return_inverse=True)
+    if model in BOOSTERS:
+        fitted = _booster(model, [name for name in x if name not in numbers]).fit(x, y)
+        return pd.DataFrame(fitted.predict_proba(unseen), columns=classes), ""
     encoder = make_column_transformer(
         (
             make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler()),
@@ -150,13 +158,24 @@ def peer_answers(model, training, asked):
         ),
         remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
     )
-    classes, y = np.unique(training.labels, return_inverse=True)
     fitted = make_pipeline(encoder, _peer(model, y)).fit(x, y)
     return pd.DataFrame(fitted.predict_proba(unseen), columns=classes), ""
 
 
 def _are_numbers(column):
     return pd.to_numeric(column[~column.isin(_GAPS)], errors="coerce").notna().all()
+
+
+def _booster(model, categories):
+    """Each has its defaults and one thread, but EBM averages 2 fits and not 14, to save time."""
+    if model == "EBM":
+        from interpret.glassbox import ExplainableBoostingClassifier
+
+        return ExplainableBoostingClassifier(outer_bags=2, n_jobs=1)
+    from catboost import CatBoostClassifier
+
+    quiet = {"verbose": False, "allow_writing_files": False}
+    return CatBoostClassifier(cat_features=categories, thread_count=1, **quiet)
 
 
 def _peer(model, y):
@@ -178,8 +197,11 @@ def _log_likelihood(fitted, x, y):
 
 def score(job, folds, seed):
     path, model = job
-    answer, start = our_answers if model in OURS else peer_answers, time.process_time()
+    answer = our_answers if model in OURS else peer_answers
     parts = list(trials(read(path), folds, seed))
+    if model in BOOSTERS:
+        _booster(model, [])  # so that the import is not timed
+    start = time.process_time()
     try:
         with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             answers, winners = zip(*(answer(model, *part) for part in parts), strict=True)
@@ -193,7 +215,7 @@ def score(job, folds, seed):
     return Outcome(
         right.mean(),
         calibration_error(reliability(p.max(axis=1), right)),
-        -np.log((p * is_label).sum(axis=1).clip(1e-4)).mean(),
+        -np.log((p * is_label).sum(axis=1).clip(_LEAST_PROBABILITY)).mean(),
         time.process_time() - start,
         ", ".join(dict.fromkeys(winners)),
     )
@@ -240,10 +262,10 @@ def _report_faults(results):
 
 
 def main():
-    usual = [model for pair in PEERS.items() for model in pair]
+    usual = [model for pair in PEERS.items() for model in pair] + list(BOOSTERS)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("places", nargs="+", type=Path, help="folders of tables, or tables")
-    parser.add_argument("--models", nargs="+", default=usual, choices=[*OURS, *PEERS.values()])
+    parser.add_argument("--models", nargs="+", default=usual, choices=sorted({*OURS, *usual}))
     parser.add_argument(
         "--cv",
         type=int,
