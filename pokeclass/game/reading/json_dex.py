@@ -8,6 +8,7 @@ from typing import Any
 from pokeclass.game.reading.team import json_teams, read_json_teams
 from pokeclass.game.rules import Game
 from pokeclass.names import key
+from pokeclass.table.reading.column import SheetColumn, Texts
 from pokeclass.table.reading.grid import Likeness
 from pokeclass.table.reading.json_records import Entry, are_objects, json_sheet, parse_json
 from pokeclass.table.reading.sheet import Sheet
@@ -26,7 +27,9 @@ def read_json_dex(text: Text, path: str, likeness: Likeness, game: Game) -> Shee
     if "num" in sheet.headers:
         # Showdown gives negative numbers to what has no Pokédex number.
         position = sheet.headers.index("num")
-        sheet.cells.loc[sheet.cells[position].str.startswith("-"), position] = ""
+        codes, numbers = sheet.columns[position].written
+        known = ("" if number.startswith("-") else number for number in numbers)
+        sheet.columns[position] = SheetColumn.of(Texts.merging(codes, known))
     return sheet
 
 

@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-import pandas as pd
-
 from pokeclass.defaults import REST, STATS
 from pokeclass.game.bundled import bundled_file, species_cells
 from pokeclass.game.dex import Dex, as_column, blank
@@ -18,7 +16,8 @@ from pokeclass.game.reading.types import is_pokemon, tidy_types
 from pokeclass.game.schema import CONTEXT, FEATURES, Columns, DexSource
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
-from pokeclass.table.reading.sheet import Sheet, frame_sheet, from_entries
+from pokeclass.table.reading.frames import frame_sheet
+from pokeclass.table.reading.sheet import Sheet, from_entries
 from pokeclass.table.rows import FRAME, Column, place, user_column, user_header
 
 
@@ -48,7 +47,7 @@ def read(
     if source.label and (lost := [c for c in required if user_header(c) and c not in positions]):
         raise PokeclassError(headers.without(str(user_header(lost[0]))))
     _check_columns(headers, positions, required, wanted)
-    if sheet.cells.empty:
+    if not len(sheet.lines):
         raise PokeclassError(f"{source.data} has a header and no rows. Add some.")
 
     columns = {
@@ -56,7 +55,7 @@ def read(
         for column, found in positions.items()
         if column in used or column in CONTEXT
     }
-    dex = Dex(source.data, sheet.cells.index.to_numpy(), columns, source.game)
+    dex = Dex(source.data, sheet.lines, columns, source.game)
     dex = tidy_types(dex, has_types := not source.label and is_pokemon(dex))
     if has_types and not is_bundled:
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
@@ -122,8 +121,7 @@ def _parse_all(
 
 def _parse(sheet: Sheet, position: int, column: str, source: DexSource, is_used: bool) -> Column:
     """Each distinct text is parsed once. A bad cell matters only in a column that is used."""
-    codes, distinct = pd.factorize(sheet.cells.iloc[:, position].to_numpy())
-    texts: list[str] = distinct.tolist()
+    codes, texts = sheet.columns[position].written
     parse = cells.parser(column, texts, source.game)
     values = []
     for code, text in enumerate(texts):
@@ -131,7 +129,7 @@ def _parse(sheet: Sheet, position: int, column: str, source: DexSource, is_used:
             values.append(parse(text))
         except ValueError as error:
             if is_used:
-                line = sheet.cells.index[(codes == code).argmax()]
+                line = sheet.lines[(codes == code).argmax()]
                 raise PokeclassError(
                     f"{source.data}, {place(source.data, line)}, "
                     f"column {quote(sheet.headers[position])}: "

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pokeclass.messages import PokeclassError, count, quote
 from pokeclass.reporting import note
-from pokeclass.table.reading.sheet import Sheet, cell_frame, check_shape
+from pokeclass.table.reading.sheet import Sheet, check_shape, text_columns
 from pokeclass.table.reading.text import Text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -72,7 +72,7 @@ def read_arff(text: Text, path: str) -> Sheet:
         cells[:, position] = np.array(list(map(attribute.cell, tokens)), dtype=object)[codes]
     kinds = {position: a.kind for position, a in enumerate(attributes) if a.kind}
     headers = [attribute.name for attribute in attributes]
-    return Sheet(headers, cell_frame(cells, list(rows)), kinds, label=len(attributes) - 1)
+    return Sheet(headers, text_columns(cells), np.array(list(rows)), kinds, len(attributes) - 1)
 
 
 def _lines(text: Text) -> Iterator[tuple[int, str]]:

@@ -15,11 +15,16 @@ from pokeclass.table.reading.json_records import (
     parse_json,
 )
 from pokeclass.table.reading.layout import find_table
-from pokeclass.table.reading.sheet import Sheet
+from pokeclass.table.reading.sheet import Sheet, Trained
 from pokeclass.table.reading.text import ZIP_START, decode, read_bytes, shown_name
 
 
-def read_table(path: str, encoding: str | None = None, expected: Sequence[str] = ()) -> Sheet:
+def read_table(
+    path: str,
+    encoding: str | None = None,
+    expected: Sequence[str] = (),
+    trained: Trained | None = None,
+) -> Sheet:
     """Read a table of anything, from standard input if the path is `-`.
 
     `expected` holds headers that the user or a model named, which help to find the header row.
@@ -38,7 +43,9 @@ def read_table(path: str, encoding: str | None = None, expected: Sequence[str] =
         top = parse_json(text, name)
         grid = json_grid(top, name)
         return json_sheet(top, name, likeness) if grid is None else find_table(grid, expected, name)
-    return find_table(read_grid(text, find_dialect(text, expected), name), expected, name)
+    dialect = find_dialect(text, expected)
+    sheet = find_table(read_grid(text, dialect, name), expected, name)
+    return sheet._replace(separator=dialect.separator, encoding=text.encoding)
 
 
 def _likeness(row: Sequence[str], expected: frozenset[str]) -> tuple[int, int]:

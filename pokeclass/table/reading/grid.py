@@ -10,7 +10,7 @@ import pandas as pd
 
 from pokeclass.messages import PokeclassError, count, some, some_of
 from pokeclass.reporting import note
-from pokeclass.table.reading.sheet import Sheet, cell_frame
+from pokeclass.table.reading.sheet import Sheet, text_columns
 
 # A likeness counts the headers that are recognised in a row, and then the cells that it fills.
 Likeness = Callable[[Sequence[str]], tuple[int, int]]
@@ -114,7 +114,7 @@ def to_sheet(headers: list[str], body: Grid, path: str) -> Sheet:
         note(f"Ignored for lack of a header: column {some(unnamed)}.")
     kept = np.flatnonzero(is_filled)
     cells = body.cells if all(is_filled) else body.cells[:, kept]
-    return Sheet([headers[position] for position in kept], cell_frame(cells, body.lines))
+    return Sheet([headers[position] for position in kept], text_columns(cells), body.lines)
 
 
 def _spread_merged_cells(body: Grid) -> None:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from pokeclass.table.reading.sheet import cell_text
+from pokeclass.table.reading.frames import cell_text
 
 # These two formats stand for the user's own locale, which the file does not name.
 _LOCAL_FORMATS = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}

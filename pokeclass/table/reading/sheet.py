@@ -1,29 +1,56 @@
-"""Every format, and a DataFrame too, is read into a sheet of text cells under headers."""
+"""Every format, and a DataFrame too, is read into a sheet of columns under headers."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pokeclass.messages import PokeclassError, option
+from pokeclass.core.arrays import Ints
+from pokeclass.messages import PokeclassError
 from pokeclass.table.limits import MOST_CELLS
+from pokeclass.table.reading.column import SheetColumn, Texts
 
 
 class Sheet(NamedTuple):
-    """The cells' columns go by position, and their index gives each row's line in the file.
-
-    A negative index counts the entries of a format that has no lines, such as JSON.
-    """
+    """`lines` gives each row's line in the file. Negative ones count entries, as of JSON."""
 
     headers: list[str]
-    cells: pd.DataFrame
+    columns: list[SheetColumn]
+    lines: Ints
     # Some formats declare their class, and a column as "number", "category", "text" or "unused".
     kinds: Mapping[int, str] = MappingProxyType({})
     label: int | None = None
     is_headed: bool = True
+    # This is empty for a format that has numbers of its own, whose point is always decimal.
+    separator: str = ""
+    encoding: str | None = None
+    # These lines hold only separators. They are not among the rows.
+    blank_lines: tuple[int, ...] = ()
+
+    def with_blank_rows(self) -> "Sheet":
+        """Return the sheet with a row of empty cells for each line of bare separators."""
+        if not self.blank_lines:
+            return self
+        lines = np.concatenate([self.lines, self.blank_lines])
+        order = np.argsort(np.abs(lines))
+        rows = np.where(order < len(self.lines), order, -1)
+        columns = [column.take(rows) for column in self.columns]
+        return self._replace(columns=columns, lines=lines[order], blank_lines=())
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        texts = {place: column.written.cells() for place, column in enumerate(self.columns)}
+        return pd.DataFrame(texts, index=self.lines, dtype=object)
+
+
+class Trained(NamedTuple):
+    """What the training file showed. A later file is read with it, so that any slice reads alike."""
+
+    headers: Sequence[str] = ()  # all of them, in order, and empty for a column that had none
+    is_headed: bool = True
+    encoding: str | None = None
 
 
 def check_shape(rows: int, columns: int, path: str) -> None:
@@ -34,19 +61,20 @@ def check_shape(rows: int, columns: int, path: str) -> None:
         )
 
 
-def cell_frame(cells: np.ndarray, lines: Sequence[int] | np.ndarray) -> pd.DataFrame:
-    """Wrap an array of strings without the copy that pandas' own string type would make."""
-    return pd.DataFrame(cells, index=np.asarray(lines, dtype=np.intp), dtype=object, copy=False)
+def text_columns(cells: np.ndarray) -> list[SheetColumn]:
+    return [SheetColumn.of(Texts.of(column)) for column in cells.T]
 
 
 def from_entries(entries: Sequence[Mapping[str, Any]], lines: Sequence[int], path: str) -> Sheet:
     """Make a sheet of a format in which each row names its own fields."""
+    from pokeclass.table.reading import frames
+
     headers = list(dict.fromkeys(header for keys in _key_orders(entries) for header in keys))
     if not headers:
         raise PokeclassError(f"{path} holds no rows. Add some.")
     check_shape(len(entries), len(headers), path)
-    values = pd.DataFrame(list(entries), columns=headers, dtype=object)
-    return Sheet(headers, cell_frame(_as_texts(values), lines))
+    values = frames.snapshot(pd.DataFrame(list(entries), columns=headers, dtype=object))
+    return Sheet(headers, frames.frame_sheet(values).columns, np.asarray(lines, dtype=np.intp))
 
 
 def _key_orders(entries: Sequence[Mapping[str, Any]]) -> list[tuple[str, ...]]:
@@ -55,74 +83,12 @@ def _key_orders(entries: Sequence[Mapping[str, Any]]) -> list[tuple[str, ...]]:
 
 
 def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
-    """Copy a frame as text, so that it meets a file's checks and shares no list with its caller."""
-    taken = {None, *frame.columns}
-    if levels := [n for n, name in enumerate(frame.index.names) if name not in taken]:
-        frame = frame.reset_index(levels, allow_duplicates=True)
-    cells = cell_frame(_as_texts(frame), np.arange(len(frame)) + 1)
-    cells.columns = frame.columns
-    # Numbers that the user has marked as categories would be read as numbers again.
-    cells.attrs["kinds"] = {
-        place: "category"
-        for place, dtype in enumerate(frame.dtypes)
-        if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "iuf"
-    }
-    return cells
+    from pokeclass.table.reading import frames
+
+    return frames.snapshot(frame)
 
 
-def frame_sheet(cells: pd.DataFrame | None) -> Sheet:
-    """Make a sheet of a snapshot. A model that was loaded from its file has no snapshot."""
-    if cells is None:
-        raise PokeclassError(
-            f"The model was trained on a DataFrame, which its file does not hold. "
-            f"Give {option('data')}."
-        )
-    headers = [_frame_header(header) for header in cells.columns]
-    return Sheet(headers, cells, cells.attrs.get("kinds", {}))
+def frame_sheet(frame: pd.DataFrame | None) -> Sheet:
+    from pokeclass.table.reading import frames
 
-
-def _frame_header(label: object) -> str:
-    """A header of several levels is named by the lowest one that is filled."""
-    levels = [str(level).strip() for level in (label if isinstance(label, tuple) else [label])]
-    return next(
-        (name for name in reversed(levels) if name and not name.startswith("Unnamed: ")), levels[-1]
-    )
-
-
-def _as_texts(frame: pd.DataFrame) -> np.ndarray:
-    texts = np.empty(frame.shape, dtype=object, order="F")
-    for position, (_, column) in enumerate(frame.items()):
-        texts[:, position] = _column_texts(column)
-    return texts
-
-
-def _column_texts(column: "pd.Series[Any]") -> np.ndarray:
-    """Write each distinct value once. A gap becomes an empty cell."""
-    if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
-        # Lists cannot be hashed, and True would be taken for 1, so these are written one by one.
-        column = column.map(cell_text, na_action="ignore")
-    codes, distinct = pd.factorize(column)
-    values = np.asarray(distinct)
-    if values.dtype.kind == "f":
-        # NumPy writes the shortest text that gives a narrower float back, as repr does for 64 bits.
-        digits = map(repr, values.tolist()) if values.itemsize == 8 else values.astype(str).tolist()
-        texts = map(str.removesuffix, digits, repeat(".0"))
-    elif values.dtype.kind in "iub":
-        texts = map(str, values.tolist())
-    else:
-        texts = map(cell_text, distinct.tolist())
-    # The code of a gap is -1, which picks the last text.
-    written: np.ndarray = np.array([*texts, ""], dtype=object)[codes]
-    return written
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
-        # A gap among the items becomes a word such as "nan", which the reader takes for empty.
-        items = np.ravel(value) if isinstance(value, np.ndarray) else value
-        return "|".join(str(item) for item in items if item is not pd.NA)
-    if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+    return frames.frame_sheet(frame)

@@ -1,0 +1,119 @@
+"""A sheet's column gives its cells as numbers or as written, and makes each form on demand."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pokeclass.core.arrays import Floats, Ints
+
+# A column with more different words than this is not worth reading as plain numbers.
+MOST_WORDS = 20
+
+
+class Texts(NamedTuple):
+    """Cell n holds `distinct[codes[n]]`. Each text is stripped, is used, and is listed once."""
+
+    codes: Ints
+    distinct: list[str]
+
+    @classmethod
+    def of(cls, cells: Sequence[str] | np.ndarray) -> "Texts":
+        codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+        return cls.merging(codes, map(str.strip, distinct.tolist()))
+
+    @classmethod
+    def merging(cls, codes: Ints, texts: Iterable[str]) -> "Texts":
+        """Build from a list in which a text may come twice, or be unused."""
+        merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
+        own, used = pd.factorize(merged[codes])
+        return cls(own, distinct[used].tolist())
+
+    def cells(self) -> np.ndarray:
+        """Return an object array with the text of every row."""
+        cells: np.ndarray = np.array(self.distinct, dtype=object)[self.codes]
+        return cells
+
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
+
+
+class Numbers(NamedTuple):
+    """`values` is NaN where a cell is empty or holds a word, and `words` has just those cells."""
+
+    values: Floats
+    words: Texts
+
+
+class SheetColumn:
+    """`write` returns the texts of the given rows. `parse` takes a decimal mark."""
+
+    def __init__(
+        self,
+        size: int,
+        write: Callable[[Ints], Texts],
+        parse: Callable[[str], Numbers | None] | None = None,
+    ) -> None:
+        self._size, self._write = size, write
+        self._parse = cache(parse or (lambda mark: plain_numbers(write(np.arange(size)), mark)))
+
+    @classmethod
+    def of(cls, texts: Texts) -> "SheetColumn":
+        codes, distinct = texts
+        return cls(len(codes), lambda rows: Texts.merging(codes[rows], distinct))
+
+    def __len__(self) -> int:
+        return self._size
+
+    @cached_property
+    def written(self) -> Texts:
+        """Every cell as it is written. This is slow only for many distinct texts."""
+        return self._write(np.arange(self._size))
+
+    def written_at(self, rows: Ints) -> Texts:
+        """Return some cells as they are written, at the cost of those alone."""
+        return self._write(rows)
+
+    def numbers(self, decimal: str = ".") -> Numbers | None:
+        """Return the column if it holds plain numbers such as -1.5e3, and at most a few words.
+
+        Whether a word is a gap, and whether 2.350 means 2350, is for the caller to decide.
+        None proves nothing: `written` may still show numbers, such as $3 or 1,200.
+        """
+        return self._parse(decimal)
+
+    def take(self, rows: Ints) -> "SheetColumn":
+        """Return these rows as a column, with an empty cell for each −1."""
+
+        def write(chosen: Ints) -> Texts:
+            is_own = rows[chosen] >= 0
+            own = self._write(rows[chosen][is_own])
+            codes = np.full(len(chosen), -1)
+            codes[is_own] = own.codes
+            return Texts.merging(codes, [*own.distinct, ""])
+
+        def parse(mark: str) -> Numbers | None:
+            if (own := self._parse(mark)) is None:
+                return None
+            values = np.append(own.values, np.nan)[rows]
+            return Numbers(values, write(np.flatnonzero(np.isnan(values))))
+
+        return SheetColumn(len(rows), write, parse)
+
+
+def plain_numbers(texts: Texts, decimal: str) -> Numbers | None:
+    """Parse each distinct text once. A word is a cell that does not end as a number does."""
+    plain = re.compile(rf"[-+]?(\d+[{decimal}]?\d*|[{decimal}]\d+)([eE][-+]?\d+)?", re.ASCII)
+    values, words = np.full(len(texts.distinct), np.nan), 0
+    for code, text in enumerate(texts.distinct):
+        if plain.fullmatch(text):
+            values[code] = float(text.replace(",", "."))
+        elif re.search(r"[0-9][.,]?$", text) or (words := words + 1) > MOST_WORDS:
+            return None
+    if words == len(values) or np.isinf(values).any():
+        return None
+    values = values[texts.codes]
+    return Numbers(values, Texts.merging(texts.codes[np.isnan(values)], texts.distinct))
