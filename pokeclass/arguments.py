@@ -26,6 +26,7 @@ Data: TypeAlias = "str | os.PathLike[str] | DataFrame"
 GameName: TypeAlias = "str | os.PathLike[str]"
 ColumnMap = Mapping[str, Names]
 Stats = str | Sequence[float]
+Threshold = float | str | Mapping[str, float]
 
 
 class RowKeywords(TypedDict, total=False):
@@ -35,6 +36,7 @@ class RowKeywords(TypedDict, total=False):
     game: "GameName | None"
     columns: ColumnMap | None
     encoding: str | None
+    decimal: str | None
 
 
 class SplitKeywords(RowKeywords, total=False):
@@ -46,10 +48,31 @@ class LabelKeywords(SplitKeywords, total=False):
     label_file: "Data | None"
 
 
-class TrainingKeywords(LabelKeywords, total=False):
+class RoleKeywords(TypedDict, total=False):
+    """These keywords say what the columns other than the label are for."""
+
     drop: Names | None
     category: Names | None
     group: str | None
+    id: str | None
+    words: Names | None
+    gap: "str | float | Iterable[str | float] | None"
+    above: float | str | None
+
+
+class TrainingKeywords(LabelKeywords, RoleKeywords, total=False):
+    pass
+
+
+class FittingKeywords(TrainingKeywords, total=False):
+    """The keywords that these add become one `Options`."""
+
+    tune: bool | None
+    priors: Any
+    products: bool
+    curves: bool
+    threshold: Threshold | None
+    seed: int
 
 
 def file_keywords(data: Any, encoding: str | None) -> dict[str, Any]:
@@ -91,6 +114,31 @@ def _priors(value: Any) -> Any:
     from pokeclass.learn.settings import parse_priors
 
     return parse_priors(value)
+
+
+def _threshold(value: Any) -> Any:
+    from pokeclass.learn.threshold import parse_threshold
+
+    return parse_threshold(dict(value) if isinstance(value, Mapping) else _a(str, Real)(value))
+
+
+def _gap_words(value: Any) -> tuple[str, ...]:
+    """A word may hold a comma, so one text is one word."""
+    words = [value] if isinstance(value, str | Real) else value
+    return tuple(str(_a(str, Real)(word)).strip() for word in words)
+
+
+def _decimal_mark(value: Any) -> str:
+    if value not in (".", ","):
+        raise ValueError
+    return str(value)
+
+
+def _cut(value: Any) -> float | str:
+    if isinstance(value, str) and value.strip().lower() == "median":
+        return "median"
+    (number,) = _numbers([value])
+    return number
 
 
 def _number(value: Any) -> float:
@@ -184,11 +232,11 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     # A game that is open already passes through.
     ("game", lambda v: v if hasattr(v, "chart") else _path(v), "gen1 to gen9, or a folder"),
     ("random_types themed_moves follow_evolutions random_abilities", _truth, "True or False"),
-    ("builtin strict all products", _truth, "True or False"),
+    ("builtin strict all products curves", _truth, "True or False"),
     ("path notes", _path, "a path"),
-    ("model type name encoding color against item my_ability tera group", _a(str), "a name"),
+    ("model type name encoding color against item my_ability tera group id", _a(str), "a name"),
     (
-        "features types moves ability egg_groups my_moves drop category",
+        "features types moves ability egg_groups my_moves drop category words",
         _names,
         "a name or a list of names",
     ),
@@ -200,6 +248,10 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ("shrinkage l2 smoothing learning_rate", _number, "a number"),
     ("hits", _hits, "a mapping such as {'fire': 'super'}"),
     ("priors", _priors, "'equal' or a mapping of types to shares"),
+    ("threshold", _threshold, "a probability, or a mapping of one class to its probability"),
+    ("gap", _gap_words, "a word or a number, or a list of them"),
+    ("decimal", _decimal_mark, "a point or a comma"),
+    ("above", _cut, "a number, or median"),
     ("mistakes top", _count, "a whole number, 0 or more"),
     ("cv n steps", _whole, "a whole number"),
     ("seed", _seed, "a whole number below 2**63"),
@@ -213,6 +265,7 @@ _EXPECTED: list[tuple[str, Callable[[Any], Any], str]] = [
     ),
 ]
 _CHECKS = {name: (check, wanted) for names, check, wanted in _EXPECTED for name in names.split()}
+_DEFAULTS = {"split": ..., "products": False, "curves": False, "seed": 0}
 # None means nothing seen, no split or the built-in model, though it is not their default.
 _TAKE_NONE = (
     "classifier",
@@ -277,6 +330,6 @@ def _spelled_out(written: Signature) -> Signature:
     parameters = dict(written.parameters)
     if table := parameters.pop("table", None):
         for name in get_args(table.annotation)[0].__annotations__:
-            default = ... if name == "split" else None
+            default = _DEFAULTS.get(name)
             parameters[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=default)
     return written.replace(parameters=list(parameters.values()))

@@ -16,7 +16,7 @@ from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_sum_exp, softmax
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
-from pokeclass.learn.settings import Settings, varied
+from pokeclass.learn.settings import Settings, options_of, varied
 from pokeclass.learn.subject import PlainTables
 from pokeclass.messages import PokeclassError, count, needs_extra
 from pokeclass.reporting import collecting_notes
@@ -155,10 +155,8 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _settings(self, source: TableSource, classes: Column, names: Column) -> Settings:
         given = self.get_params() | {"priors": _named_priors(self.priors, classes, names)}
         plain = {k: plain_argument(k, v) for k, v in given.items() if v is not None}
-        model, tune, seed = plain.pop("model", ""), plain.pop("tune", None), plain.pop("seed", 0)
-        settings = PlainTables().settings(model, None, None, source, tune, seed)
-        settings = replace(settings, products=plain.pop("products", False))
-        return varied([settings], **{name: [value] for name, value in plain.items()})[0]
+        options = options_of(plain.get("model", ""), plain)
+        return varied([PlainTables().settings(options, None, None, source)])[0]
 
     def _scores(self, x: Any) -> Floats:
         classifier = self._fitted()

@@ -5,6 +5,7 @@ import os
 from pokeclass.arguments import plain_argument, public
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_file import document, storage
+from pokeclass.learn.model_file.shapes import Document
 from pokeclass.table.source import TableSource
 
 
@@ -25,7 +26,7 @@ def load(path: str | os.PathLike[str]) -> Classifier:
     return storage.load(os.fspath(path), _classifier_in)
 
 
-def _classifier_in(saved: document.Document) -> Classifier:
+def _classifier_in(saved: Document) -> Classifier:
     if saved["game"] is None:
         return document.from_document(saved)
     from pokeclass.typings.document import from_document

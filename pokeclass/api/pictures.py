@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pokeclass import defaults
 from pokeclass.api.subjects import subject_of, training_source
 from pokeclass.api.training import evaluate
-from pokeclass.arguments import LabelKeywords, RowKeywords, TrainingKeywords, plain_argument, public
+from pokeclass.arguments import FittingKeywords, LabelKeywords, RowKeywords, plain_argument, public
 from pokeclass.core.knobs import Descent
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
 from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
 from pokeclass.learn.report import Report
-from pokeclass.learn.settings import check_descent, parse_models
+from pokeclass.learn.settings import check_descent, options_of, parse_models, varied
 from pokeclass.messages import PokeclassError, needs_extra, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import note
@@ -62,13 +62,10 @@ def plot(
 def _experiment(
     model: Names,
     features: Names | None,
-    tune: bool | None = None,
     is_plane: bool = False,
     *,
     types: Names | None = None,
-    products: bool = False,
-    seed: int = 0,
-    **table: Unpack[TrainingKeywords],
+    **table: Unpack[FittingKeywords],
 ) -> Experiment:
     """A plane is by default of the lecture's two features, or of a table's first two numbers."""
     source = training_source(table, [features])
@@ -76,9 +73,10 @@ def _experiment(
     if is_plane and features is None and is_lecture:
         features = defaults.LECTURE_FEATURES[0]
     runs = [
-        subject.settings(name, features, types, source, tune, seed, products)
+        subject.settings(options_of(name, table), features, types, source)
         for name in parse_models(plain_argument("model", model, like="features"))
     ]
+    runs = varied(runs)
     selection = subject.select(runs[0])
     every = selection.settings.features
     two = tuple(name for name in every if selection.train[name].dtype != object)[:2]
@@ -91,20 +89,18 @@ def _experiment(
 def boundary(
     model: Names = defaults.MODEL,
     features: Names | None = None,
-    tune: bool | None = None,
     **rows: Any,
 ) -> Boundaries:
     """The terminal's drawing starts here too, so that it needs no Matplotlib."""
-    return boundaries(_experiment(model, features, tune, True, **rows))
+    return boundaries(_experiment(model, features, True, **rows))
 
 
 def _sigmoid(
     model: str = defaults.MODEL,
     features: Names | None = None,
-    tune: bool | None = None,
     **rows: Any,
 ) -> Boundaries:
-    experiment = _experiment(model, features, tune, **rows)
+    experiment = _experiment(model, features, **rows)
     if experiment.runs[1:]:
         raise PokeclassError(f"The sigmoid is of one model. Give {option('model')} one name.")
     return log_odds(experiment)
@@ -113,10 +109,9 @@ def _sigmoid(
 def _learning(
     model: Names = defaults.LEARNING_MODELS,
     features: Names | None = None,
-    tune: bool | None = None,
     **rows: Any,
 ) -> list[LearningCurve]:
-    return learning_curves(_experiment(model, features, tune, **rows))
+    return learning_curves(_experiment(model, features, **rows))
 
 
 def _loss(
@@ -133,7 +128,7 @@ def _loss(
 
 
 def _surface(features: Names | None = None, **rows: Any) -> Surfaces:
-    return surfaces(_experiment("logistic", features, None, True, **rows))
+    return surfaces(_experiment("logistic", features, True, **rows))
 
 
 @public()

@@ -4,21 +4,17 @@ from dataclasses import replace
 from typing import Unpack
 
 from pokeclass.api.subjects import is_plain_table, training_source
-from pokeclass.arguments import Data, RowKeywords, public
+from pokeclass.arguments import Data, RoleKeywords, RowKeywords, public
 from pokeclass.messages import PokeclassError, some
-from pokeclass.names import Names
 from pokeclass.reviews.result import Review
 from pokeclass.table.source import TableSource
 
 
-class ReviewKeywords(RowKeywords, total=False):
+class ReviewKeywords(RowKeywords, RoleKeywords, total=False):
     """A review judges every row, so it takes the keywords of training without `split`."""
 
     label: str | int | None
     label_file: "Data | None"
-    drop: Names | None
-    category: Names | None
-    group: str | None
 
 
 @public()

@@ -19,7 +19,7 @@ from pokeclass.table.rows import FRAME
 from pokeclass.table.source import Source, TableSource
 
 if TYPE_CHECKING:
-    from pokeclass.learn.subject import Subject
+    from pokeclass.learn.subject import AnySubject
 
 Keywords = Mapping[str, Any]
 
@@ -48,7 +48,7 @@ def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bo
     )
 
 
-def subject_of(source: Source) -> "Subject":
+def subject_of(source: Source) -> "AnySubject":
     if isinstance(source, TableSource):
         from pokeclass.learn.subject import PlainTables
 

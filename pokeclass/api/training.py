@@ -8,8 +8,8 @@ from pokeclass import defaults
 from pokeclass.api.subjects import in_its_game, source_for, subject_of, training_source
 from pokeclass.arguments import (
     Data,
+    FittingKeywords,
     LabelKeywords,
-    TrainingKeywords,
     file_keywords,
     plain_argument,
     public,
@@ -20,7 +20,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.evaluating import score_saved
 from pokeclass.learn.report import Comparison, Report
 from pokeclass.learn.runs import against_best, run_all
-from pokeclass.learn.settings import parse_models, varied
+from pokeclass.learn.settings import options_of, parse_models, varied
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names
 from pokeclass.table.source import Source
@@ -34,18 +34,14 @@ def train(
     model: str = defaults.MODEL,
     features: Names | None = None,
     types: Names | None = None,
-    products: bool = False,
-    tune: bool | None = None,
     shrinkage: float | None = None,
     l2: float | None = None,
     smoothing: float | None = None,
-    priors: Any = None,
     descent: Descent | None = None,
     test: "Data | None" = None,
     cv: int | None = None,
     mistakes: int | None = None,
-    seed: int = 0,
-    **table: Unpack[TrainingKeywords],
+    **table: Unpack[FittingKeywords],
 ) -> Report:
     """Fit one model and test it. The report's `classifier` is the model; nothing is saved.
 
@@ -53,11 +49,9 @@ def train(
     """
     source, test_file = _sources(table, [features], test)
     subject = subject_of(source)
-    settings = subject.settings(model, features, types, source, tune, seed, products)
-    given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "priors": priors}
-    knobs = {name: [value] for name, value in given.items() if value is not None}
-    runs = varied([replace(settings, descent=descent)], **knobs)
-    return run_all(subject, runs, cv, mistakes, test_file)[0]
+    given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "descent": descent}
+    settings = subject.settings(options_of(model, {**table, **given}), features, types, source)
+    return run_all(subject, varied([replace(settings, test=test_file)]), cv, mistakes)[0]
 
 
 @public("model", "features", "shrinkage", "l2", "smoothing")
@@ -66,16 +60,12 @@ def compare(
     model: Names | None = None,
     features: str | Iterable[Names] | None = None,
     types: Names | None = None,
-    products: bool = False,
-    tune: bool | None = None,
     shrinkage: Numbers = None,
     l2: Numbers = None,
     smoothing: Numbers = None,
-    priors: Any = None,
     test: "Data | None" = None,
     cv: int | None = None,
-    seed: int = 0,
-    **table: Unpack[TrainingKeywords],
+    **table: Unpack[FittingKeywords],
 ) -> Comparison:
     """Make a report for each model on each set of features. The default is the lecture's table."""
     sets = [each if each is None else plain_argument("features", each) for each in _each(features)]
@@ -89,14 +79,13 @@ def compare(
     is_lecture = source.game_name is not None and not source.label
     usual: Sequence[str | None] = defaults.LECTURE_FEATURES if is_lecture else [None]
     runs = [
-        subject.settings(name, chosen, types, source, tune, seed, products)
+        replace(subject.settings(options_of(name, table), chosen, types, source), test=test_file)
         for chosen in sets or usual
         for name in models
     ]
     knobs = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing}
     lists = {k: plain_argument(k, v, like="mean") for k, v in knobs.items() if v is not None}
-    runs = varied(runs, **lists, priors=[] if priors is None else [priors])
-    return Comparison(against_best(run_all(subject, runs, cv, test=test_file)))
+    return Comparison(against_best(run_all(subject, varied(runs, **lists), cv)))
 
 
 @public()

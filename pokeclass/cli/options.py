@@ -70,7 +70,8 @@ Types = Annotated[
     option(
         "--types",
         "LIST",
-        f"Comma list of types, or all.  [default: {defaults.TYPES}; all for dual]",
+        "Comma list of classes, or all. Of two, the first is the one that w is for.  "
+        f"[default: {defaults.TYPES}; all for dual or a table]",
     ),
 ]
 
@@ -122,6 +123,32 @@ Test = Annotated[
 Products = Annotated[
     bool, option("--products", "", "Add the columns' squares and pairwise products.", FITTING)
 ]
+Curves = Annotated[bool, option("--curves", "", "Let each number's effect bend.", FITTING)]
+Threshold = Annotated[
+    str | None,
+    option(
+        "--threshold",
+        "P|CLASS=P|MEASURE",
+        "With two classes, answer that class, or else the first, from this probability on. "
+        "In training, f1 or balanced-accuracy chooses it by cross-validation.",
+    ),
+]
+Id = Annotated[
+    str | None, option("--id", "HEADER", "The column that names a row. It is no feature.", ROWS)
+]
+WordColumns = Annotated[
+    list[str] | None,
+    option("--words", "HEADER", "Learn from the common words of a column. Repeatable.", ROWS),
+]
+Gap = Annotated[
+    list[str] | None,
+    option("--gap", "WORD", "A word or number that marks a gap, such as 9999. Repeatable.", ROWS),
+]
+Above = Annotated[
+    str | None,
+    option("--above", "N|median", "Cut a numeric label into two classes, >N and <=N.", ROWS),
+]
+Decimal = Annotated[str | None, option("--decimal", ".|,", "The file's decimal mark.", ROWS)]
 Encoding = Annotated[
     str | None, option("--encoding", "NAME", "The file's encoding, if misread.", ROWS)
 ]
@@ -143,7 +170,8 @@ Tune = Annotated[
     ),
 ]
 Priors = Annotated[
-    str | None, option("--priors", "equal|TYPE=P,...", "The priors of a generative model.", FITTING)
+    str | None,
+    option("--priors", "equal|TYPE=P,...", "How common each class will be in use.", FITTING),
 ]
 Folds = Annotated[
     int | None, option("--cv", "K", "Add K-fold cross-validation on training rows.", TESTING)
@@ -182,17 +210,20 @@ def table(data_default: str, split_default: str | None = None) -> Callable[..., 
     text = f"{', '.join(BUNDLED)}, or the path of a table.  [default: {data_default}]"
     data_option = option("--data", "DATA", text, ROWS)
     text = (
-        f"Test from number N on, or on a random share, or not at all.  [default: {split_default}]"
+        "Test from number N on, on a random share, from a column's value on, or not at all.  "
+        f"[default: {split_default}]"
     )
-    split_option = option("--split", "N|P%|none", text, ROWS)
+    split_option = option("--split", "N|P%|HEADER=VALUE|none", text, ROWS)
 
     def unsplit(
         data: Annotated[str | None, data_option] = None,
         game: Game = None,
         column: Column = None,
         encoding: Encoding = None,
+        decimal: Decimal = None,
     ) -> dict[str, Any]:
-        return {"data": data, "game": game, "columns": _column_map(column), "encoding": encoding}
+        wrapping = {"encoding": encoding, "decimal": decimal}
+        return {"data": data, "game": game, "columns": _column_map(column), **wrapping}
 
     def with_split(
         data: Annotated[str | None, data_option] = None,
@@ -200,8 +231,10 @@ def table(data_default: str, split_default: str | None = None) -> Callable[..., 
         split: Annotated[str | None, split_option] = None,
         column: Column = None,
         encoding: Encoding = None,
+        decimal: Decimal = None,
     ) -> dict[str, Any]:
-        return unsplit(data, game, column, encoding) | ({} if split is None else {"split": split})
+        rows = unsplit(data, game, column, encoding, decimal)
+        return rows | ({} if split is None else {"split": split})
 
     return with_split if split_default else unsplit
 
@@ -215,10 +248,26 @@ def roles(
     label_file: LabelFile = None,
     drop: Drop = None,
     category: Category = None,
+    words: WordColumns = None,
+    id: Id = None,
     group: Group = None,
+    gap: Gap = None,
+    above: Above = None,
 ) -> dict[str, Any]:
     """These options say what the columns are for, as the API's keywords."""
-    return labels(label, label_file) | {"drop": drop, "category": category, "group": group}
+    return dict(locals())
+
+
+def fitting(
+    tune: Tune = None,
+    curves: Curves = False,
+    products: Products = False,
+    priors: Priors = None,
+    threshold: Threshold = None,
+    seed: Seed = 0,
+) -> dict[str, Any]:
+    """These options say how to fit any model, as the API's keywords."""
+    return dict(locals())
 
 
 def output(default: str, *more: str) -> Callable[..., str]:
@@ -241,6 +290,7 @@ OwnSplitTable = Annotated[dict[str, Any], table("the model's", "the model's")]
 Output = Annotated[str, output("table")]
 Labels = Annotated[dict[str, Any], labels]
 Roles = Annotated[dict[str, Any], roles]
+Fitting = Annotated[dict[str, Any], fitting]
 
 
 def accuracy(text: str | None) -> float | None:

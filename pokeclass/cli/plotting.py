@@ -38,9 +38,7 @@ def boundary(
     types: o.Types = None,
     table: o.Table,
     roles: o.Roles,
-    products: o.Products = False,
-    tune: o.Tune = None,
-    seed: o.Seed = 0,
+    fitting: o.Fitting,
     out: Annotated[Path | None, _OUT] = None,
     size: Size = None,
 ) -> None:
@@ -51,17 +49,8 @@ def boundary(
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
-    options: dict[str, Any] = (
-        table
-        | roles
-        | {
-            "features": features or None,
-            "products": products,
-            "types": types,
-            "seed": seed,
-        }
-    )
-    options |= {"model": model or defaults.MODEL, "tune": tune}
+    chosen = {"model": model or defaults.MODEL, "features": features or None, "types": types}
+    options: dict[str, Any] = table | roles | fitting | chosen
     if out:
         _save("boundary", out, size, **options)
         return
@@ -86,9 +75,7 @@ def sigmoid(
     types: o.Types = None,
     table: o.Table,
     roles: o.Roles,
-    products: o.Products = False,
-    tune: o.Tune = None,
-    seed: o.Seed = 0,
+    fitting: o.Fitting,
 ) -> None:
     """Draw two types' rows along z, under sigmoid(z).
 
@@ -100,11 +87,9 @@ def sigmoid(
         out,
         size,
         model=model,
-        products=products,
-        tune=tune,
         features=features or None,
         types=types,
-        seed=seed,
+        **fitting,
         **roles,
         **table,
     )
@@ -171,9 +156,7 @@ def learning(
     types: o.Types = None,
     table: o.Table,
     roles: o.Roles,
-    products: o.Products = False,
-    tune: o.Tune = None,
-    seed: o.Seed = 0,
+    fitting: o.Fitting,
 ) -> None:
     """Draw accuracy by the number of training rows.
 
@@ -187,11 +170,9 @@ def learning(
         out,
         size,
         model=model or defaults.LEARNING_MODELS,
-        products=products,
-        tune=tune,
         features=features or None,
         types=types,
-        seed=seed,
+        **fitting,
         **roles,
         **table,
     )

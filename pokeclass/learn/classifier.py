@@ -3,19 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 import pokeclass
-from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated
 from pokeclass.learn.model_file.shapes import require
-from pokeclass.learn.settings import Settings
-from pokeclass.messages import PokeclassError
+from pokeclass.learn.settings import Settings, varied
+from pokeclass.learn.threshold import Threshold, WantedThreshold
+from pokeclass.messages import PokeclassError, option
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.labels import Naming
@@ -88,6 +89,7 @@ class Classifier:
     tuned: tuple[str, ...]  # the knobs that cross-validation chose
     training: TrainingSummary
     model: Model
+    threshold: Threshold | None = field(default=None, kw_only=True)
     # After `best`, these are the models that were tried, best first. A file does not keep them.
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, kw_only=True)
 
@@ -159,6 +161,30 @@ class Classifier:
         """Return the calibrated log scores (n, k)."""
         with refusing_overflow():
             return finite(np.vstack([self._block_scores(block) for block in self.blocks(rows)]))
+
+    def decide(self, scores: Floats) -> Ints:
+        """Turn log scores (..., k) into answers, as places in `types`. Nothing else does."""
+        if self.threshold is None:
+            return np.asarray(scores.argmax(axis=-1))
+        k = self.types.index(self.threshold.label)
+        return np.where(scores[..., k] - scores[..., 1 - k] >= self.threshold.log_odds, k, 1 - k)
+
+    def with_threshold(self, wanted: WantedThreshold | None) -> Self:
+        """Return the classifier with a threshold that overrides its own, if one is given."""
+        if wanted is None:
+            return self
+        if isinstance(wanted.value, str):
+            raise PokeclassError(
+                f"{option('threshold', wanted.value)} is chosen on the training rows, so give it "
+                "to train. Here, give a probability."
+            )
+        varied([replace(self.settings, threshold=wanted)])
+        label = self.types[wanted.class_among(self.types, self.naming) or 0]
+        return replace(self, threshold=Threshold(label, wanted.value))
+
+    def training_rows_among(self, rows: Table) -> Mask:
+        """Find the training rows in a file that holds the test rows too, in any order."""
+        return self.was_trained_on(rows)
 
     def gaps(self, rows: Table) -> Gaps:
         """Find what the rows lack and the model has no filling for."""

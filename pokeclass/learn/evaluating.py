@@ -8,7 +8,7 @@ import numpy as np
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.report import Report
 from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, with_types
-from pokeclass.learn.subject import Subject
+from pokeclass.learn.subject import AnySubject
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.rows import Table, fingerprint
@@ -16,7 +16,7 @@ from pokeclass.table.source import Source, Split
 
 
 def score_saved(
-    subject: Subject,
+    subject: AnySubject,
     classifier: Classifier,
     source: Source,
     mistakes: int | None = None,

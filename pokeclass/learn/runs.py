@@ -12,26 +12,25 @@ from pokeclass.learn.evaluating import note_nothing_to_test, score_saved
 from pokeclass.learn.report import CrossValidation, PairedTest, Report
 from pokeclass.learn.selection import Selection, held_out
 from pokeclass.learn.settings import Settings
-from pokeclass.learn.subject import Subject
+from pokeclass.learn.subject import AnySubject
 from pokeclass.learn.tuning import class_numbers
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, note, portion, tracked
-from pokeclass.table.source import Source
 
 AnySelection = Selection[Any, Any]
 
 
 def run_all(
-    subject: Subject,
+    subject: AnySubject,
     runs: Sequence[Settings],
     folds: int | None,
     mistakes: int | None = None,
-    test: Source | None = None,
 ) -> list[Report]:
     """The runs share their data, so each selection is read once. Each keeps its own notes."""
     selections: dict[object, tuple[AnySelection, list[str]]] = {}
     reports = []
     for settings in tracked("Fitting", runs):
+        test = settings.test
         with collecting_notes() as notes:
             if (
                 asked := (settings.features, settings.types, settings.source.drop)
@@ -51,7 +50,7 @@ def run_all(
 
 
 def run(
-    subject: Subject,
+    subject: AnySubject,
     selection: AnySelection,
     settings: Settings,
     folds: int | None = None,
@@ -109,7 +108,7 @@ def _folds(selection: AnySelection, folds: int, seed: int) -> list[Mask]:
 
 
 def _cross_validate(
-    subject: Subject, selection: AnySelection, settings: Settings, held_rows: list[Mask]
+    subject: AnySubject, selection: AnySelection, settings: Settings, held_rows: list[Mask]
 ) -> CrossValidation:
     """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
     types, rows, correct = selection.types, selection.train, 0

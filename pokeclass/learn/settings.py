@@ -1,7 +1,7 @@
 """Settings say what to fit on what, and are checked before any work starts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from itertools import accumulate
 from math import isfinite
 from typing import Any, ClassVar, get_args
@@ -12,6 +12,7 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Descent, Loss
 from pokeclass.core.models import MODELS
 from pokeclass.defaults import BEST, DUAL
+from pokeclass.learn.threshold import WantedThreshold
 from pokeclass.messages import PokeclassError, count, option, quote, some, wrong_value
 from pokeclass.names import Names, choose, split_names
 from pokeclass.table.labels import Naming, exact_key
@@ -32,24 +33,52 @@ _MODELS_WITH_SETTING = {
     "shrinkage": ("separate", "tied", "naive-bayes", DUAL),
     "l2": ("logistic", "least-squares", DUAL),
     "smoothing": ("naive-bayes",),
-    "priors": ("separate", "tied", "naive-bayes"),
+    "priors": ("separate", "tied", "naive-bayes", "logistic"),
+    "threshold": ("separate", "tied", "naive-bayes", "logistic", BEST),
 }
 
 
 @dataclass(frozen=True)
-class Settings:
+class Options:
+    """These say how to fit, whatever the rows. Each is the API's keyword of the same name."""
+
     model: str
+    _: KW_ONLY
+    tune: bool | None = None  # None until the training rows settle it
+    shrinkage: float | None = None
+    l2: float | None = None
+    smoothing: float | None = None
+    priors: Priors | None = None
+    descent: Descent | None = None
+    products: bool = False
+    curves: bool = False
+    threshold: WantedThreshold | None = None
+    seed: int = 0
+
+    @property
+    def added_columns(self) -> list[str]:
+        """Name the options that are on, among those that make more columns."""
+        return [name for name in ("curves", "products") if getattr(self, name)]
+
+    @property
+    def model_title(self) -> str:
+        return " with ".join(filter(None, [self.model, " and ".join(self.added_columns)]))
+
+
+def options_of(model: str, keywords: Mapping[str, Any]) -> Options:
+    """Pick the options out of a call's checked keywords."""
+    given = {field.name: keywords.get(field.name) for field in fields(Options)[1:]}
+    return Options(parse_model(model), **{k: v for k, v in given.items() if v is not None})
+
+
+@dataclass(frozen=True)
+class Settings(Options):
+    """Settings are the options, with the rows and columns that they are for."""
+
     features: tuple[str, ...]
     types: tuple[str, ...] | None  # None for all
     source: Source
-    tune: bool | None  # None until the training rows settle it
-    shrinkage: float | None = None
-    l2: float | None = None
-    descent: Descent | None = None
-    seed: int = 0
-    smoothing: float | None = None
-    priors: Priors | None = None
-    products: bool = False
+    test: Source | None = None  # a file that holds the test rows
 
     # A table may be nearly free of noise, and then wants less of a penalty than is usual.
     WEAKER_L2: ClassVar[tuple[float, ...]] = (0.02, 0.1)
@@ -67,7 +96,7 @@ class Settings:
 
     @property
     def title(self) -> str:
-        return f"{self.model}{' with products' * self.products} on {self.features_title}"
+        return f"{self.model_title} on {self.features_title}"
 
     @property
     def features_title(self) -> str:
@@ -89,18 +118,20 @@ class Settings:
 
 
 def varied(runs: Sequence[Settings], **values: Sequence[Any]) -> list[Settings]:
-    """Repeat each run for each value of the settings that its model has."""
-    for name, choices in values.items():
-        if choices and not any(run.model in _MODELS_WITH_SETTING[name] for run in runs):
+    """Repeat each run for each of these values, and keep only the settings that its model has."""
+    for name, models in _MODELS_WITH_SETTING.items():
+        given = [value for run in runs if (value := getattr(run, name)) is not None]
+        choices = list(dict.fromkeys(values.get(name, given)))
+        if choices and not any(run.model in models for run in runs):
             raise PokeclassError(
-                f"{option(name)} applies to {', '.join(_MODELS_WITH_SETTING[name])}. "
+                f"{option(name)} applies to {', '.join(models)}. "
                 "Drop it or choose one of those models."
             )
-        changes: list[dict[str, Any]] = [{name: value} for value in dict.fromkeys(choices)]
+        changes: list[dict[str, Any]] = [{name: value} for value in choices]
         runs = [
             replace(run, **change)
             for run in runs
-            for change in (changes if changes and run.model in _MODELS_WITH_SETTING[name] else [{}])
+            for change in (changes if changes and run.model in models else [{name: None}])
         ]
     return list(runs)
 

@@ -3,67 +3,62 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pokeclass.defaults import DUAL, REST
 from pokeclass.learn import fitting, scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.selection import Selection, select
-from pokeclass.learn.settings import Settings, no_pairs, parse_model, parse_types
+from pokeclass.learn.settings import Options, Settings, no_pairs, parse_types
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, split_names
 from pokeclass.table.features import Feature, learn_own_feature
 from pokeclass.table.rows import Table, user_column, user_header
 from pokeclass.table.source import Source, TableSource
 
+S = TypeVar("S", bound=Source)
+W = TypeVar("W", bound=Settings)
+R = TypeVar("R", bound=Table)
+C = TypeVar("C", bound=Classifier)
 
-class Subject(ABC):
-    """Each method takes the subject's own kind of source, settings, rows and classifier."""
+
+class Subject(ABC, Generic[S, W, R, C]):
+    """A subject has its own kind of source, settings, rows and classifier, in that order."""
 
     @abstractmethod
     def settings(
-        self,
-        model: str,
-        features: Names | None,
-        types: Names | None,
-        source: Any,
-        tune: bool | None,
-        seed: int,
-        products: bool = False,
-    ) -> Settings:
+        self, options: Options, features: Names | None, types: Names | None, source: S
+    ) -> W:
         """Make settings from names as people type them."""
 
     @abstractmethod
-    def select(self, settings: Any) -> Selection[Any, Any]:
+    def select(self, settings: W) -> Selection[R, W]:
         """Load the rows, split them, and settle what the settings leave to the table."""
 
     @abstractmethod
-    def features(self, training: Any, names: Sequence[str]) -> list[Feature]: ...
+    def features(self, training: R, names: Sequence[str]) -> list[Feature]: ...
 
     @abstractmethod
-    def fit(self, rows: Any, types: Sequence[str], settings: Any) -> Classifier: ...
+    def fit(self, rows: R, types: Sequence[str], settings: W) -> C: ...
 
     @abstractmethod
-    def assess(self, classifier: Any, rows: Any, mistakes: int | None) -> scoring.Scored: ...
+    def assess(self, classifier: C, rows: R, mistakes: int | None) -> scoring.Scored: ...
 
     @abstractmethod
-    def labelled_rows(self, classifier: Any, source: Any) -> Table:
+    def labelled_rows(self, classifier: C, source: S) -> R:
         """Load rows to score, with their columns parsed and their labels spelt as the model's."""
 
 
-class PlainTables(Subject):
+# Code that serves every subject only hands each one back what it got from it.
+AnySubject = Subject[Any, Any, Any, Any]
+
+
+class PlainTables(Subject[TableSource, Settings, Table, Classifier]):
     def settings(
-        self,
-        model: str,
-        features: Names | None,
-        types: Names | None,
-        source: TableSource,
-        tune: bool | None,
-        seed: int,
-        products: bool = False,
+        self, options: Options, features: Names | None, types: Names | None, source: TableSource
     ) -> Settings:
-        if (model := parse_model(model)) == DUAL:
+        if options.model == DUAL:
             raise no_pairs()
         typed = split_names(REST if features is None else features)
         if not typed:
@@ -72,7 +67,7 @@ class PlainTables(Subject):
             REST if n.lower() == REST else user_column(user_header(n) or n) for n in typed
         )
         return Settings(
-            model, chosen, parse_types(types or "all"), source, tune, seed=seed, products=products
+            features=chosen, types=parse_types(types or "all"), source=source, **vars(options)
         )
 
     def select(self, settings: Settings) -> Selection[Table, Settings]:

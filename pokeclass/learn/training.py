@@ -120,7 +120,8 @@ class Training:
                 f"No training row has {some(second_only)} as first type. "
                 "The model learned that from second types alone."
             )
-        return Classifier(settings, self.encoder, knobs, tuple(tuned), summary, model)
+        fitted = Classifier(settings, self.encoder, knobs, tuple(tuned), summary, model)
+        return fitted.with_threshold(settings.threshold)
 
 
 def _summary(

@@ -8,6 +8,7 @@ from pokeclass.game.features import learn_features
 from pokeclass.game.loading import load
 from pokeclass.game.schema import DexSource, stored_columns
 from pokeclass.learn.scoring import Scored
+from pokeclass.learn.settings import Options
 from pokeclass.learn.subject import Subject
 from pokeclass.names import Names
 from pokeclass.pokedex.scoring import assess
@@ -18,18 +19,11 @@ from pokeclass.typings.selection import DexSelection, placing_columns, read_sele
 from pokeclass.typings.settings import DexSettings, make_settings
 
 
-class Dexes(Subject):
+class Dexes(Subject[DexSource, DexSettings, Dex, DexClassifier]):
     def settings(
-        self,
-        model: str,
-        features: Names | None,
-        types: Names | None,
-        source: DexSource,
-        tune: bool | None,
-        seed: int,
-        products: bool = False,
+        self, options: Options, features: Names | None, types: Names | None, source: DexSource
     ) -> DexSettings:
-        return make_settings(model, features, types, source, tune, seed, products)
+        return make_settings(options, features, types, source)
 
     def select(self, settings: DexSettings) -> DexSelection:
         return read_selection(settings)

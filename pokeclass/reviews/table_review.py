@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pokeclass.learn.settings import Options
 from pokeclass.learn.subject import PlainTables
 from pokeclass.reviews.judging import held_out_blocks, review_of, single_label_beliefs, verdicts_on
 from pokeclass.reviews.result import Review, Verdict
@@ -10,7 +11,9 @@ from pokeclass.table.source import TableSource
 
 def review_table(source: TableSource, seed: int) -> Review:
     subject = PlainTables()
-    wanted = subject.settings("tied", None, None, replace(source, split=None), True, seed)
+    wanted = subject.settings(
+        Options("tied", tune=True, seed=seed), None, None, replace(source, split=None)
+    )
     types, rows, _, settings = subject.select(wanted)
     blocks = held_out_blocks(rows, types, seed, lambda some: subject.fit(some, types, settings), 2)
     verdicts: list[Verdict] = []

@@ -41,7 +41,7 @@ def adapting_settings(source: DexSource) -> DexSettings:
         FEATURE_SETS["full"],
         None,
         source,
-        False,
+        tune=False,
         has_default_features=True,
         always_adapts=True,
     )

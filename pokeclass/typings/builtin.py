@@ -13,7 +13,7 @@ from pokeclass.typings.settings import DexSettings
 
 BUILTIN_FILE = "builtin.json"
 BUILTIN_SETTINGS = DexSettings(
-    DUAL, FEATURE_SETS["full"], None, DexSource("national", split=400), True
+    DUAL, FEATURE_SETS["full"], None, DexSource("national", split=400), tune=True
 )
 
 

@@ -7,8 +7,8 @@ from pokeclass.defaults import BUNDLED, DUAL
 from pokeclass.game.features import feature_named
 from pokeclass.game.schema import FEATURES, FIELDS, DexSource
 from pokeclass.learn.model_file import document as plain
-from pokeclass.learn.model_file.document import Document
-from pokeclass.learn.model_file.shapes import require
+from pokeclass.learn.model_file.columns import source_fields
+from pokeclass.learn.model_file.shapes import Document, require
 from pokeclass.typings.classifier import DexClassifier
 from pokeclass.typings.game_document import from_game_document, to_game_document
 from pokeclass.typings.settings import DexSettings
@@ -28,7 +28,7 @@ def from_document(document: Document) -> DexClassifier:
     require(part["model"] in (*ARRAYS, DUAL), "the model is unknown")
     require(all(key in FIELDS for key, _ in columns), "a column is unknown")
     require(set(part["features"]) <= {*FEATURES, *kinds}, "a feature is unknown")
-    source = DexSource(**plain.source_fields(document), columns=columns, game=game)
+    source = DexSource(**source_fields(document), columns=columns, game=game)
     settings = DexSettings(source=source, **plain.settings_fields(document))
     fitted = plain.classifier_of(document, settings, partial(feature_named, move_types=game.types))
     if settings.model != DUAL:

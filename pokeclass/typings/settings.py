@@ -8,13 +8,7 @@ from pokeclass import defaults
 from pokeclass.defaults import DUAL, FEATURE_SETS, REST
 from pokeclass.game.schema import FEATURES, LISTS, DexSource
 from pokeclass.game.spellings import type_key
-from pokeclass.learn.settings import (
-    Settings,
-    no_pairs,
-    parse_model,
-    parse_types,
-    shortened,
-)
+from pokeclass.learn.settings import Options, Settings, no_pairs, parse_types, shortened
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, key, label_key, split_names
 from pokeclass.table.rows import feature_names, user_column, user_header
@@ -23,7 +17,7 @@ from pokeclass.table.rows import feature_names, user_column, user_header
 @dataclass(frozen=True)
 class DexSettings(Settings):
     source: DexSource
-    # Water against Normal gives way to all types, in a dex that has other types.
+    # The types default to all when the dex does not have Water and Normal.
     has_default_types: bool = field(default=False, compare=False)
     # The default features of `dual` in a game give way to those that its dex has.
     has_default_features: bool = field(default=False, compare=False)
@@ -35,8 +29,8 @@ class DexSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.model == DUAL and self.products:
-            raise PokeclassError(f"dual reads its own clues. Drop {option('products')}.")
+        if self.model == DUAL and (added := self.added_columns):
+            raise PokeclassError(f"dual reads its own clues. Drop {option(added[0])}.")
 
     @property
     def features_title(self) -> str:
@@ -55,21 +49,15 @@ class DexSettings(Settings):
 
     @property
     def adapts(self) -> bool:
-        """The built-in model's kind adapts when it is fitted again to all of a game's types."""
+        """Return whether this fit should start from the built-in model's weights."""
         return self.model == DUAL and (self.always_adapts or not self.source.game.is_latest)
 
 
 def make_settings(
-    model: str,
-    features: Names | None,
-    types: Names | None,
-    source: DexSource,
-    tune: bool | None = None,
-    seed: int = 0,
-    products: bool = False,
+    options: Options, features: Names | None, types: Names | None, source: DexSource
 ) -> DexSettings:
     """Make settings from names as people type them."""
-    model, (typed, dropped) = parse_model(model), _split_features(features)
+    model, tune, (typed, dropped) = options.model, options.tune, _split_features(features)
     takes_all = not typed and model == DUAL and not source.game.is_latest
     usual = REST if source.label else "full" if takes_all else defaults.FEATURES
     source = replace(source, drop=source.drop + dropped)
@@ -82,19 +70,16 @@ def make_settings(
         # Here a column called Total is not a Pokémon's, unless a set such as all is named.
         is_own = {f for f in FEATURES if key(f) in map(key, typed) and f not in LISTS}
         chosen = tuple(user_column(f) if f in is_own else f for f in chosen)
-    if tune is None and model != defaults.BEST and not products:
+    if tune is None and model != defaults.BEST and not options.added_columns:
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
         is_lecture = set(chosen) <= set(FEATURE_SETS["all"])
         tune = source.game.is_latest if model == DUAL else not is_lecture
     named = ("all" if model == DUAL or source.label else defaults.TYPES) if types is None else types
     return DexSettings(
-        model,
-        chosen,
-        parse_types({type_key(name): name for name in split_names(named)}.values()),
-        source,
-        tune,
-        seed=seed,
-        products=products,
+        features=chosen,
+        types=parse_types({type_key(name): name for name in split_names(named)}.values()),
+        source=source,
+        **vars(replace(options, tune=tune)),
         has_default_types=types is None,
         has_default_features=takes_all,
     )

@@ -13,6 +13,7 @@ from pokeclass.core.models.logistic import Logistic
 from pokeclass.game.features import learn_features
 from pokeclass.game.schema import DexSource
 from pokeclass.learn.selection import held_out
+from pokeclass.learn.settings import Options
 from pokeclass.learn.tuning import FOLDS, Labelled
 from pokeclass.table.encoder import Encoder
 from pokeclass.typings.fitting import fit
@@ -85,7 +86,7 @@ def _trained(model, count):
 
 def _logistic_fits(path):
     """Return our run from the rows as read, and the peer's seconds on those columns and folds."""
-    settings = make_settings("logistic", "profile", "all", DexSource(path, split=SPLIT))
+    settings = make_settings(Options("logistic"), "profile", "all", DexSource(path, split=SPLIT))
     types, train, test, _ = read_selection(settings)
     encoder = Encoder.learn(train, learn_features(train, settings.features))
     train_rows, test_rows = (

@@ -132,7 +132,7 @@ def test_an_empty_file_has_nothing_to_lose(cli):
 
 
 @pytest.mark.parametrize(
-    ("version", "mode", "words"), [(1, 0o444, "read-only"), (5, 0o644, "newer pokeclass")]
+    ("version", "mode", "words"), [(1, 0o444, "read-only"), (99, 0o644, "newer pokeclass")]
 )
 def test_a_protected_model_is_left_alone(cli, version, mode, words):
     content = (FORMAT_1 / "tied.json").read_text().replace('"version": 1', f'"version": {version}')
@@ -175,7 +175,7 @@ def test_truncated_model_is_refused_and_can_be_replaced(cli):
 
 
 DAMAGE = {
-    "newer": (lambda d: d.update(version=5), "newer pokeclass"),
+    "newer": (lambda d: d.update(version=99), "newer pokeclass"),
     "missing key": (lambda d: d["training"].pop("pairs"), "training.pairs is missing"),
     "shape": (lambda d: d["parameters"]["means"].pop(), "means has a wrong shape"),
     "nan": (lambda d: d["parameters"].update(priors=[float("nan"), 1]), "not finite"),

@@ -3,27 +3,19 @@
 Every key is written out here, so that no change to a class can change a file unnoticed.
 """
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
-
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
 from pokeclass.core.models import ARRAYS, model_class
 from pokeclass.learn.classifier import Classifier, ColumnSummary, TrainingSummary
-from pokeclass.learn.model_file.shapes import conformed, keyed, packed, require, unpacked
+from pokeclass.learn.model_file import columns, terms
+from pokeclass.learn.model_file.shapes import Document, conformed, keyed, packed, require, unpacked
 from pokeclass.learn.settings import Settings
-from pokeclass.table.encoder import Encoder
-from pokeclass.table.features import KINDS, Feature, Valued, own_feature
+from pokeclass.learn.threshold import Threshold
 from pokeclass.table.limits import MOST_CLASSES
-from pokeclass.table.products import Products
-from pokeclass.table.rows import FRAME, user_header
-from pokeclass.table.source import Notation, Source, TableSource, parse_split
-
-Document = dict[str, Any]
+from pokeclass.table.source import Source
 
 FORMAT = "pokeclass-model"
-VERSION = 4
+VERSION = 5
 # No fitted temperature comes near this. Scores divided by a tiny one would overflow.
 _COLDEST = 1e-100
 
@@ -43,27 +35,13 @@ _KNOBS = dict.fromkeys(
     float,
 )
 _SPREAD = {name: [float] for name in ("lowest", "highest", "mean", "deviation")}
-_FACTORS = ("medians", "widths", "centres", "deviations")
-_PRODUCTS: dict[str, Any] = {key: [float] for key in _FACTORS} | {"terms": [[int]]}
-_SOURCE = {
-    "data": str,
-    "columns": [[str]],
-    "encoding": (str, None),
-    "label": (str, None),
-    "drop": [str],
-    "category": [str],
-    "group": (str, None),
-    "notations": {str: {"separators": str, "unit": str, "has_few_values": bool}},
-    "label_file": (str, None),
-    "headers": [str],
-    "id_header": (str, None),
-}
+_THRESHOLD = {"label": str, "probability": float}
 _SCHEMA = {
     "settings": {
         "model": str,
         "features": [str],
         "types": ([str], None),
-        "source": _SOURCE,
+        "source": columns.SOURCE,
         "split": (int, str, None),
         "tune": bool,
         "shrinkage": (float, None),
@@ -72,12 +50,14 @@ _SCHEMA = {
         "seed": int,
         "smoothing": (float, None),
         "priors": (str, {str: float}, None),
+        "products": bool,
+        "curves": bool,
+        "test": (str, None),
     },
     "game": (dict, None),
-    "vocabulary": {str: [str]},
-    "kinds": {str: str},
-    "fillings": {str: float},
-    "products": (_PRODUCTS, None),
+    **columns.SCHEMA,
+    **terms.SCHEMA,
+    "threshold": (_THRESHOLD, None),
     "knobs": _KNOBS,
     "tuned": [str],
     "parameters": dict,
@@ -98,7 +78,6 @@ def to_document(fitted: Classifier) -> Document:
     """A subject with more to keep fills in `game`, `dual` and its own keys of the source."""
     settings, source, training = fitted.settings, fitted.settings.source, fitted.training
     encoder, priors = fitted.encoder, settings.priors
-    table = source if isinstance(source, TableSource) else TableSource(source.data)
     arrays = keyed(ARRAYS[settings.core_model], fitted.model)
     return {
         "format": FORMAT,
@@ -107,19 +86,7 @@ def to_document(fitted: Classifier) -> Document:
             "model": settings.model,
             "features": settings.features,
             "types": settings.types,
-            "source": {
-                "data": _from_anywhere(source.data),
-                "columns": [],
-                "encoding": source.encoding,
-                "label": source.label,
-                "drop": source.drop,
-                "category": source.category,
-                "group": source.group,
-                "notations": {name: each._asdict() for name, each in source.notations},
-                "label_file": table.label_file and _from_anywhere(table.label_file.data),
-                "headers": table.headers,
-                "id_header": table.id_header,
-            },
+            "source": columns.source_keys(source),
             "split": settings.split,
             "tune": bool(settings.tune),
             "shrinkage": settings.shrinkage,
@@ -128,12 +95,14 @@ def to_document(fitted: Classifier) -> Document:
             "seed": settings.seed,
             "smoothing": settings.smoothing,
             "priors": dict(priors) if isinstance(priors, tuple) else priors,
+            "products": settings.products,
+            "curves": settings.curves,
+            "test": settings.test and columns.from_anywhere(settings.test.data),
         },
         "game": None,
-        "vocabulary": {f.name: f.vocabulary for f in encoder.features if f.vocabulary is not None},
-        "kinds": encoder.user_kinds,
-        "fillings": dict(encoder.fillings),
-        "products": encoder.products and keyed(_PRODUCTS, encoder.products),
+        **columns.to_keys(encoder),
+        **terms.to_keys(encoder),
+        "threshold": fitted.threshold and keyed(_THRESHOLD, fitted.threshold),
         "knobs": keyed(_KNOBS, fitted.knobs),
         "tuned": fitted.tuned,
         "parameters": {name: packed(array) for name, array in arrays.items()},
@@ -150,15 +119,10 @@ def to_document(fitted: Classifier) -> Document:
     }
 
 
-def _from_anywhere(path: str) -> str:
-    """A model may be used from another folder, so its paths are absolute."""
-    return path if path in (FRAME, "-") else str(Path(path).absolute())
-
-
 def migrated(document: Document) -> Document:
     """Bring a document of any format up to today's. This and what follows raise ValueError."""
     require(1 <= (version := document["version"]) <= VERSION, "version has a wrong value")
-    for migrate in (_from_format_1, _from_format_2, _from_format_3)[version - 1 :]:
+    for migrate in (_from_format_1, _from_format_2, _from_format_3, _from_format_4)[version - 1 :]:
         document = migrate(document)
     return dict(conformed(_SCHEMA, document))
 
@@ -189,6 +153,13 @@ def _from_format_3(document: Document) -> Document:
     }
 
 
+def _from_format_4(document: Document) -> Document:
+    conformed({"settings": dict}, document)
+    added = {"products": document.get("products") is not None, "curves": False, "test": None}
+    document = document | {"settings": document["settings"] | added, "threshold": None}
+    return terms.from_format_4(columns.from_format_4(document))
+
+
 def _with_source(document: Document, keys: Document) -> Document:
     conformed({"settings": {"source": dict}}, document)
     settings = document["settings"]
@@ -197,29 +168,9 @@ def _with_source(document: Document, keys: Document) -> Document:
 
 def from_document(document: Document) -> Classifier:
     """Build the classifier of a plain table."""
-    part, names = document["settings"]["source"], document["settings"]["features"]
-    require(set(names) == set(document["kinds"]) and part["label"], "a feature is unknown")
-    source = TableSource(
-        **source_fields(document),
-        label_file=part["label_file"] and Source(part["label_file"]),
-        headers=part["headers"],
-        id_header=part["id_header"],
-    )
     require(document["settings"]["model"] in ARRAYS, "the model is unknown")
-    return classifier_of(
-        document,
-        Settings(source=source, **settings_fields(document)),
-        lambda name, vocabulary, kind: own_feature(name, kind, vocabulary),
-    )
-
-
-def source_fields(document: Document) -> Document:
-    part = document["settings"]["source"]
-    shared = ("data", "encoding", "label", "drop", "category", "group")
-    return {key: part[key] for key in shared} | {
-        "split": parse_split(document["settings"]["split"]),
-        "notations": tuple((name, Notation(**each)) for name, each in part["notations"].items()),
-    }
+    settings = Settings(source=columns.table_source(document), **settings_fields(document))
+    return classifier_of(document, settings, columns.table_feature)
 
 
 def settings_fields(document: Document) -> Document:
@@ -228,46 +179,26 @@ def settings_fields(document: Document) -> Document:
     return {key: part[key] for key in plain} | {
         "descent": part["descent"] and Descent(**part["descent"]),
         "priors": tuple(priors.items()) if isinstance(priors, dict) else priors,
-        "products": document["products"] is not None,
+        "products": part["products"],
+        "curves": part["curves"],
+        "test": part["test"] and Source(part["test"], encoding=part["source"]["encoding"]),
     }
 
 
 def classifier_of(
-    document: Document,
-    settings: Settings,
-    feature_named: Callable[[str, tuple[str, ...] | None, str], Feature],
+    document: Document, settings: Settings, feature_named: columns.FeatureNamed
 ) -> Classifier:
-    vocabulary, kinds = document["vocabulary"], document["kinds"]
-    require(set(kinds.values()) <= set(KINDS), "a kind is unknown")
-    require(settings.features and all(map(user_header, kinds)), "a feature is unknown")
-    features = [feature_named(f, vocabulary.get(f), kinds.get(f, "")) for f in settings.features]
-    encoder = _encoder(document, features)
-    valued = {feature.name for feature in features if isinstance(feature, Valued)}
-    require(
-        set(vocabulary) == valued and kinds == encoder.user_kinds, "the vocabulary does not fit"
-    )
+    encoder = terms.with_terms(columns.plain_encoder(document, feature_named), document)
     knobs, tuned = Knobs(**document["knobs"]), document["tuned"]
     is_warm = min(knobs.temperature, knobs.typing_temperature) > _COLDEST
     require(is_warm and set(tuned) <= set(_KNOBS), "a knob is wrong")
     training = _training(document["training"], len(encoder.columns))
     sizes = {"k": len(training.pairs), "d": len(encoder.columns)}
     model = _model(settings.core_model, document["parameters"], sizes)
-    return Classifier(settings, encoder, knobs, tuned, training, model)
-
-
-def _encoder(document: Document, features: Sequence[Feature]) -> Encoder:
-    fillings = document["fillings"]
-    require(set(fillings) <= {feature.name for feature in features}, "a filling has no feature")
-    plain = Encoder(tuple(features), fillings)
-    if document["products"] is None:
-        return plain
-    products, width = Products(**document["products"]), len(plain.columns)
-    require(
-        all(len(getattr(products, key)) == width for key in _FACTORS)
-        and all(len(t) in (1, 2) and 0 <= min(t) <= max(t) < width for t in products.terms),
-        "the products do not fit",
-    )
-    return Encoder(plain.features, fillings, products)
+    if threshold := document["threshold"] and Threshold(**document["threshold"]):
+        is_of_two = len(training.pairs) == 2 and threshold.label in training.pairs
+        require(is_of_two and 0 < threshold.probability < 1, "the threshold is wrong")
+    return Classifier(settings, encoder, knobs, tuned, training, model, threshold=threshold)
 
 
 def _training(part: Document, width: int) -> TrainingSummary:

@@ -12,6 +12,8 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats
 
+Document = dict[str, Any]
+
 _LARGEST_COUNT = 2**63
 # Beyond any square or ratio of the values that a table may hold.
 _LARGEST = 1e100

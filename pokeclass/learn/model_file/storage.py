@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.model_file.document import FORMAT, VERSION, Document, migrated
-from pokeclass.learn.model_file.shapes import conformed
+from pokeclass.learn.model_file.document import FORMAT, VERSION, migrated
+from pokeclass.learn.model_file.shapes import Document, conformed
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.limits import MOST_BYTES
 from pokeclass.table.reading.text import check_json_size

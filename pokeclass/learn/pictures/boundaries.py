@@ -13,7 +13,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.report import Report, Score
 from pokeclass.learn.runs import AnySelection, run
 from pokeclass.learn.settings import Settings
-from pokeclass.learn.subject import Subject
+from pokeclass.learn.subject import AnySubject
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
 from pokeclass.table.features import Feature, Flag, Number
@@ -28,7 +28,7 @@ _STEPS_TO_FIND_CUTS = 20_001
 class Experiment:
     """A picture fits its models on one selection of rows."""
 
-    subject: Subject
+    subject: AnySubject
     selection: AnySelection
     runs: Sequence[Settings]
 
