@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints
-from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER, PRODUCT
+from pokeclass.core.arrays import Floats, Ints, row_blocks
+from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.messages import PokeclassError, count, option
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.features import Feature, Number
 from pokeclass.table.limits import MOST_COLUMNS
-from pokeclass.table.products import Products
 from pokeclass.table.rows import Table, user_header
+from pokeclass.table.terms.base import FeatureColumn, Learner, PlainColumns, Terms
 
 _CELLS_PER_BLOCK = 2**20
 _MOST_NOTES = 5
@@ -23,26 +22,26 @@ _MOST_NOTES = 5
 class GapFlag(Feature):
     """This column is 1 where the feature of the same name has a gap, so a gap is evidence too."""
 
-
-class Product(Feature):
-    """This column is made from one or two others, as `Products` says."""
+    COLUMN_KIND = FLAG
 
 
-class FeatureColumn(NamedTuple):
-    feature: Feature
-    label: str
+class MadeColumn(Feature):
+    """This column is computed from one or two others. `Encoder.sources` names their features."""
+
+
+Product = MadeColumn
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """The features' own columns come first, then a flag for each filled feature, then products.
+    """The features' own columns come first, then a flag for each filled feature, then `made`.
 
     NaN marks what has no filling: a feature that is left out, or a gap that training never saw.
     """
 
     features: tuple[Feature, ...]
     fillings: Mapping[str, float] = field(default_factory=dict)
-    products: Products | None = None
+    made: tuple[Terms, ...] = ()
 
     @classmethod
     def learn(cls, training: Table, features: Iterable[Feature]) -> "Encoder":
@@ -52,42 +51,60 @@ class Encoder:
         check_width(len(encoder.columns))
         return encoder
 
+    def with_terms(self, x: Floats, learners: Iterable[Learner]) -> "Encoder":
+        """Learn more columns from the training matrix x, and add them last."""
+        encoder = self
+        for learn in learners:
+            plain = encoder.plain_columns(x)
+            terms = learn(plain)
+            if (added := len(terms.sources)) > plain.room:
+                raise PokeclassError(
+                    f"{len(plain.columns):,} columns make {added:,} {terms.PLURAL}, over the limit "
+                    f"of {plain.room:,}. Choose fewer with {option('features')} or "
+                    f"{option('drop')}."
+                )
+            encoder = replace(encoder, made=(*encoder.made, terms))
+        return encoder
+
     def with_products(self, x: Floats, most: int = MOST_COLUMNS) -> "Encoder":
-        """`x` is the training matrix without products."""
-        owners = np.unique([column.feature.name for column in self.columns], return_inverse=True)[1]
-        products = Products.learn(x, self.kinds == NUMBER, owners)
-        pairs = sum(len(term) == 2 for term in products.terms)
-        others = len(self.columns) + len(products.terms) - pairs
-        if pairs > (room := max(min(most, MOST_COLUMNS - others), 0)):
-            raise PokeclassError(
-                f"{len(self.columns):,} columns make {pairs:,} products, over the "
-                f"limit of {room:,}. Choose fewer with {option('features')} or {option('drop')}."
-            )
-        return replace(self, products=products)
+        from pokeclass.table.terms.products import Products
+
+        return self.with_terms(x, [Products.learn])
+
+    def plain_columns(self, x: Floats) -> PlainColumns:
+        """Describe the columns of the training matrix x that come before the made ones."""
+        width, room = len(self._plain), max(MOST_COLUMNS - len(self.columns), 0)
+        is_number = self.kinds[:width] == NUMBER
+        return PlainColumns(x[:, :width], self._plain, is_number, np.array(self._owners), room)
 
     @cached_property
     def terms(self) -> tuple[Feature, ...]:
-        """Each term owns a run of the columns: it is a feature, a gap's flag or a product."""
-        filled = (f for f in self.features if f.name in self.fillings)
-        terms = [*self.features, *(GapFlag(f.name, f"{f.title}: missing") for f in filled)]
-        labels = [label for term in terms for label in term.labels]
-        products = self.products.labels(labels) if self.products else []
-        return (*terms, *(Product("", label) for label in products))
+        """Each term owns a run of the columns: it is a feature, a gap's flag or a made column."""
+        labels = (label for terms in self.made for label in terms.labels(self._plain))
+        return (*self._plain_terms, *(MadeColumn("", label) for label in labels))
 
     @cached_property
     def columns(self) -> list[FeatureColumn]:
-        return [FeatureColumn(term, label) for term in self.terms for label in term.labels]
+        return _columns_of(self.terms)
+
+    @cached_property
+    def sources(self) -> list[tuple[int, ...]]:
+        """For each column, the one or two features that it comes from, as places in `features`.
+
+        The places rise. A gap flag, a ramp and a square each come from one feature.
+        """
+        owners = self._owners
+        made = ({owners[j] for j in source} for terms in self.made for source in terms.sources)
+        return [(owner,) for owner in owners] + [tuple(sorted(each)) for each in made]
 
     @cached_property
     def kinds(self) -> Ints:
         """A gap in a category is one more of its values."""
         categories = [f.name for f in self.features if f.COLUMN_KIND == CATEGORY]
         numbers = {name: CATEGORY + place for place, name in enumerate(categories)}
-        usual: dict[type, int] = {GapFlag: FLAG, Product: PRODUCT}
-        return np.array(
-            [numbers.get(f.name, usual.get(type(f), f.COLUMN_KIND)) for f, _ in self.columns],
-            dtype=np.intp,
-        )
+        plain = [numbers.get(feature.name, feature.COLUMN_KIND) for feature, _ in self._plain]
+        made = [terms.COLUMN_KIND for terms in self.made for _ in terms.sources]
+        return np.array(plain + made, dtype=np.intp)
 
     @property
     def numbers(self) -> list[Feature]:
@@ -107,7 +124,7 @@ class Encoder:
     def extend(self, plain: Floats) -> Floats:
         """Complete a matrix that has only the first columns. Any gap flags that it lacks are 0."""
         x = np.pad(plain, [(0, 0), (0, len(self.columns) - plain.shape[1])])
-        self._write_products(x)
+        self._write_made(x)
         return x
 
     def warn_unknown_values(self, rows: Table) -> None:
@@ -117,6 +134,20 @@ class Encoder:
         note(*notes[:_MOST_NOTES])
         if more := len(notes[_MOST_NOTES:]):
             note(f"Unknown values are ignored in {count(more, 'more column')} too.")
+
+    @cached_property
+    def _plain_terms(self) -> tuple[Feature, ...]:
+        filled = (f for f in self.features if f.name in self.fillings)
+        return (*self.features, *(GapFlag(f.name, f"{f.title}: missing") for f in filled))
+
+    @cached_property
+    def _plain(self) -> list[FeatureColumn]:
+        return _columns_of(self._plain_terms)
+
+    @cached_property
+    def _owners(self) -> list[int]:
+        places = {feature.name: place for place, feature in enumerate(self.features)}
+        return [places[column.feature.name] for column in self._plain]
 
     def _write(self, rows: Table, x: Floats) -> None:
         start, flag = 0, sum(len(feature.labels) for feature in self.features)
@@ -128,12 +159,18 @@ class Encoder:
                 block[is_gap] = self.fillings.get(feature.name, np.nan)
             if feature.name in self.fillings:
                 x[:, flag], flag = is_gap if is_given else np.nan, flag + 1
-        self._write_products(x)
+        self._write_made(x)
 
-    def _write_products(self, x: Floats) -> None:
-        if self.products:
-            width = len(self.products.centres)
-            self.products.write(x[:, :width], x[:, width:])
+    def _write_made(self, x: Floats) -> None:
+        start = width = len(self._plain)
+        for terms in self.made:
+            out = x[:, start : (start := start + len(terms.sources))]
+            for rows in row_blocks(*x.shape):
+                terms.write(x[rows, :width], out[rows])
+
+
+def _columns_of(terms: Iterable[Feature]) -> list[FeatureColumn]:
+    return [FeatureColumn(term, label) for term in terms for label in term.labels]
 
 
 def check_width(columns: int) -> None:

@@ -1,32 +1,31 @@
-"""The columns that are made from the features' own are kept under these keys of a model file."""
+"""A model file lists the made columns under `terms`, one entry for each way of making them."""
 
 from dataclasses import replace
-from typing import Any
 
-from pokeclass.learn.model_file.shapes import Document, keyed, require
+from pokeclass.learn.model_file.shapes import Document, conformed, keyed, require
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.products import Products
+from pokeclass.table.terms.kinds import KINDS
 
-_FACTORS = ("medians", "widths", "centres", "deviations")
-_PRODUCTS: dict[str, Any] = {key: [float] for key in _FACTORS} | {"terms": [[int]]}
-SCHEMA = {"products": (_PRODUCTS, None)}
+SCHEMA = {"terms": [dict]}
 
 
 def to_keys(encoder: Encoder) -> Document:
-    return {"products": encoder.products and keyed(_PRODUCTS, encoder.products)}
+    return {"terms": [{"kind": each.KIND, **keyed(each.FIELDS, each)} for each in encoder.made]}
 
 
 def from_format_4(document: Document) -> Document:
-    return document
+    """Format 4 could make only products, and kept them under a key of their own."""
+    fields = conformed({"products": (dict, None)}, document)["products"]
+    return document | {"terms": [] if fields is None else [fields | {"kind": "products"}]}
 
 
 def with_terms(plain: Encoder, document: Document) -> Encoder:
-    if document["products"] is None:
-        return plain
-    products, width = Products(**document["products"]), len(plain.columns)
-    require(
-        all(len(getattr(products, key)) == width for key in _FACTORS)
-        and all(len(t) in (1, 2) and 0 <= min(t) <= max(t) < width for t in products.terms),
-        "the products do not fit",
-    )
-    return replace(plain, products=products)
+    """Add the made columns that a file lists. Raise ValueError if they do not fit its features."""
+    made = []
+    for entry in document["terms"]:
+        name = conformed({"kind": str}, entry, "terms")["kind"]
+        require(name in KINDS, "a kind of term is unknown")
+        terms = KINDS[name](**conformed(KINDS[name].FIELDS, entry, name))
+        require(terms.fits(len(plain.columns)), f"the {name} do not fit")
+        made.append(terms)
+    return replace(plain, made=tuple(made)) if made else plain

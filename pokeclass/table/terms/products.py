@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
+from pokeclass.core.arrays import Floats, Ints
+from pokeclass.table.terms.base import FeatureColumn, PlainColumns, Terms
 
 # A number is cut at this many deviations, since its square would magnify an outlier.
 _REACH = 3.0
@@ -14,7 +17,7 @@ _SKEWNESS, _KURTOSIS = 1.0, 6.0
 
 
 @dataclass(frozen=True)
-class Products:
+class Products(Terms):
     """A number's factor is (u − centre) / 2σ, with a fair coin's spread. A flag's is itself.
 
     u is the number x or, if that has a long tail, asinh((x − median) / width), which is straight
@@ -27,9 +30,19 @@ class Products:
     deviations: tuple[float, ...]  # 0 for a column that is no number
     terms: tuple[tuple[int, ...], ...]  # the one or two columns whose factors each multiplies
 
+    KIND = "products"
+    FIELDS: ClassVar[dict[str, Any]] = {
+        "medians": [float],
+        "widths": [float],
+        "centres": [float],
+        "deviations": [float],
+        "terms": [[int]],
+    }
+
     @classmethod
-    def learn(cls, x: Floats, is_number: Mask, owners: Ints) -> "Products":
-        """`owners` gives each column's feature, since two values of one category never meet."""
+    def learn(cls, plain: PlainColumns) -> Self:
+        """Take every pair of columns that some row has, but never two of one feature's."""
+        x, is_number, owners = plain.x, plain.is_number, plain.owners
         varies = np.ptp(x, axis=0) > 0
         medians, widths, centres, deviations = np.zeros((4, x.shape[1]))
         for j in np.flatnonzero(is_number & varies):
@@ -50,22 +63,32 @@ class Products:
             tuple(map(tuple, terms)),
         )
 
-    def labels(self, columns: Sequence[str]) -> list[str]:
+    @property
+    def sources(self) -> tuple[tuple[int, ...], ...]:
+        return self.terms
+
+    def labels(self, plain: Sequence[FeatureColumn]) -> list[str]:
         return [
-            " × ".join(columns[j] for j in term) + ": compressed" * (len(term) == 1)
+            " × ".join(plain[j].label for j in term) + ": compressed" * (len(term) == 1)
             for term in self.terms
         ]
 
     def write(self, x: Floats, out: Floats) -> None:
-        """Fill `out` (n, terms) from the plain columns x (n, d)."""
         medians, widths, deviations = map(np.array, (self.medians, self.widths, self.deviations))
-        # A term of one factor is multiplied by a last column of ones.
-        first, second = np.reshape([(*term, -1)[:2] for term in self.terms], (-1, 2)).astype(int).T
-        for rows in row_blocks(len(x), len(first) + 1):
-            u = _compressed(x[rows], medians, widths) - self.centres
-            z = np.clip(u / np.where(deviations > 0, deviations, 1), -_REACH, _REACH)
-            factors = np.column_stack([np.where(deviations > 0, z / 2, x[rows]), np.ones(len(z))])
-            np.multiply(factors[:, first], factors[:, second], out=out[rows])
+        u = _compressed(x, medians, widths) - self.centres
+        z = np.clip(u / np.where(deviations > 0, deviations, 1), -_REACH, _REACH)
+        factors = np.column_stack([np.where(deviations > 0, z / 2, x), np.ones(len(z))])
+        first, second = self._factors
+        np.multiply(factors[:, first], factors[:, second], out=out)
+
+    def fits(self, width: int) -> bool:
+        fields = self.medians, self.widths, self.centres, self.deviations
+        return all(len(field) == width for field in fields) and super().fits(width)
+
+    @cached_property
+    def _factors(self) -> Ints:
+        """The places (2, terms) of each term's factors. A lone one is paired with a last 1."""
+        return np.array([(*term, -1)[:2] for term in self.terms], dtype=np.intp).reshape(-1, 2).T
 
 
 def _has_long_tail(values: Floats) -> bool:
