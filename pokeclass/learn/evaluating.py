@@ -40,9 +40,9 @@ def score_saved(
         return Report(classifier, source.data, split, None, None)
     is_held_out = is_unchanged and split is not None and split == settings.split
     seen = 0 if is_held_out else _seen(classifier, scored, is_own or is_unchanged)
-    test, is_right = subject.assess(classifier, scored, mistakes)
+    test, outcomes = subject.assess(classifier, scored, mistakes)
     return Report(
-        classifier, source.data, split, test, None, also_trained_on=seen, is_right=is_right
+        classifier, source.data, split, test, None, also_trained_on=seen, outcomes=outcomes
     )
 
 

@@ -9,6 +9,7 @@ from pokeclass.core import metrics
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.outcomes import Outcomes
 from pokeclass.learn.report import Evaluation, Mistake
 from pokeclass.learn.tuning import both_types
 from pokeclass.messages import count, some
@@ -18,7 +19,7 @@ from pokeclass.table.rows import Table, place
 
 class Scored(NamedTuple):
     evaluation: Evaluation
-    is_right: Mask
+    outcomes: Outcomes
 
 
 class Verdicts(NamedTuple):
@@ -36,9 +37,10 @@ def assess(classifier: Classifier, rows: Table, mistakes: int | None = None) -> 
     types = _with_untaught(classifier, rows)
     first, second = both_types(rows, types)
     scores = classifier.scores(rows)
-    predicted = scores.argmax(axis=1)
+    predicted = classifier.decide(scores)
     are_probabilities = classifier.model.GIVES_PROBABILITIES
-    sureness = (softmax(scores) if are_probabilities else scores).max(axis=1)
+    values = softmax(scores) if are_probabilities else scores
+    sureness = values[np.arange(len(rows)), predicted]
     verdicts = Verdicts([types[k] for k in predicted.tolist()], sureness, predicted == first)
     log_loss, bins = None, []
     if are_probabilities:
@@ -60,7 +62,7 @@ def assess(classifier: Classifier, rows: Table, mistakes: int | None = None) -> 
         move_rule=None,
         mistakes=surest_mistakes(rows, verdicts, mistakes, are_probabilities),
     )
-    return Scored(evaluation, verdicts.is_right)
+    return Scored(evaluation, Outcomes(types, values, first, predicted))
 
 
 def _with_untaught(classifier: Classifier, rows: Table) -> list[str]:

@@ -15,7 +15,7 @@ from pokeclass.typings.move_rule import move_rule
 
 
 def assess(classifier: DexClassifier, rows: Dex, mistakes: int | None = None) -> Scored:
-    evaluation, is_right = scoring.assess(classifier, rows, mistakes)
+    evaluation, outcomes = scoring.assess(classifier, rows, mistakes)
     if "moves" in classifier.settings.features:
         allowed = classifier.types if classifier.settings.types else None
         rule = move_rule(rows, allowed, bool(classifier.typing_types))
@@ -23,7 +23,7 @@ def assess(classifier: DexClassifier, rows: Dex, mistakes: int | None = None) ->
     if classifier.typing_types:
         evaluation, verdicts = _with_typings(evaluation, classifier, rows)
         evaluation = replace(evaluation, mistakes=surest_mistakes(rows, verdicts, mistakes, True))
-    return Scored(evaluation, is_right)
+    return Scored(evaluation, outcomes)
 
 
 def _with_typings(
