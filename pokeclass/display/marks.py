@@ -1,13 +1,17 @@
 """In a picture a class has a colour, a short name, and a shape for the colour-blind."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from pokeclass.core.arrays import Floats
 from pokeclass.display.output import printable
 from pokeclass.display.palette import FamiliarColor, rgbs
 
@@ -21,6 +25,10 @@ _CHARACTER_WIDTH, _POINTS = 0.1, 72
 _FRAME = 1.3
 # Marks and lines are dimmed to this, to stand out from shading of their own colour.
 _FACE, _INK = 0.9, 0.5
+# In a legend, a mark with its gaps is as wide as so many characters, and a line so many inches high.
+_KEY_WIDTH, _KEY_HEIGHT = 6, 0.26
+# Beyond so many points, a panel is divided into so many spots each way.
+_MOST_POINTS, _SPOTS = 10_000, 150
 
 
 def label(name: str, longest: int = _LONGEST_LABEL) -> str:
@@ -52,8 +60,28 @@ class Marks:
         return {"ls": "", "marker": shape, "ms": size, "mew": 0.8, "mfc": face, "mec": edge}
 
     def keys(self) -> list[Line2D]:
-        # Before 3.10, Matplotlib drops a key whose label starts with an underscore.
-        return [Line2D([], [], label=f" {label(name)}", **self.style(name)) for name in self.types]
+        return [Line2D([], [], label=label(name), **self.style(name)) for name in self.types]
+
+
+def add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
+    """Put a legend under the panels, and make the figure taller by the lines that it takes."""
+    # Matplotlib drops a key whose label starts with an underscore, so each starts with a space.
+    names = [f" {key.get_label()}" for key in keys]
+    width, height = figure.get_size_inches()
+    most = max(int(width / inches(max(map(len, names)) + _KEY_WIDTH)), 1)
+    lines = ceil(len(keys) / most)
+    figure.set_size_inches(width, height + _KEY_HEIGHT * lines)
+    figure.legend(
+        keys, names, loc="outside lower center", ncols=ceil(len(keys) / lines), frameon=False
+    )
+
+
+def thinned(places: Floats) -> Floats:
+    """Of very many points (n, 2), keep one for each spot that they cover, to draw them quickly."""
+    if len(places) <= _MOST_POINTS:
+        return places
+    cells = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300) * _SPOTS
+    return places[np.unique(cells.astype(int) @ [_SPOTS + 1, 1], return_index=True)[1]]
 
 
 def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor) -> None:

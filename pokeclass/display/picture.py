@@ -1,6 +1,7 @@
 """Every drawing goes on this figure, which sees to its size and fonts and keeps text as text."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -37,6 +38,8 @@ _INCHES, _PIXELS = (2, 50), (200, 8000)
 _FONT_SIZES = (12, 10, 8, 6, 4, 3, 2)
 # Text stays this many inches from the edges, since each format measures it a little differently.
 _MARGIN = 0.02
+# A title takes at most this share of the width, unless its lines would get shorter than this.
+_TITLE_SHARE, _SHORTEST_LINE = 0.94, 12
 
 
 class Size(NamedTuple):
@@ -68,6 +71,7 @@ class Picture(Figure):
                 choose_fonts(picture)
                 if size:
                     picture._resize(size)
+                picture._wrap_titles()
                 if picture._holds_its_text():
                     break
         picture.notes = []
@@ -82,6 +86,22 @@ class Picture(Figure):
         self.set_dpi(dpi)
         # The canvas rounds down.
         self.set_size_inches((size.width + 0.01) / dpi, (size.height + 0.01) / dpi)
+
+    def _wrap_titles(self) -> None:
+        """Break the lines of every text that asks for wrapping, so that it fits the picture.
+
+        Matplotlib's own wrapping reads whatever lies between two $ as a formula, even when told
+        not to, so no text is left to it.
+        """
+        for text in self.findobj(Text):
+            if text.get_wrap():
+                text.set_wrap(False)
+                lines = text.get_text().split("\n")
+                for width in range(max(map(len, lines)), _SHORTEST_LINE, -2):
+                    text.set_text("\n".join(textwrap.fill(line, width) for line in lines))
+                    with warnings.catch_warnings(action="ignore"):
+                        if text.get_window_extent().width <= _TITLE_SHARE * self.bbox.width:
+                            break
 
     def _holds_its_text(self) -> bool:
         """Lay the picture out, and tell whether all text is inside it and no two titles meet."""

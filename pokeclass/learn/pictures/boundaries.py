@@ -1,19 +1,22 @@
 """The boundary and the sigmoid are drawn from fitted models and the rows around them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass import defaults
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.report import Report, Score
 from pokeclass.learn.runs import AnySelection, run
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.subject import AnySubject
+from pokeclass.learn.threshold import Threshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
 from pokeclass.table.features import Feature, Flag, Number
@@ -74,13 +77,18 @@ class Boundaries:
     points: list[Points]  # the training rows, then any test rows
     reports: list[Report]
 
-    @property
+    @cached_property
     def types(self) -> list[str]:
         """List the models' types, then any that only test rows have."""
         known = [name for report in self.reports for name in report.classifier.types]
-        return list(
-            dict.fromkeys(known + self.reports[0].classifier.naming.in_order(self.points[-1].types))
-        )
+        tested = self.reports[0].classifier.naming.in_order(set(self.points[-1].types.tolist()))
+        return list(dict.fromkeys(known + tested))
+
+    @cached_property
+    def commonest_first(self) -> list[str]:
+        """List the types in the order of drawing, so that no common type hides a rare one."""
+        rows = Counter(np.concatenate([points.types for points in self.points]).tolist())
+        return sorted(self.types, key=lambda name: -rows[name])
 
     @property
     def words(self) -> Words:
@@ -94,17 +102,31 @@ class Boundaries:
     def cuts(self, classifier: Classifier) -> list[float]:
         """On one feature, find the values at which the answer changes."""
         along = self.axis(0, _STEPS_TO_FIND_CUTS)
-        changes = np.flatnonzero(np.diff(response(classifier, along).argmax(axis=1)))
+        changes = np.flatnonzero(np.diff(response(classifier, along).answers))
         return [float(along[step : step + 2].mean()) for step in changes]
 
 
-def response(classifier: Classifier, *axes: Floats) -> Floats:
-    """Return the posterior on a grid, or a model's scores, as (across, k) or (up, across, k)."""
+class Response(NamedTuple):
+    """This is what a model says on a grid, whose shape is (across,) or (up, across)."""
+
+    scores: Floats  # (..., k)
+    values: Floats  # (..., k): the probabilities, or the scores of a model that has none
+    answers: Ints
+
+
+def response(classifier: Classifier, *axes: Floats) -> Response:
     grids = np.meshgrid(*axes)
     x = classifier.encoder.extend(np.column_stack([grid.ravel() for grid in grids]))
     scores = classifier.calibrated.log_scores(x)
     values = softmax(scores) if classifier.model.GIVES_PROBABILITIES else scores
-    return values.reshape(*grids[0].shape, -1)
+    scores, values = (each.reshape(*grids[0].shape, -1) for each in (scores, values))
+    return Response(scores, values, classifier.decide(scores))
+
+
+def threshold_of(classifier: Classifier, name: str) -> Threshold:
+    """Return the probability above which `name`, one of two classes, is the answer."""
+    label, probability = classifier.threshold or (name, 0.5)
+    return Threshold(name, probability if label == name else 1 - probability)
 
 
 def heights(classifier: Classifier, points: Points) -> Floats:
@@ -113,7 +135,7 @@ def heights(classifier: Classifier, points: Points) -> Floats:
     lowest = 0.0 if classifier.model.GIVES_PROBABILITIES else -1.0
     if len(classifier.types) == 2:
         return np.where(is_own[:, 0], 1.0, lowest)
-    own = (response(classifier, points.x[:, 0]) * is_own).sum(axis=1)
+    own = (response(classifier, points.x[:, 0]).values * is_own).sum(axis=1)
     return np.where(is_own.any(axis=1), own, lowest)
 
 

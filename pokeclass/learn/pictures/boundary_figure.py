@@ -1,6 +1,6 @@
 """Each model's boundary gets a panel on the training rows, and another on the test rows."""
 
-from math import ceil
+from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,25 +8,35 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
-from pokeclass.display.marks import Marks, header_label, inches, label
+from pokeclass.display.marks import Marks, add_legend, header_label, label, thinned
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.pictures.boundaries import Boundaries, Points, heights, response
+from pokeclass.learn.pictures.boundaries import (
+    Boundaries,
+    Points,
+    Response,
+    heights,
+    response,
+    threshold_of,
+)
 from pokeclass.learn.pictures.boundary_text import caption, response_title, tick
+from pokeclass.learn.pictures.captions import short_percent
 
 _RESOLUTION = 400
 _BANDS = 10
-# In the legend, a mark with its gaps is as wide as so many characters.
-_KEY_WIDTH = 7
 # A shade has this share of its type's colour at probability 0 and at 1. The rest is white.
 _FAINTEST, _DEEPEST = 0.05, 0.7
 _FLAT_TINT = 0.25
 # Beyond this many types, lines are fewer and thinner.
 _FEW_TYPES = 4
 _MOST_ROWS_WITH_RESIDUALS = 30
+# Beyond this many rows, marks are smaller.
+_FEW_ROWS = 1500
+# Lines lie above all rows, which could otherwise bury them.
+_ROWS, _LINES = 2, 3
 
 
 def draw(figure: Figure, boundaries: Boundaries) -> None:
@@ -40,7 +50,7 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
         for points, axes in zip(boundaries.points, own_panels, strict=True):
             draw_panel(axes, boundaries, report.classifier, points, marks)
             title = caption(report, points)
-            is_long = report.classifier.settings.products
+            is_long = report.classifier.settings.added_columns or report.classifier.threshold
             axes.set_title(title.replace(": ", ":\n") if is_long else title, fontsize="medium")
             axes.locator_params(axis="x", nbins=5)
     for axes in panels[-1]:
@@ -54,35 +64,58 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
         contours = " and ".join(f"{radius}σ" for radius in _radii(marks))
         keys.append(Line2D([], [], ls="--", marker="X", ms=10, color="0.25", mec="white"))
         keys[-1].set_label(f"mean, {contours}")
-    if is_plane and (shaded := [each for each in classifiers if each.model.GIVES_PROBABILITIES]):
-        _draw_scale(figure, list(panels.flat), shaded[0].types, marks)
+    shaded = [each for each in classifiers if is_plane and each.model.GIVES_PROBABILITIES]
+    if len({each.threshold for each in shaded}) == 1:
+        _draw_scale(figure, list(panels.flat), shaded[0], marks)
+    else:
+        # Each model chose its own threshold, so each has its own scale.
+        for classifier, own_panels in zip(classifiers, panels.reshape(grid).T, strict=True):
+            if any(classifier is each for each in shaded):
+                _draw_scale(figure, list(own_panels), classifier, marks)
     width = 7.5 if columns == 1 else max(4 * columns + 1.2, 11)
-    longest = max(len(str(key.get_label())) for key in keys)
-    per_line = min(len(keys), int(width / inches(longest + _KEY_WIDTH)))
-    height = (3.4 if rows > 1 else 4.4) * rows + 0.4 + 0.26 * ceil(len(keys) / per_line)
-    figure.set_size_inches(width, height)
-    figure.legend(handles=keys, loc="outside lower center", ncols=per_line, frameon=False)
+    figure.set_size_inches(width, (3.4 if rows > 1 else 4.4) * rows + 0.4)
+    add_legend(figure, keys)
 
 
 def _draw_plane(
     axes: Axes, boundaries: Boundaries, classifier: Classifier, points: Points, marks: Marks
 ) -> None:
     across, up = boundaries.axis(0, _RESOLUTION), boundaries.axis(1, _RESOLUTION)
-    field = response(classifier, across, up)
+    found = response(classifier, across, up)
     limits = across[0], across[-1], up[0], up[-1]
-    image = _shades(field, classifier.types, marks, classifier.model.GIVES_PROBABILITIES)
+    image = _shades(found, classifier, marks, classifier.model.GIVES_PROBABILITIES)
     axes.imshow(image, extent=limits, origin="lower", aspect="auto")
-    winners, top_two = field.argmax(axis=2), np.sort(field, axis=2)[:, :, -2:]
     line = _line_width(marks)
-    for k in np.unique(winners)[1:]:
-        rival = np.where(winners == k, top_two[:, :, 0], top_two[:, :, 1])
-        axes.contour(across, up, field[:, :, k] - rival, [0], colors="black", linewidths=line)
-    for name in marks.types:
-        axes.plot(*points.x[points.types == name].T, **marks.style(name))
+    for lead in _leads(found, classifier):
+        axes.contour(across, up, lead, [0], colors="black", linewidths=line, zorder=_LINES)
+    _draw_rows(axes, boundaries, points, points.x, marks, size=6)
     if points.role == "training" and isinstance(model := classifier.model, Generative):
         for k, name in enumerate(classifier.types):
             _draw_gaussian(axes, model.means[k, :2], model.covariance_of(k)[:2, :2], name, marks)
     axes.set(xlim=limits[:2], ylim=limits[2:])
+
+
+def _leads(found: Response, classifier: Classifier) -> Iterator[Floats]:
+    """Yield surfaces that cross 0 where the answer changes, from which smooth lines are traced."""
+    scores, answers = found.scores, np.unique(found.answers)[1:]
+    if len(classifier.types) == 2 and len(answers):
+        least = threshold_of(classifier, classifier.types[0]).log_odds
+        yield scores[..., 0] - scores[..., 1] - least
+        return
+    top_two = np.sort(scores, axis=2)[:, :, -2:]
+    for k in answers:
+        yield scores[..., k] - np.where(found.answers == k, top_two[..., 0], top_two[..., 1])
+
+
+def _draw_rows(
+    axes: Axes, boundaries: Boundaries, points: Points, places: Floats, marks: Marks, size: float
+) -> None:
+    """Mark each row at its place (n, 2). The rarer a type is, the higher it lies."""
+    is_crowded = len(boundaries.points[0].x) > _FEW_ROWS
+    for name in marks.types:
+        rank = boundaries.commonest_first.index(name) / len(marks.types)
+        style = marks.style(name, size * (0.6 if is_crowded else 1))
+        axes.plot(*thinned(places[points.types == name]).T, zorder=_ROWS + rank, **style)
 
 
 def _draw_gaussian(axes: Axes, mean: Floats, covariance: Floats, name: str, marks: Marks) -> None:
@@ -91,8 +124,10 @@ def _draw_gaussian(axes: Axes, mean: Floats, covariance: Floats, name: str, mark
     ellipse = directions * np.sqrt(np.maximum(variances, 0)) @ [np.cos(angles), np.sin(angles)]
     ink, line = marks.ink(name), _line_width(marks)
     for radius in _radii(marks):
-        axes.plot(*(mean[:, None] + radius * ellipse), "--", color=ink, lw=line / radius)
-    axes.plot(*mean, marker="X", ms=5 + 4 * line, mfc=ink, mec="white", zorder=3)
+        axes.plot(
+            *(mean[:, None] + radius * ellipse), "--", color=ink, lw=line / radius, zorder=_LINES
+        )
+    axes.plot(*mean, marker="X", ms=5 + 4 * line, mfc=ink, mec="white", zorder=_LINES)
 
 
 def _radii(marks: Marks) -> list[int]:
@@ -107,50 +142,58 @@ def _draw_line(
     axes: Axes, boundaries: Boundaries, classifier: Classifier, points: Points, marks: Marks
 ) -> None:
     along, types = boundaries.axis(0, 4 * _RESOLUTION), classifier.types
-    curves, y = response(classifier, along), heights(classifier, points)
+    found, y = response(classifier, along), heights(classifier, points)
     for k, name in enumerate(types[:1] if len(types) == 2 else types):
-        axes.plot(along, curves[:, k], color=marks.ink(name), lw=2)
+        axes.plot(along, found.values[:, k], color=marks.ink(name), lw=2)
     if len(types) == 2 and len(y) <= _MOST_ROWS_WITH_RESIDUALS:
-        fitted = response(classifier, points.x[:, 0])[:, 0]
+        fitted = response(classifier, points.x[:, 0]).values[:, 0]
         axes.vlines(points.x[:, 0], y, fitted, color="0.4", lw=0.8, ls=":")
-    for name in marks.types:
-        own = points.types == name
-        axes.plot(points.x[own, 0], y[own], **marks.style(name, size=8))
+    _draw_rows(axes, boundaries, points, np.column_stack([points.x, y]), marks, size=8)
     for cut in boundaries.cuts(classifier):
-        axes.axvline(cut, color="black", lw=_line_width(marks))
+        axes.axvline(cut, color="black", lw=_line_width(marks), zorder=_LINES)
         if len(marks.types) <= _FEW_TYPES:
             axes.text(cut, 0.25, f" {tick(cut, along, 4)}", transform=axes.get_xaxis_transform())
     low, high = axes.get_ylim()
-    image = _shades(curves[None], types, marks, graded=False)
+    image = _shades(found, classifier, marks, graded=False)[None]
     axes.imshow(image, extent=(along[0], along[-1], low, high), aspect="auto")
     axes.set(xlim=(along[0], along[-1]), ylim=(low, high), ylabel=response_title(classifier, label))
 
 
-def _shades(field: Floats, types: list[str], marks: Marks, graded: bool) -> Floats:
-    """Turn (..., k) into the answer's colour (..., 3), which is deeper where it is surer."""
-    colors = np.array([marks.colors[name] for name in types])[field.argmax(axis=-1)]
-    return _tinted(colors, _depth(field.max(axis=-1), len(types)) if graded else _FLAT_TINT)
+def _shades(found: Response, classifier: Classifier, marks: Marks, graded: bool) -> Floats:
+    """Return the colour (..., 3) of each answer. If graded, it is deeper where that is surer."""
+    colors = np.array([marks.colors[name] for name in classifier.types])[found.answers]
+    if not graded:
+        return _tinted(colors, _FLAT_TINT)
+    edges, depths = _bands(classifier)
+    shown = found.values[..., 0] if len(classifier.types) == 2 else found.values.max(axis=-1)
+    return _tinted(colors, depths[np.digitize(shown, edges[1:-1])])
 
 
-def _depth(probability: Floats, classes: int) -> Floats:
-    """Depth goes in bands, which the eye can match to the scale. Two types start at a half."""
-    least = _BANDS // 2 if classes == 2 else 0
-    band = np.clip(np.floor(probability * _BANDS), least, _BANDS - 1)
-    return np.expand_dims(np.interp(band + 1, [least, _BANDS], [_FAINTEST, _DEEPEST]), -1)
+def _bands(classifier: Classifier) -> tuple[Floats, Floats]:
+    """Return the edges of the bands of probability, and each band's depth of colour (bands, 1).
+
+    The eye can match bands to a scale. With two types, half lie on each side of the threshold.
+    """
+    if len(classifier.types) != 2:
+        depths = np.linspace(_FAINTEST, _DEEPEST, _BANDS + 1)[1:]
+        return np.linspace(0, 1, _BANDS + 1), depths[:, None]
+    middle = threshold_of(classifier, classifier.types[0]).probability
+    depths = np.linspace(_FAINTEST, _DEEPEST, _BANDS // 2 + 1)[1:]
+    edges = np.interp(np.linspace(0, 2, _BANDS + 1), [0, 1, 2], [0, middle, 1])
+    return edges, np.append(depths[::-1], depths)[:, None]
 
 
 def _tinted(colors: Floats, depth: Floats | float) -> Floats:
     return np.asarray(1 - depth * (1 - colors))
 
 
-def _draw_scale(figure: Figure, panels: list[Axes], types: list[str], marks: Marks) -> None:
-    middles = (np.arange(_BANDS) + 0.5) / _BANDS
+def _draw_scale(figure: Figure, panels: list[Axes], classifier: Classifier, marks: Marks) -> None:
+    (edges, depths), types = _bands(classifier), classifier.types
     if len(types) == 2:
-        colors = _shades(np.column_stack([middles, 1 - middles]), types, marks, graded=True)
-        title = f"P({label(types[0])} | x)"
+        colors = np.repeat([marks.colors[name] for name in types[::-1]], _BANDS // 2, axis=0)
+        title, ticks = f"P({label(types[0])} | x)", edges
     else:
-        colors = _tinted(np.full(3, 0.3), _depth(middles, len(types)))
-        title = "Probability of the answer"
-    bands = BoundaryNorm(np.linspace(0, 1, _BANDS + 1), _BANDS)
-    scale = ScalarMappable(bands, ListedColormap(colors))
-    figure.colorbar(scale, ax=panels, format=PercentFormatter(1), label=title, aspect=30, pad=0.02)
+        colors, title, ticks = np.full(3, 0.3), "Probability of the answer", edges[::2]
+    scale = ScalarMappable(BoundaryNorm(edges, _BANDS), ListedColormap(_tinted(colors, depths)))
+    shown = FuncFormatter(lambda share, _: short_percent(share))
+    figure.colorbar(scale, ax=panels, ticks=ticks, format=shown, label=title, aspect=30, pad=0.02)

@@ -7,12 +7,13 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, Ints
 from pokeclass.display.output import percent
 from pokeclass.display.palette import rgbs
 from pokeclass.display.widgets import plain
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import Boundaries, Points, heights, response, score_on
+from pokeclass.learn.pictures.captions import with_threshold
 from pokeclass.learn.report import Report
 
 _WIDTH, _GUTTER = 68, 9
@@ -20,8 +21,8 @@ _PLANE_HEIGHT, _LINE_HEIGHT = 22, 13
 
 
 def caption(report: Report, points: Points) -> str:
-    score, settings = score_on(report, points), report.classifier.settings
-    model = settings.model + " with products" * settings.products
+    score, classifier = score_on(report, points), report.classifier
+    model = with_threshold(classifier.settings.model_title, classifier)
     return f"{model}: {points.role} {score.correct} of {score.rows} ({percent(score.accuracy)})"
 
 
@@ -59,34 +60,42 @@ def _panel(
     across, types = boundaries.axis(0, _WIDTH), classifier.types
     if is_plane := len(boundaries.titles) == 2:
         up = boundaries.axis(1, _PLANE_HEIGHT)
-        field = response(classifier, across, up)
+        _, field, winners = response(classifier, across, up)
         places = [points.x for points in boundaries.points]
     else:
-        field = np.tile(response(classifier, across), (_LINE_HEIGHT, 1, 1))
+        _, field, winners = (
+            np.repeat(each[None], _LINE_HEIGHT, axis=0) for each in response(classifier, across)
+        )
         places = [np.column_stack([p.x, heights(classifier, p)]) for p in boundaries.points]
         curves = field[0, :, : 1 if len(types) == 2 else None]
         levels = np.append(curves, np.vstack(places)[:, 1])
         up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
-    winners = field.argmax(axis=2)
-    shares = field if classifier.model.GIVES_PROBABILITIES else np.eye(len(types))[winners]
+    is_graded = classifier.model.GIVES_PROBABILITIES and not classifier.threshold
+    shares = field if is_graded else np.eye(len(types))[winners]
     shades = (0.6 * 255 * shares @ rgbs(types, classifier.words.color)).astype(int)
     marks = np.full(winners.shape, " ")
 
-    def put(x: float, y: float, mark: str) -> None:
-        marks[np.abs(up - y).argmin(), np.abs(across - x).argmin()] = mark
+    def put(x: Floats, y: Floats, mark: str) -> None:
+        marks[nearest_step(y, up), nearest_step(x, across)] = mark
 
     if not is_plane:
         for curve in curves.T:
-            for x, y in zip(across.tolist(), curve.tolist(), strict=True):
-                put(x, y, ".")
-    marks[:, 1:][np.diff(winners, axis=1) != 0] = "*"
-    marks[1:][np.diff(winners, axis=0) != 0] = "*"
-    for points, place, case in zip(boundaries.points, places, (str.upper, str.lower), strict=False):
-        for (x, y), name in zip(place, points.types, strict=True):
-            put(x, y, case(letters[name]))
+            put(across, curve, ".")
+    is_edge = np.zeros(winners.shape, dtype=bool)
+    is_edge[:, 1:] |= np.diff(winners, axis=1) != 0
+    is_edge[1:] |= np.diff(winners, axis=0) != 0
+    marks[is_edge] = "*"
+    for name in boundaries.commonest_first:
+        for points, place in zip(boundaries.points, places, strict=True):
+            letter = letters[name] if points.role == "training" else letters[name].lower()
+            x, y = place[points.types == name].T
+            put(x, y, letter)
+    # Rows may bury the whole boundary in a long table, so there it goes over the commonest type.
+    if len(places[0]) > marks.size:
+        marks[is_edge & (np.char.upper(marks) == letters[boundaries.commonest_first[0]])] = "*"
     if is_plane:
-        for x, y, *_ in classifier.training.means:
-            put(x, y, "@")
+        x, y = np.array(classifier.training.means)[:, :2].T
+        put(x, y, "@")
 
     yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))
     for row in reversed(range(len(up))):
@@ -102,6 +111,11 @@ def _panel(
     yield from map(plain, [ticks + title] if is_beside else [ticks.rstrip(), title.rjust(edge)])
     if not is_plane and (cuts := boundaries.cuts(classifier)):
         yield Text(f"The answer changes at {', '.join(tick(cut, across, 4) for cut in cuts)}.")
+
+
+def nearest_step(values: Floats, axis: Floats) -> Ints:
+    """Return the place of each value on an axis that rises."""
+    return np.searchsorted((axis[1:] + axis[:-1]) / 2, values)
 
 
 def tick(value: float, axis: Floats, digits: int = 3) -> str:

@@ -7,17 +7,17 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from pokeclass.display.marks import label
+from pokeclass.display.marks import add_legend, label
 from pokeclass.display.output import printable
 from pokeclass.learn.pictures.learning import LearningCurve
 from pokeclass.learn.pictures.losses import Race, Surfaces
 
 
 def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
-    figure.set_size_inches(11, 5)
+    figure.set_size_inches(11, 4.75)
     train, test = figure.subplots(1, 2, sharex=True, sharey=True)
     for curve, shape in zip(curves, "o^sDvP*X", strict=False):
-        model = curve.whole.classifier.settings.model
+        model = curve.whole.classifier.settings.model_title
         for axes, accuracies in ((train, curve.train), (test, curve.test)):
             (line,) = axes.plot(curve.sizes, accuracies.mean(axis=1), marker=shape, label=model)
             quartiles = np.quantile(accuracies, [0.25, 0.75], axis=1)
@@ -35,7 +35,7 @@ def draw_learning(figure: Figure, curves: list[LearningCurve]) -> None:
         axes.minorticks_off()
         axes.grid(alpha=0.3)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    figure.legend(handles=test.lines, loc="outside lower center", ncols=6, frameon=False)
+    add_legend(figure, test.lines)
     features = whole.classifier.settings.features_title
     subject = printable(f"{whole.classifier.types_title} on {features}")
     draws = curves[0].test.shape[1]

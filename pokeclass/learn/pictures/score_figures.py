@@ -5,8 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.metrics import wilson_interval
-from pokeclass.display.marks import inches, name_ticks
+from pokeclass.display.marks import inches, label, name_ticks
 from pokeclass.display.output import percent, printable
+from pokeclass.learn.pictures.captions import model_heading, scored_rows
 from pokeclass.learn.report import Report
 from pokeclass.messages import PokeclassError
 
@@ -14,7 +15,7 @@ _MOST_TYPES_WITH_COUNTS = 30
 
 
 def draw_confusion(figure: Figure, report: Report) -> None:
-    test, subject = report.test, printable(report.classifier.settings.title)
+    test, subject = report.test, model_heading(report.classifier)
     assert test
     counts, words = np.array(test.confusion), report.classifier.words
     size = len(counts)
@@ -31,7 +32,7 @@ def draw_confusion(figure: Figure, report: Report) -> None:
             ink = "white" if shares[row, column] > 0.55 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink)
     name_ticks(axes, test.types, words.color)
-    score = f"{test.correct:,} of {test.rows:,} right ({percent(test.accuracy)})"
+    score = f"{test.correct:,} right ({percent(test.accuracy)}) of {scored_rows(report)}"
     axes.set(xlabel="Answer", ylabel=f"Actual {words.first_type}")
     figure.suptitle(f"{subject}\n{score}", wrap=True)
 
@@ -45,16 +46,18 @@ def draw_calibration(figure: Figure, report: Report) -> None:
     rows, confidence, accuracy = np.array(test.reliability).T
     bounds = [wilson_interval(round(b.accuracy * b.rows), b.rows) for b in test.reliability]
     errors = np.abs(np.array(bounds).T - accuracy)
+    if len(types := report.classifier.types) == 2:
+        given, found = f"Probability of {label(types[0])}", f"Share that are {label(types[0])}"
+    else:
+        given, found = "Probability given to the answer", "Share of answers right"
     axes.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
     axes.errorbar(confidence, accuracy, errors, fmt="o-", capsize=3, label="Model, 95% intervals")
-    title = f"{printable(settings.title)}\ncalibration error {test.calibration_error:.3f}"
-    axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel="Share of answers right")
-    figure.suptitle(title, wrap=True)
+    score = f"calibration error {test.calibration_error:.3f} on {scored_rows(report)}"
+    axes.set(xlim=(0, 1.02), ylim=(-0.02, 1.02), ylabel=found)
+    figure.suptitle(f"{printable(settings.title)}\n{score}", wrap=True)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     centres = np.minimum(np.floor(confidence * 10), 9) / 10 + 0.05
     below.bar_label(below.bar(centres, rows, width=0.09))
-    below.set(
-        xlabel="Probability given to the answer", ylabel="Test rows", ylim=(0, 1.3 * rows.max())
-    )
+    below.set(xlabel=given, ylabel="Rows", ylim=(0, 1.3 * rows.max()))
     for axis in (axes.yaxis, below.xaxis):
         axis.set_major_formatter(PercentFormatter(1))

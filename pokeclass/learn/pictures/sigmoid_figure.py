@@ -5,9 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.posterior import softmax
-from pokeclass.display.marks import Marks, label
-from pokeclass.display.output import printable
-from pokeclass.learn.pictures.boundaries import Boundaries, score_on
+from pokeclass.display.marks import Marks, label, thinned
+from pokeclass.learn.pictures.boundaries import Boundaries, score_on, threshold_of
+from pokeclass.learn.pictures.captions import model_heading
 
 # This is far enough for σ to level off.
 _LEAST_REACH = 5.0
@@ -18,7 +18,9 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     (report,) = along_z.reports
     classifier, marks = report.classifier, Marks(along_z.types, along_z.words.color)
     first, second = map(label, classifier.types)
-    reach = max(_LEAST_REACH, *np.abs(along_z.axis(0, 2)))
+    threshold = threshold_of(classifier, classifier.types[0])
+    cut = threshold.log_odds
+    reach = max(_LEAST_REACH, abs(cut) + 1, *np.abs(along_z.axis(0, 2)))
     z = np.sort(np.append(np.linspace(-reach, reach, 400), np.linspace(-5, 5, 400)))
 
     def sigmoid(z: np.ndarray) -> np.ndarray:
@@ -28,9 +30,9 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
     figure.set_size_inches(9, 3.8 + 1.3 * sets)
     top, *strips = figure.subplots(1 + sets, sharex=True, height_ratios=[3] + [1] * sets)
     top.plot(z, sigmoid(z), color="black", lw=2)
-    top.axhline(0.5, color="0.5", lw=0.8, ls=":")
+    top.axhline(threshold.probability, color="0.5", lw=0.8, ls=":")
     top.set(xlim=(-reach, reach), ylim=(-0.04, 1.04), ylabel=f"P({first} | x) = σ(z)")
-    top.set_title(printable(classifier.settings.title), wrap=True)
+    figure.suptitle(model_heading(classifier), wrap=True)
     top.yaxis.set_major_formatter(PercentFormatter(1))
     top.text(0.02, 0.9, f"Answer: {second}", transform=top.transAxes)
     top.text(0.98, 0.06, f"Answer: {first}", transform=top.transAxes, ha="right")
@@ -40,15 +42,15 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
             own = points.x[points.types == name, 0]
             # Rows are spread up and down, so that those with the same z do not hide each other.
             spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
-            axes.plot(own, level + spread, **marks.style(name))
+            axes.plot(*thinned(np.column_stack([own, level + spread])).T, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))
         axes.set_ylim(len(marks.types) - 0.4, -0.6)
         score = score_on(report, points)
         title = f"{points.role.title()} rows: {score.correct} of {score.rows} right"
         axes.set_title(title, loc="left", fontsize="medium")
     for axes in (top, *strips):
-        axes.axvline(0, color="black", lw=1)
+        axes.axvline(cut, color="black", lw=1)
         for side, name in zip((reach, -reach), classifier.types, strict=True):
-            axes.axvspan(0, side, color=tuple(marks.colors[name]), alpha=0.18, lw=0)
+            axes.axvspan(cut, side, color=tuple(marks.colors[name]), alpha=0.18, lw=0)
     form = "w·x + b" if classifier.calibrated.linear() else f"ln P({first} | x) / P({second} | x)"
     strips[-1].set_xlabel(f"z = {form}")
