@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from pokeclass.core import metrics
-from pokeclass.core.arrays import Mask
 from pokeclass.defaults import BEST
 from pokeclass.learn.classifier import Candidate, Classifier
+from pokeclass.learn.outcomes import Outcomes
 from pokeclass.learn.settings import KNOB_LIMITS
 from pokeclass.messages import count
 from pokeclass.results import Result, Row
@@ -121,7 +121,7 @@ class Report(Result):
     cv: CrossValidation | None
     notes: list[str] = field(default_factory=list)
     also_trained_on: int = 0  # how many of the scored rows
-    is_right: Mask | None = field(default=None, repr=False, compare=False)  # of each test row
+    outcomes: Outcomes | None = field(default=None, repr=False, compare=False)  # of each test row
     test_file: str | None = None
 
     @property

@@ -66,8 +66,8 @@ def run(
         cv = _cross_validate(subject, selection, settings, held_rows) if held_rows else None
     report = Report(classifier, settings.source.data, settings.split, None, cv)
     if len(selection.test):
-        test, is_right = subject.assess(classifier, selection.test, mistakes)
-        return replace(report, test=test, is_right=is_right)
+        test, outcomes = subject.assess(classifier, selection.test, mistakes)
+        return replace(report, test=test, outcomes=outcomes)
     if settings.split is not None:
         note_nothing_to_test(selection.train, settings.split)
     elif mistakes:
@@ -77,14 +77,14 @@ def run(
 
 def against_best(reports: Sequence[Report]) -> list[Report]:
     """Test each report against the first of those with the highest test accuracy."""
-    best = max(reports, key=lambda report: report.test.accuracy if report.test else -1).is_right
+    best = max(reports, key=lambda report: report.test.accuracy if report.test else -1).outcomes
 
     def paired(report: Report) -> Report:
-        if report.test is None or report.is_right is None or best is None:
+        if report.test is None or report.outcomes is None or best is None:
             return report
         only_best, only_this = (
-            int((best > report.is_right).sum()),
-            int((best < report.is_right).sum()),
+            int((best.is_right > report.outcomes.is_right).sum()),
+            int((best.is_right < report.outcomes.is_right).sum()),
         )
         result = PairedTest(only_best, only_this, mcnemar(only_best, only_this))
         return replace(report, test=replace(report.test, against_best=result))
