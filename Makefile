@@ -44,7 +44,7 @@ data: $(VENV)/.installed
 
 ifdef TABLES
 # TABLES names a folder of ARFF or CSV files. OPTIONS="--cv 3" leaves their test rows unseen.
-accuracy: $(VENV)/.with-test
+accuracy: $(VENV)/.with-accuracy
 	$(BIN)/python -m tests.benchmarks.tables $(TABLES) $(OPTIONS)
 else
 # GAMES names the folders of any fan games to score too.

@@ -79,7 +79,7 @@ def file_keywords(data: Any, encoding: str | None) -> dict[str, Any]:
     """Return the fields of a `Source` that stand for a path or a DataFrame."""
     if not is_frame(data):
         return {"data": data, "encoding": encoding, "frame": None}
-    from pokeclass.table.reading.sheet import snapshot
+    from pokeclass.table.reading.frames import snapshot
 
     return {"data": FRAME, "encoding": None, "frame": snapshot(data)}
 

@@ -1,5 +1,7 @@
 """Rows that a model never saw tell how far to trust its scores."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
@@ -11,11 +13,59 @@ _TOLERANCE = 1e-6
 _L2 = 0.01
 # For scores that do no better than chance.
 _NO_TRUST = 1000.0
+# These pull ln T and each class's shift towards 0, about as hard as one row would.
+_TEMPERATURE_PULL, _SHIFT_PULL = 0.5, 0.25
+_FURTHEST_LOG_TRUST = 200.0
+
+
+class Calibration(NamedTuple):
+    """The calibrated scores are scores / temperature + offsets."""
+
+    temperature: float
+    offsets: Floats  # (k,)
+    penalised_loss: float
+
+
+def fit_calibration(scores: Floats, y: Ints) -> Calibration:
+    """Fit softmax((s − ln π) / T + ln π + b) to held-out scores s (n, k), where π are the shares.
+
+    T scales the evidence alone, and b makes the mean probability of each class its share. Without
+    mistakes to learn from, T stays near 1. A score of −∞ marks a class that a row could not get.
+    """
+    count, classes = scores.shape
+    if not count:
+        return Calibration(1.0, np.zeros(classes), 0.0)
+    sizes, possible = np.bincount(y, minlength=classes), np.isfinite(scores.T)
+    log_shares = np.log(np.maximum(sizes, 0.5) / count)
+    evidence = (scores - log_shares).T
+    margins = np.where(possible, evidence - evidence[y, np.arange(count)], 0.0).copy(order="C")
+    base = np.where(possible, log_shares[:, None], -np.inf)
+    pull = np.append(_TEMPERATURE_PULL, np.full(classes, _SHIFT_PULL))
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        """θ is −ln T, and then b."""
+        trust = np.exp(min(theta[0], _FURTHEST_LOG_TRUST))
+        calibrated = trust * margins + base + theta[1:, None]
+        totals = log_sum_exp(calibrated.T)
+        p = np.exp(calibrated - totals)
+        loss = totals.sum() - sizes @ (log_shares + theta[1:]) + pull @ theta**2 / 2
+        gradient = np.append(trust * np.vdot(margins, p), p.sum(axis=1) - sizes) + pull * theta
+        return float(loss) / count, gradient / count
+
+    # One sure mistake makes the loss very steep at T = 1, so the search may start warmer.
+    spreads = np.sqrt((margins**2).mean()), margins.max(axis=0).mean()
+    starts = (np.append(-np.log(max(spread, 1)), np.zeros(classes)) for spread in (1, *spreads))
+    start = min((Step(theta, *objective(theta)) for theta in starts), key=lambda step: step.value)
+    curvature = np.append(0.25, np.exp(log_shares)) + pull / count
+    best = settle(start, lbfgs(objective, start, lambda slope: slope / curvature), 10 * _TOLERANCE)
+    temperature = float(f"{np.exp(-best.theta[0]):.3g}")
+    return Calibration(temperature, best.theta[1:] + (1 - 1 / temperature) * log_shares, best.value)
 
 
 def fit_temperature(scores: Floats, y: Ints) -> tuple[float, float]:
     """Return the T under which softmax(scores / T) has the least log loss, and that loss.
 
+    This suits many classes with few rows each, which cannot tell how far to shift each class.
     A score of −∞ marks a class that the row could not have been given.
     """
     if not (count := len(y)):

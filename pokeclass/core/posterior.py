@@ -14,22 +14,29 @@ M = TypeVar("M")
 
 @dataclass(frozen=True)
 class Calibrated(Generic[M]):
-    """Answers show a model through this. Nothing else applies a temperature."""
+    """Answers show a model through this. Nothing else applies a temperature or offsets."""
 
     model: M
     temperature: float
+    offsets: tuple[float, ...] | None = None  # added to each class's score after the temperature
 
     def apply_temperature(self, scores: Floats) -> Floats:
         return scores / self.temperature
 
     def log_scores(self: "Calibrated[Model]", x: Floats) -> Floats:
-        return self.apply_temperature(log_scores(self.model, x))
+        return self.applied_to(log_scores(self.model, x))
 
     def linear(self: "Calibrated[Model]") -> Linear | None:
         linear = self.model.linear()
         return linear and Linear(
-            self.apply_temperature(linear.weights), self.apply_temperature(linear.bias)
+            self.apply_temperature(linear.weights), self.applied_to(linear.bias)
         )
+
+    def applied_to(self, scores: Floats) -> Floats:
+        tempered = self.apply_temperature(scores)
+        if self.offsets:
+            tempered += self.offsets
+        return tempered
 
 
 def log_scores(model: Model, x: Floats) -> Floats:

@@ -13,8 +13,10 @@ from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated
+from pokeclass.learn.best.candidate import Candidate as Candidate
 from pokeclass.learn.model_file.shapes import require
 from pokeclass.learn.settings import Settings, varied
+from pokeclass.learn.summary import TrainingSummary
 from pokeclass.learn.threshold import Threshold, WantedThreshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.encoder import Encoder
@@ -34,45 +36,6 @@ _WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e17, 100.0, 1e30
 
 
 @dataclass(frozen=True)
-class ColumnSummary:
-    """Each field has one number for each column of the training matrix."""
-
-    lowest: tuple[float, ...]
-    highest: tuple[float, ...]
-    mean: tuple[float, ...]
-    deviation: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class TrainingSummary:
-    pairs: dict[str, dict[str, int]]  # rows by first type, in the model's order, then by second
-    correct: int
-    log_likelihood: float | None
-    spread: ColumnSummary
-    means: tuple[tuple[float, ...], ...]  # of each column, by type
-    fingerprint: str
-    row_hashes: tuple[str, ...]
-
-    @property
-    def by_type(self) -> dict[str, int]:
-        return {name: sum(seconds.values()) for name, seconds in self.pairs.items()}
-
-    @property
-    def rows(self) -> int:
-        return sum(self.by_type.values())
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """The measures are cross-validated on the training rows."""
-
-    model: str
-    products: bool
-    log_loss: float
-    accuracy: float
-
-
-@dataclass(frozen=True)
 class Contribution:
     feature: str
     value: float
@@ -89,6 +52,8 @@ class Classifier:
     tuned: tuple[str, ...]  # the knobs that cross-validation chose
     training: TrainingSummary
     model: Model
+    # Calibration adds these to the classes' scores, so that each class keeps its share.
+    offsets: tuple[float, ...] | None = field(default=None, kw_only=True)
     threshold: Threshold | None = field(default=None, kw_only=True)
     # After `best`, these are the models that were tried, best first. A file does not keep them.
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, kw_only=True)
@@ -132,7 +97,7 @@ class Classifier:
 
     @property
     def calibrated(self) -> Calibrated[Model]:
-        return Calibrated(self.model, self.knobs.temperature)
+        return Calibrated(self.model, self.knobs.temperature, self.offsets)
 
     @property
     def naming(self) -> Naming:

@@ -22,13 +22,15 @@ def fit(
     rows: Table, types: Sequence[str], settings: Settings, features: Iterable[Feature]
 ) -> Classifier:
     training = Training.of(rows, types, features, settings.seed)
+    if settings.threshold:
+        settings.threshold.class_among(types, rows.naming)
     if settings.tune is None:
         settings = replace(settings, tune=_wants_tuning(training, settings))
     if settings.model == BEST:
         from pokeclass.learn.best.choosing import fit_best
 
         return fit_best(training, settings)
-    training = training.with_products() if settings.products else training
+    training = training.with_terms(settings)
     training.check_size(settings)
     return training.fit(
         settings, settings.fixed_knobs, training.tune(settings, settings.fixed_knobs)

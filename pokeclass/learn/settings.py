@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from itertools import accumulate
 from math import isfinite
-from typing import Any, ClassVar, get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -79,9 +79,8 @@ class Settings(Options):
     types: tuple[str, ...] | None  # None for all
     source: Source
     test: Source | None = None  # a file that holds the test rows
-
-    # A table may be nearly free of noise, and then wants less of a penalty than is usual.
-    WEAKER_L2: ClassVar[tuple[float, ...]] = (0.02, 0.1)
+    # The products of two numbers that were named among the features.
+    pairs: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         for name, value in self.fixed_knobs.items():

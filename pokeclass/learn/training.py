@@ -13,29 +13,36 @@ from pokeclass.core.model import Generative, Model
 from pokeclass.core.models import model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
-from pokeclass.learn.classifier import Classifier, ColumnSummary, TrainingSummary
+from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.remarks import explain_remark, note_reshaping
 from pokeclass.learn.selection import held_out
 from pokeclass.learn.settings import Settings, priors_for
 from pokeclass.learn.size import check_size
+from pokeclass.learn.summary import ColumnSummary, TrainingSummary
+from pokeclass.learn.threshold import F1, Threshold, best_probability
 from pokeclass.learn.tuning import (
     FOLDS,
+    NO_TYPE,
     Choice,
+    HeldOut,
     Labelled,
     class_numbers,
     count_pairs,
     cross_validate,
 )
-from pokeclass.messages import PokeclassError, count, some
+from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.features import Feature
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.limits import MOST_COLUMNS
-from pokeclass.table.rows import Table, fingerprint
+from pokeclass.table.rows import Table, fingerprint, user_header
+from pokeclass.table.terms.kinds import learners
 
 # Once so many rows have been held out, further folds would hardly change a knob.
 _ENOUGH_HELD_OUT = 10_000
+# A gain in log-likelihood below this is within chance, at the 5% level.
+_GAIN_BY_CHANCE = 1.92
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,18 @@ class Training:
     def with_products(self, most: int = MOST_COLUMNS) -> "Training":
         return replace(self, encoder=self.encoder.with_products(self.labelled.x, most))
 
+    def with_terms(self, settings: Settings) -> "Training":
+        """Add the columns that the settings ask for, such as curves and products."""
+        if not (wanted := learners(settings.added_columns, settings.pairs)):
+            return self
+        return replace(self, encoder=self.encoder.with_terms(self.labelled.x, wanted))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Tell whether every feature is a column of the user's own, and each row has one class."""
+        are_own = all(user_header(feature.name) for feature in self.encoder.features)
+        return are_own and bool((self.labelled.second == NO_TYPE).all())
+
     def check_size(self, settings: Settings) -> None:
         check_size(settings, len(self.rows), len(self.types), len(self.encoder.columns))
 
@@ -86,42 +105,109 @@ class Training:
     ) -> Choice:
         model = model_class(settings.core_model)
         return cross_validate(
-            model, self.labelled, folds, fixed, bool(settings.tune), settings.WEAKER_L2
+            model, self.labelled, folds, fixed, bool(settings.tune), self.is_plain
         )
 
-    def tune(self, settings: Settings, fixed: Mapping[str, float]) -> dict[str, float]:
-        if not settings.tune:
-            return {}
+    def tune(self, settings: Settings, fixed: Mapping[str, float]) -> Choice | None:
+        """Cross-validate, if there are knobs or a threshold to choose."""
+        chooses_threshold = settings.threshold and settings.threshold.measure
+        if not (settings.tune or chooses_threshold):
+            return None
         if not self.folds:
             note("There are too few rows to cross-validate, so nothing was tuned.")
-            return {}
+            return None
         held = np.cumsum([fold.sum() for fold in self.folds])
         enough = self.folds[: 1 + np.searchsorted(held, _ENOUGH_HELD_OUT)]
-        return self.cross_validate(settings, fixed, enough).knobs
+        # A threshold depends on the few rows of a rare class, so it needs every fold.
+        return self.cross_validate(settings, fixed, self.folds if chooses_threshold else enough)
 
     def fit(
-        self, settings: Settings, fixed: Mapping[str, float], tuned: Mapping[str, float]
+        self, settings: Settings, fixed: Mapping[str, float], choice: Choice | None = None
     ) -> Classifier:
-        knobs, words = Knobs(**fixed, **tuned), settings.source.words
+        tuned = choice.knobs if choice else {}
+        knobs = Knobs(**fixed, **tuned)
         note_reshaping(settings, tuned)
-        data, present = self.labelled.weighted(knobs.second_type_weight)
-        learned = [self.types[number] for number in present]
-        if settings.priors:
-            priors = priors_for(settings.priors, self.types, learned, self.rows.naming)
-            data = replace(data, priors=priors)
+        data, learned = self._examples(settings, knobs)
         model, remarks = model_class(settings.core_model).fit(data, knobs, settings.descent)
         if "shrinkage" in tuned:
             # Held-out rows have shown that such a direction is real, and no accident of few rows.
             remarks = [each for each in remarks if each.caveat is not Caveat.FLAT_EVERYWHERE]
-        note(*(explain_remark(remark, learned, words) for remark in remarks))
-        summary = _summary(self.rows, learned, settings, data, Calibrated(model, knobs.temperature))
+        note(*(explain_remark(remark, learned, settings.source.words) for remark in remarks))
+        held_out = choice.held_out if choice else None
+        return self.classifier(settings, knobs, tuple(tuned), model, held_out, data)
+
+    def classifier(
+        self,
+        settings: Settings,
+        knobs: Knobs,
+        tuned: tuple[str, ...],
+        model: Model,
+        held_out: HeldOut | None,
+        data: TrainingSet | None = None,
+    ) -> Classifier:
+        """Summarise a fitted model. Held-out scores calibrate it and choose its threshold."""
+        data = data or self._examples(settings, knobs)[0]
+        present = self.labelled.present(knobs.second_type_weight)
+        learned, offsets, tells_nothing = [self.types[k] for k in present], None, False
+        # The held-out fits had the training shares for priors.
+        prior_shift = np.log(data.priors / data.shares) * bool(settings.priors)
+        if held_out and "temperature" in tuned:
+            temperature, shifts, loss = held_out.calibration(self.is_plain)
+            knobs = replace(knobs, temperature=temperature)
+            if self.is_plain:
+                offsets = tuple((shifts[present] + (1 - 1 / temperature) * prior_shift).tolist())
+            tells_nothing = _gain_over_shares(loss, held_out.y) < _GAIN_BY_CHANCE
+        calibrated = Calibrated(model, knobs.temperature, offsets)
+        scores = calibrated.log_scores(data.x)
+        summary = _summary(self.rows, learned, settings, data, model, scores)
         if second_only := [name for name, total in summary.by_type.items() if not total]:
             note(
                 f"No training row has {some(second_only)} as first type. "
                 "The model learned that from second types alone."
             )
-        fitted = Classifier(settings, self.encoder, knobs, tuple(tuned), summary, model)
-        return fitted.with_threshold(settings.threshold)
+        fitted = Classifier(settings, self.encoder, knobs, tuned, summary, model, offsets=offsets)
+        if settings.threshold and settings.threshold.measure:
+            fitted = _with_best_threshold(fitted, held_out, prior_shift)
+        else:
+            fitted = fitted.with_threshold(settings.threshold)
+        correct = int((fitted.decide(scores) == data.y[: len(scores)]).sum())
+        summary = replace(summary, correct=correct, features_tell_nothing=tells_nothing)
+        return replace(fitted, training=summary)
+
+    def _examples(self, settings: Settings, knobs: Knobs) -> tuple[TrainingSet, list[str]]:
+        """Return the training set, and the types that its classes stand for."""
+        data, present = self.labelled.weighted(knobs.second_type_weight)
+        learned = [self.types[number] for number in present]
+        if settings.priors:
+            priors = priors_for(settings.priors, self.types, learned, self.rows.naming)
+            data = replace(data, priors=priors)
+        return data, learned
+
+
+def _gain_over_shares(loss: float, y: Ints) -> float:
+    """Return how much likelier the labels are at this log loss than by their shares alone."""
+    sizes = np.bincount(y)
+    sizes = sizes[sizes > 0]
+    return float(-sizes @ np.log(sizes / max(len(y), 1)) - len(y) * loss)
+
+
+def _with_best_threshold(
+    fitted: Classifier, held_out: HeldOut | None, prior_shift: Floats
+) -> Classifier:
+    wanted, sizes = fitted.settings.threshold, list(fitted.training.by_type.values())
+    assert wanted
+    named = wanted.class_among(fitted.types, fitted.naming)
+    if held_out is None or not len(held_out.y):
+        raise PokeclassError(
+            f"Too few rows to choose a threshold. Give one, as {option('threshold', 0.5)}."
+        )
+    rarer = int(sizes[1] < sizes[0])
+    k = named if named is not None else rarer if wanted.measure == F1 else 0
+    scores = fitted.calibrated.applied_to(held_out.scores + prior_shift)
+    probability = best_probability(
+        str(wanted.measure), scores[:, k] - scores[:, 1 - k], held_out.y == k
+    )
+    return replace(fitted, threshold=Threshold(fitted.types[k], probability))
 
 
 def _summary(
@@ -129,18 +215,18 @@ def _summary(
     types: list[str],
     settings: Settings,
     data: TrainingSet,
-    calibrated: Calibrated[Model],
+    model: Model,
+    scores: Floats,
 ) -> TrainingSummary:
     # The examples for second types come after the rows themselves.
     x, y = data.x, data.y[: len(rows)]
-    scores = calibrated.log_scores(x)
-    mean = x.mean(axis=0)
+    mean = x.mean(axis=0, dtype=float)
     squares = sum(((x[part] - mean) ** 2).sum(axis=0) for part in row_blocks(*x.shape))
     summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
     return TrainingSummary(
         pairs=count_pairs(rows, types),
-        correct=int((scores.argmax(axis=1) == y).sum()),
-        log_likelihood=_log_likelihood(calibrated.model, x, y, scores),
+        correct=0,
+        log_likelihood=_log_likelihood(model, x, y, scores),
         spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
         means=tuple(map(tuple, data.moments.means.tolist())),
         fingerprint=fingerprint(rows.value_marks(settings.features)),

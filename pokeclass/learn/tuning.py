@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
-from pokeclass.core.calibration import fit_temperature
+from pokeclass.core.calibration import Calibration, fit_calibration, fit_temperature
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.metrics import log_loss
 from pokeclass.core.model import Model
@@ -20,6 +20,8 @@ from pokeclass.table.rows import Table
 
 NO_TYPE = -1
 FOLDS = 5
+# A table may be nearly free of noise. These are slow to fit, so they come only if the weakest wins.
+_WEAKER_L2 = (0.02, 0.1)
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
 
 
@@ -43,6 +45,11 @@ class Labelled:
     def of(cls, rows: Table, types: Sequence[str], x: Floats, kinds: Ints) -> "Labelled":
         return cls(x, kinds, *both_types(rows, types))
 
+    def present(self, second_type_weight: float) -> Ints:
+        """Return the types that a fit on all rows learns."""
+        seconds = self.second[(self.second != NO_TYPE) & (second_type_weight > 0)]
+        return np.flatnonzero(np.bincount(np.append(self.first, seconds)))
+
     def weighted(
         self, second_type_weight: float, held: Mask | None = None
     ) -> tuple[TrainingSet, Ints]:
@@ -53,7 +60,9 @@ class Labelled:
         """
         rows = np.arange(len(self.x)) if held is None else np.flatnonzero(~held)
         dual = rows[(self.second[rows] != NO_TYPE) & (second_type_weight > 0)]
-        present, y = np.unique(np.append(self.first[rows], self.second[dual]), return_inverse=True)
+        types = np.append(self.first[rows], self.second[dual])
+        is_present = np.bincount(types) > 0
+        present, y = np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[types]
         weights = np.append(np.ones(len(rows)), np.full(len(dual), second_type_weight))
         counts = np.maximum(np.bincount(y[: len(rows)], minlength=len(present)), 1)
         priors = counts / counts.sum()
@@ -68,6 +77,19 @@ def count_pairs(rows: Table, types: Sequence[str]) -> dict[str, dict[str, int]]:
     return pairs
 
 
+class HeldOut(NamedTuple):
+    """Each row was scored by a fit that never saw it, before any calibration."""
+
+    scores: Floats  # (n, k), with −∞ for a class that the fit did not know
+    y: Ints
+
+    def calibration(self, keeps_shares: bool) -> Calibration:
+        if keeps_shares:
+            return fit_calibration(self.scores, self.y)
+        temperature, loss = fit_temperature(self.scores, self.y)
+        return Calibration(float(f"{temperature:.3g}"), np.zeros(self.scores.shape[1]), loss)
+
+
 class Choice(NamedTuple):
     """The chosen knobs come with how they did on the held-out rows."""
 
@@ -75,6 +97,7 @@ class Choice(NamedTuple):
     temperature: float
     log_loss: float
     accuracy: float
+    held_out: HeldOut
 
 
 def middle(choices: Mapping[str, Sequence[float]]) -> dict[str, float]:
@@ -89,30 +112,32 @@ def search(
     y: Ints,
     judged: Mask,
     calibrates: bool = True,
+    keeps_shares: bool = False,
 ) -> Choice:
     """Sweep one knob at a time, keeping the value with the least log loss after calibration.
 
     `y` and `judged` follow the held-out rows, fold by fold.
     """
     best = replace(fixed, **middle(choices))
-    results: dict[Knobs, tuple[float, Choice]] = {}
+    losses: dict[Knobs, float] = {}
+    kept: dict[Knobs, Choice] = {}
     for name, values in tracked("Tuning", list(choices.items()) or [("temperature", (1.0,))]):
         candidates = [replace(best, **{name: value}) for value in values]
         # The most regularised fit is the quickest, and a good start for the next.
-        new = [knobs for knobs in reversed(candidates) if knobs not in results]
+        new = [knobs for knobs in reversed(candidates) if knobs not in kept]
         by_fold = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
         for knobs in new:
-            # Each candidate's scores are let go once they are judged.
-            scores = np.vstack([each.pop(0) for each in by_fold])[judged]
-            temperature, penalised = fit_temperature(scores, y[judged])
-            temperature = float(f"{temperature:.3g}") if calibrates else 1.0
-            loss = log_loss(scores / temperature, y[judged]) if len(scores) else 0.0
-            accuracy = float((scores.argmax(axis=1) == y[judged]).sum() / len(y))
+            rows = HeldOut(np.vstack([each.pop(0) for each in by_fold])[judged], y[judged])
+            temperature, offsets, losses[knobs] = rows.calibration(keeps_shares)
+            scores = rows.scores / temperature + offsets if calibrates else rows.scores
+            loss = log_loss(scores, rows.y) if len(scores) else 0.0
+            accuracy = float((scores.argmax(axis=1) == rows.y).sum() / len(y))
             chosen = {knob: getattr(knobs, knob) for knob in choices}
-            results[knobs] = penalised, Choice(chosen, temperature, loss, accuracy)
+            kept[knobs] = Choice(chosen, temperature if calibrates else 1.0, loss, accuracy, rows)
         # Losses that differ by rounding alone are a tie, which the earlier value wins.
-        best = min(candidates, key=lambda knobs: round(results[knobs][0], 6))
-    return results[best][1]
+        best = min(candidates, key=lambda knobs: round(losses[knobs], 6))
+        kept = {best: kept[best]}
+    return kept[best]
 
 
 def cross_validate(
@@ -121,11 +146,11 @@ def cross_validate(
     folds: Sequence[Mask],
     fixed: Mapping[str, float],
     tunes: bool = True,
-    weaker: Sequence[float] = (),
+    is_plain: bool = False,
 ) -> Choice:
     """Choose the knobs that are not fixed, and the temperature. Unless it `tunes`, only measure.
 
-    If the weakest L2 penalty wins, the `weaker` ones are tried too. They are slow to fit.
+    `is_plain` says that the rows are not Pokémon, on which the usual penalties were settled.
     """
     choices = dict(model.CANDIDATES)
     if (rows.second != NO_TYPE).any():
@@ -135,10 +160,10 @@ def cross_validate(
     judged = np.concatenate([np.isin(rows.first[held], rows.first[~held]) for held in folds])
     open_choices = {name: values for name, values in choices.items() if tunes and name not in fixed}
     scores = partial(_held_out_scores, model, rows)
-    choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged, tunes)
-    if weaker and "l2" in open_choices and choice.knobs["l2"] == open_choices["l2"][0]:
-        open_choices["l2"] = (*weaker, choice.knobs["l2"])
-        choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged)
+    choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged, tunes, is_plain)
+    if is_plain and "l2" in open_choices and choice.knobs["l2"] == open_choices["l2"][0]:
+        open_choices["l2"] = (*_WEAKER_L2, choice.knobs["l2"])
+        choice = search(open_choices, Knobs(**fixed), folds, scores, y, judged, tunes, is_plain)
     if tunes and model.GIVES_PROBABILITIES:
         return choice._replace(knobs=choice.knobs | {"temperature": choice.temperature})
     return choice

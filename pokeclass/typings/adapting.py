@@ -11,7 +11,7 @@ from pokeclass.game.features import within
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import DexSource
-from pokeclass.learn.classifier import ColumnSummary
+from pokeclass.learn.summary import ColumnSummary
 from pokeclass.messages import PokeclassError, count, on_command_line, option
 from pokeclass.reporting import note
 from pokeclass.table.encoder import Encoder

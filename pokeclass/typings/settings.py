@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
 
 from pokeclass import defaults
 from pokeclass.defaults import DUAL, FEATURE_SETS, REST
@@ -23,9 +22,6 @@ class DexSettings(Settings):
     has_default_features: bool = field(default=False, compare=False)
     # `dual` is fitted to answer one call, from the official shared weights even in that game.
     always_adapts: bool = field(default=False, compare=False)
-
-    # The usual range of penalties was settled on Pokémon.
-    WEAKER_L2: ClassVar = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,6 +70,9 @@ def make_settings(
         # Stats alone stay plain maximum likelihood, so that the lecture's results are exact.
         is_lecture = set(chosen) <= set(FEATURE_SETS["all"])
         tune = source.game.is_latest if model == DUAL else not is_lecture
+        if model != DUAL and all(user_header(name) for name in chosen):
+            # The user's own columns get the fit that they would get in a plain table.
+            tune = None
     named = ("all" if model == DUAL or source.label else defaults.TYPES) if types is None else types
     return DexSettings(
         features=chosen,

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pokeclass.learn.classifier import Candidate, Classifier
+from pokeclass.learn.best.candidate import Candidate
+from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.training import Training
 from pokeclass.messages import PokeclassError
@@ -45,4 +46,4 @@ def fit_best(plain: Training, settings: Settings) -> Classifier:
     tried.sort(key=lambda each: round(each[0].log_loss, 6))
     candidates = (Candidate(own.model, own.products, c.log_loss, c.accuracy) for c, own, _ in tried)
     choice, own, training = tried[0]
-    return replace(training.fit(own, {}, choice.knobs), candidates=tuple(candidates))
+    return replace(training.fit(own, {}, choice), candidates=tuple(candidates))

@@ -6,10 +6,11 @@ Every key is written out here, so that no change to a class can change a file un
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
 from pokeclass.core.models import ARRAYS, model_class
-from pokeclass.learn.classifier import Classifier, ColumnSummary, TrainingSummary
+from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_file import columns, terms
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, packed, require, unpacked
 from pokeclass.learn.settings import Settings
+from pokeclass.learn.summary import ColumnSummary, TrainingSummary
 from pokeclass.learn.threshold import Threshold
 from pokeclass.table.limits import MOST_CLASSES
 from pokeclass.table.source import Source
@@ -57,6 +58,7 @@ _SCHEMA = {
     "game": (dict, None),
     **columns.SCHEMA,
     **terms.SCHEMA,
+    "offsets": ([float], None),
     "threshold": (_THRESHOLD, None),
     "knobs": _KNOBS,
     "tuned": [str],
@@ -70,6 +72,7 @@ _SCHEMA = {
         "means": [[float]],
         "fingerprint": str,
         "marks": [str],
+        "features_tell_nothing": bool,
     },
 }
 
@@ -102,6 +105,7 @@ def to_document(fitted: Classifier) -> Document:
         "game": None,
         **columns.to_keys(encoder),
         **terms.to_keys(encoder),
+        "offsets": fitted.offsets,
         "threshold": fitted.threshold and keyed(_THRESHOLD, fitted.threshold),
         "knobs": keyed(_KNOBS, fitted.knobs),
         "tuned": fitted.tuned,
@@ -115,6 +119,7 @@ def to_document(fitted: Classifier) -> Document:
             "means": training.means,
             "fingerprint": training.fingerprint,
             "marks": training.row_hashes,
+            "features_tell_nothing": training.features_tell_nothing,
         },
     }
 
@@ -154,9 +159,14 @@ def _from_format_3(document: Document) -> Document:
 
 
 def _from_format_4(document: Document) -> Document:
-    conformed({"settings": dict}, document)
+    conformed({"settings": dict, "training": dict}, document)
     added = {"products": document.get("products") is not None, "curves": False, "test": None}
-    document = document | {"settings": document["settings"] | added, "threshold": None}
+    document = document | {
+        "settings": document["settings"] | added,
+        "training": document["training"] | {"features_tell_nothing": False},
+        "offsets": None,
+        "threshold": None,
+    }
     return terms.from_format_4(columns.from_format_4(document))
 
 
@@ -198,7 +208,11 @@ def classifier_of(
     if threshold := document["threshold"] and Threshold(**document["threshold"]):
         is_of_two = len(training.pairs) == 2 and threshold.label in training.pairs
         require(is_of_two and 0 < threshold.probability < 1, "the threshold is wrong")
-    return Classifier(settings, encoder, knobs, tuned, training, model, threshold=threshold)
+    offsets = document["offsets"]
+    require(offsets is None or len(offsets) == sizes["k"], "the offsets have a wrong shape")
+    return Classifier(
+        settings, encoder, knobs, tuned, training, model, offsets=offsets, threshold=threshold
+    )
 
 
 def _training(part: Document, width: int) -> TrainingSummary:
@@ -210,6 +224,7 @@ def _training(part: Document, width: int) -> TrainingSummary:
         means=part["means"],
         fingerprint=part["fingerprint"],
         row_hashes=part["marks"],
+        features_tell_nothing=part["features_tell_nothing"],
     )
     require(2 <= len(training.pairs) <= MOST_CLASSES, "the number of types is wrong")
     counts = [count for seconds in training.pairs.values() for count in seconds.values()]

@@ -45,7 +45,7 @@ class Surfaces:
 def _training_set(experiment: Experiment) -> TrainingSet:
     types, train, _, settings = experiment.selection
     training = Training.of(train, types, experiment.features, settings.seed)
-    return (training.with_products() if settings.products else training).labelled.weighted(0)[0]
+    return training.with_terms(settings).labelled.weighted(0)[0]
 
 
 def race(experiment: Experiment, descent: Descent) -> Race:

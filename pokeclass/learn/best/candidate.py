@@ -1,0 +1,13 @@
+"""A report lists the candidates that `best` tried."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The measures are cross-validated on the training rows."""
+
+    model: str
+    products: bool
+    log_loss: float
+    accuracy: float

@@ -1,0 +1,34 @@
+"""A classifier keeps a summary of its training rows, and never the rows themselves."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    """Each field has one number for each column of the training matrix."""
+
+    lowest: tuple[float, ...]
+    highest: tuple[float, ...]
+    mean: tuple[float, ...]
+    deviation: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class TrainingSummary:
+    pairs: dict[str, dict[str, int]]  # rows by first type, in the model's order, then by second
+    correct: int
+    log_likelihood: float | None
+    spread: ColumnSummary
+    means: tuple[tuple[float, ...], ...]  # of each column, by type
+    fingerprint: str
+    row_hashes: tuple[str, ...]
+    # Held out, the features did no better than the classes' shares alone.
+    features_tell_nothing: bool = False
+
+    @property
+    def by_type(self) -> dict[str, int]:
+        return {name: sum(seconds.values()) for name, seconds in self.pairs.items()}
+
+    @property
+    def rows(self) -> int:
+        return sum(self.by_type.values())
