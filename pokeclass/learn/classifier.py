@@ -14,6 +14,7 @@ from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated
 from pokeclass.learn.best.candidate import Candidate as Candidate
+from pokeclass.learn.findings import Findings
 from pokeclass.learn.model_file.shapes import require
 from pokeclass.learn.settings import Settings, varied
 from pokeclass.learn.summary import TrainingSummary
@@ -55,6 +56,7 @@ class Classifier:
     # Calibration adds these to the classes' scores, so that each class keeps its share.
     offsets: tuple[float, ...] | None = field(default=None, kw_only=True)
     threshold: Threshold | None = field(default=None, kw_only=True)
+    findings: Findings | None = field(default=None, kw_only=True)  # None in an older file
     # After `best`, these are the models that were tried, best first. A file does not keep them.
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, kw_only=True)
 

@@ -20,6 +20,7 @@ from pokeclass.learn.settings import Settings, priors_for
 from pokeclass.learn.size import check_size
 from pokeclass.learn.summary import ColumnSummary, TrainingSummary
 from pokeclass.learn.threshold import F1, Threshold, best_probability
+from pokeclass.learn.studying import with_findings
 from pokeclass.learn.tuning import (
     FOLDS,
     NO_TYPE,
@@ -172,7 +173,7 @@ class Training:
             fitted = fitted.with_threshold(settings.threshold)
         correct = int((fitted.decide(scores) == data.y[: len(scores)]).sum())
         summary = replace(summary, correct=correct, features_tell_nothing=tells_nothing)
-        return replace(fitted, training=summary)
+        return with_findings(replace(fitted, training=summary), self.rows, data)
 
     def _examples(self, settings: Settings, knobs: Knobs) -> tuple[TrainingSet, list[str]]:
         """Return the training set, and the types that its classes stand for."""

@@ -7,7 +7,7 @@ from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
 from pokeclass.core.models import ARRAYS, model_class
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.model_file import columns, terms
+from pokeclass.learn.model_file import columns, findings, terms
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, packed, require, unpacked
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.summary import ColumnSummary, TrainingSummary
@@ -58,6 +58,7 @@ _SCHEMA = {
     "game": (dict, None),
     **columns.SCHEMA,
     **terms.SCHEMA,
+    **findings.SCHEMA,
     "offsets": ([float], None),
     "threshold": (_THRESHOLD, None),
     "knobs": _KNOBS,
@@ -105,6 +106,7 @@ def to_document(fitted: Classifier) -> Document:
         "game": None,
         **columns.to_keys(encoder),
         **terms.to_keys(encoder),
+        **findings.to_keys(fitted),
         "offsets": fitted.offsets,
         "threshold": fitted.threshold and keyed(_THRESHOLD, fitted.threshold),
         "knobs": keyed(_KNOBS, fitted.knobs),
@@ -165,6 +167,7 @@ def _from_format_4(document: Document) -> Document:
         "settings": document["settings"] | added,
         "training": document["training"] | {"features_tell_nothing": False},
         "offsets": None,
+        "findings": None,
         "threshold": None,
     }
     return terms.from_format_4(columns.from_format_4(document))
@@ -210,9 +213,10 @@ def classifier_of(
         require(is_of_two and 0 < threshold.probability < 1, "the threshold is wrong")
     offsets = document["offsets"]
     require(offsets is None or len(offsets) == sizes["k"], "the offsets have a wrong shape")
-    return Classifier(
+    fitted = Classifier(
         settings, encoder, knobs, tuned, training, model, offsets=offsets, threshold=threshold
     )
+    return findings.with_findings(fitted, document)
 
 
 def _training(part: Document, width: int) -> TrainingSummary:
