@@ -5,7 +5,13 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from pokeclass.learn.pictures import boundary_figure, curve_figures, score_figures, sigmoid_figure
+from pokeclass.learn.pictures import (
+    boundary_figure,
+    curve_figures,
+    ranking_figure,
+    score_figures,
+    sigmoid_figure,
+)
 
 
 def _draw_dex(figure: Figure, rows: Any) -> None:
@@ -24,4 +30,6 @@ DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "dex": _draw_dex,
     "confusion": score_figures.draw_confusion,
     "calibration": score_figures.draw_calibration,
+    "roc": ranking_figure.draw,
+    "precision-recall": ranking_figure.draw,
 }

@@ -1,20 +1,30 @@
 """Each kind of picture has a function from its keywords to its numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from inspect import signature
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
 from pokeclass.api.subjects import subject_of, training_source
-from pokeclass.api.training import evaluate
-from pokeclass.arguments import FittingKeywords, LabelKeywords, RowKeywords, plain_argument, public
+from pokeclass.api.training import compare, evaluate
+from pokeclass.arguments import (
+    Data,
+    FittingKeywords,
+    LabelKeywords,
+    RowKeywords,
+    Threshold,
+    plain_argument,
+    public,
+)
 from pokeclass.core.knobs import Descent
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
 from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
+from pokeclass.learn.pictures.rankings import PRECISION_RECALL, ROC, CurveKind, Rankings, rankings
 from pokeclass.learn.report import Report
 from pokeclass.learn.settings import check_descent, options_of, parse_models, varied
 from pokeclass.messages import PokeclassError, needs_extra, option
@@ -23,6 +33,8 @@ from pokeclass.reporting import note
 from pokeclass.table.rows import Table, feature_names
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from pokeclass.display.picture import Picture
 
 
@@ -36,8 +48,9 @@ def plot(
 ) -> "Picture":
     """Draw a Matplotlib figure. The keywords are the options of `pokeclass plot KIND`.
 
-    `confusion` and `calibration` draw a classifier. `boundary`, `sigmoid`, `loss`, `surface` and
-    `learning` fit their own models. `dex` draws a table's typings.
+    `confusion`, `calibration` and `effects` draw a classifier. `boundary`, `sigmoid`, `loss`,
+    `surface` and `learning` fit their own models. `roc` and `precision-recall` draw a classifier,
+    or fit each model in `model`. `dex` draws a table's typings.
     """
     kind = choose(kind, {name: name for name in _KINDS}, "picture")
     known = [name for name in signature(_KINDS[kind]).parameters if name != "rows"]
@@ -56,6 +69,15 @@ def plot(
     subject = _KINDS[kind](**options)
     note(*getattr(subject, "notes", ()))
     return Picture.of(DRAWINGS[kind], subject, wanted)
+
+
+def in_characters(kind: str, **options: Any) -> "Iterable[RenderableType]":
+    """Draw a boundary, or the curves of `roc` or `precision-recall`, without Matplotlib."""
+    from pokeclass.learn.pictures.boundary_text import boundary_drawing
+    from pokeclass.learn.pictures.ranking_text import ranking_drawing
+
+    subject: Any = _KINDS[kind](**options)
+    return (boundary_drawing if kind == "boundary" else ranking_drawing)(subject)
 
 
 @public("model", "is_plane")
@@ -86,12 +108,11 @@ def _experiment(
     return Experiment(subject, selection, runs)
 
 
-def boundary(
+def _boundary(
     model: Names = defaults.MODEL,
     features: Names | None = None,
     **rows: Any,
 ) -> Boundaries:
-    """The terminal's drawing starts here too, so that it needs no Matplotlib."""
     return boundaries(_experiment(model, features, True, **rows))
 
 
@@ -132,10 +153,54 @@ def _surface(features: Names | None = None, **rows: Any) -> Surfaces:
 
 
 @public()
-def _tested(classifier: Classifier | None, **table: Unpack[LabelKeywords]) -> Report:
-    report = evaluate(classifier, **table)
+def _tested(
+    classifier: Classifier | None,
+    *,
+    threshold: Threshold | None = None,
+    **table: Unpack[LabelKeywords],
+) -> Report:
+    if classifier and threshold:
+        classifier = classifier.with_threshold(threshold)
+    return _with_test_rows(evaluate(classifier, **table))
+
+
+def _with_test_rows(report: Report) -> Report:
     if report.test is None:
         raise PokeclassError(f"There are no test rows to draw. Change {option('split')}.")
+    return report
+
+
+def _ranked(
+    kind: CurveKind,
+    classifier: Classifier | None = None,
+    model: Names | None = None,
+    features: Names | None = None,
+    test: "Data | None" = None,
+    **rows: Any,
+) -> Rankings:
+    """Rank rows by a classifier, or else fit each model and rank them by that."""
+    if model is None:
+        return rankings(kind, [_saved(classifier, {"features": features, "test": test, **rows})])
+    if classifier is not None:
+        raise PokeclassError(f"Give a classifier or {option('model')}, but not both.")
+    reports = compare(model=model, features=[features], test=test, **rows)
+    note(*reports.all_notes())
+    # With no split, textbooks draw the curve of the training rows.
+    scored = [each if each.test or each.split else evaluate(each.classifier) for each in reports]
+    return rankings(kind, list(map(_with_test_rows, scored)))
+
+
+def _saved(classifier: Classifier | None, keywords: dict[str, Any]) -> Report:
+    """Score a classifier, and refuse the keywords that only fitting could follow."""
+    usual = signature(compare).parameters
+    given = {name: value for name, value in keywords.items() if value is not usual[name].default}
+    add_model = f"add {option('model', 'logistic')}"
+    if unused := [name for name in given if name not in signature(_tested).parameters]:
+        raise PokeclassError(f"{option(unused[0])} is for fitting. Drop it, or {add_model}.")
+    if classifier is None and "label" in given:
+        raise PokeclassError(f"There is no trained model to draw. Train one, or {add_model}.")
+    report = _tested(classifier, **given)
+    note(*report.notes)
     return report
 
 
@@ -152,7 +217,7 @@ _ROW_KEYWORDS = [
     p.name for p in signature(_experiment).parameters.values() if p.kind is p.KEYWORD_ONLY
 ]
 _KINDS: dict[str, Callable[..., object]] = {
-    "boundary": boundary,
+    "boundary": _boundary,
     "sigmoid": _sigmoid,
     "loss": _loss,
     "surface": _surface,
@@ -160,4 +225,6 @@ _KINDS: dict[str, Callable[..., object]] = {
     "dex": _typings,
     "confusion": _tested,
     "calibration": _tested,
+    "roc": partial(_ranked, ROC),
+    "precision-recall": partial(_ranked, PRECISION_RECALL),
 }

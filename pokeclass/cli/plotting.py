@@ -18,13 +18,14 @@ from pokeclass.reporting import collecting_notes
 app = Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
-    help="Draw the lecture's pictures, and a dex's typings.",
+    help="Draw a model, its scores, or the typings of a Pokédex.",
 )
 
 command = partial(add_command, app)
 
 _OUT = Option("--out", metavar="PATH", help="The .png or .svg file to write.", show_default=False)
 Out = Annotated[Path, _OUT]
+OptionalOut = Annotated[Path | None, _OUT]
 Size = Annotated[
     str | None, Option("--size", metavar="WxH", help="In pixels (1920x1080) or inches (8x6).")
 ]
@@ -39,30 +40,19 @@ def boundary(
     table: o.Table,
     roles: o.Roles,
     fitting: o.Fitting,
-    out: Annotated[Path | None, _OUT] = None,
+    out: OptionalOut = None,
     size: Size = None,
 ) -> None:
-    """Draw the decision boundary on one or two features.
+    """Draw where the answer changes, on one or two features.
 
-    Each model (tied by default) gets a panel. Without --out it is drawn in the terminal.
+    It fits each model in --model (tied by default) and gives each a panel. Without --out it draws
+    in the terminal.
 
     \b
     pokeclass plot boundary --model separate,tied --features defense,sp_def
     """
     chosen = {"model": model or defaults.MODEL, "features": features or None, "types": types}
-    options: dict[str, Any] = table | roles | fitting | chosen
-    if out:
-        _save("boundary", out, size, **options)
-        return
-    if size is not None:
-        raise PokeclassError("--size is the size of a file. Add --out.")
-    from pokeclass.api import pictures
-    from pokeclass.learn.pictures.boundary_text import boundary_drawing
-
-    with collecting_notes() as notes:
-        found = pictures.boundary(**options)
-    terminal.tell_notes(notes)
-    terminal.draw(boundary_drawing(found))
+    _show("boundary", out, size, **table, **roles, **fitting, **chosen)
 
 
 @command
@@ -77,7 +67,9 @@ def sigmoid(
     roles: o.Roles,
     fitting: o.Fitting,
 ) -> None:
-    """Draw two types' rows along z, under sigmoid(z).
+    """Draw how the log-odds z become a probability.
+
+    It fits a model of two classes, and marks each row at its z under the curve sigmoid(z).
 
     \b
     pokeclass plot sigmoid --model logistic --out sigmoid.png
@@ -107,9 +99,9 @@ def loss(
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
 ) -> None:
-    """Race cross-entropy against squared error.
+    """Draw gradient descent on cross-entropy and on squared error.
 
-    Gradient descent runs on each, from the same confidently wrong start.
+    Both start from the same weights, which are sure of the wrong answers.
 
     \b
     pokeclass plot loss --steps 500 --out loss.png
@@ -138,7 +130,7 @@ def surface(
     table: o.Table,
     roles: o.Roles,
 ) -> None:
-    """Draw both losses over the weights of two features.
+    """Draw cross-entropy and squared error over two weights.
 
     \b
     pokeclass plot surface --features attack,defense --out surface.png
@@ -158,9 +150,9 @@ def learning(
     roles: o.Roles,
     fitting: o.Fitting,
 ) -> None:
-    """Draw accuracy by the number of training rows.
+    """Draw how accuracy grows with the number of training rows.
 
-    Each model (separate, tied and logistic by default) is fitted on the same random draws.
+    It fits each model (separate, tied and logistic by default) on the same random samples.
 
     \b
     pokeclass plot learning --model tied,nb --out learning.png
@@ -186,13 +178,15 @@ def confusion(
     model: o.SavedModel,
     table: o.OwnSplitTable,
     labels: o.Labels,
+    threshold: o.Threshold = None,
 ) -> None:
-    """Draw a saved model's confusion matrix.
+    """Draw how often a saved model takes one class for another.
 
     \b
     pokeclass plot confusion --out confusion.png
     """
-    _save("confusion", out, size, classifier=model.classifier, **labels, **table)
+    classifier = model.classifier
+    _save("confusion", out, size, classifier=classifier, threshold=threshold, **labels, **table)
 
 
 @command
@@ -204,7 +198,7 @@ def calibration(
     table: o.OwnSplitTable,
     labels: o.Labels,
 ) -> None:
-    """Draw a saved model's confidence against its accuracy.
+    """Draw how often a saved model's probabilities come true.
 
     \b
     pokeclass plot calibration --out calibration.svg
@@ -212,16 +206,104 @@ def calibration(
     _save("calibration", out, size, classifier=model.classifier, **labels, **table)
 
 
+def _models_to_rank(
+    model: Annotated[
+        list[str] | None,
+        o.option("--model", "LIST", "Fit and draw these models.  [default: the saved model]"),
+    ] = None,
+    features: o.Features = None,
+    types: o.Types = None,
+    test: o.Test = None,
+    model_file: o.ModelFile = None,
+) -> dict[str, Any]:
+    """These options choose the saved model or models to fit, as the API's keywords."""
+    classifier = None if model else o.saved_model(model_file).classifier
+    chosen = {"model": model or None, "features": features or None, "types": types or None}
+    return chosen | {"classifier": classifier, "test": test}
+
+
+ModelsToRank = Annotated[dict[str, Any], _models_to_rank]
+
+
+@command
+def roc(
+    *,
+    models: ModelsToRank,
+    table: o.OwnSplitTable,
+    roles: o.Roles,
+    fitting: o.Fitting,
+    out: OptionalOut = None,
+    size: Size = None,
+) -> None:
+    """Draw the rows found against false alarms, at every threshold.
+
+    It draws the saved model, or fits each one in --model, and marks the threshold in use. Of two
+    classes it takes the threshold's, or the first in --types, or else the rarer. Without --out it
+    draws in the terminal.
+
+    \b
+    pokeclass plot roc --model tied,logistic --out roc.png
+    """
+    _show("roc", out, size, **models, **table, **roles, **fitting)
+
+
+@command
+def precision_recall(
+    *,
+    models: ModelsToRank,
+    table: o.OwnSplitTable,
+    roles: o.Roles,
+    fitting: o.Fitting,
+    out: OptionalOut = None,
+    size: Size = None,
+) -> None:
+    """Draw precision against recall, at every threshold.
+
+    It works like plot roc, and shows more when a class is rare.
+
+    \b
+    pokeclass plot precision-recall --threshold normal=0.3
+    """
+    _show("precision-recall", out, size, **models, **table, **roles, **fitting)
+
+
+@command
+def effects(*, out: Out, size: Size = None, model: o.SavedModel) -> None:
+    """Draw how each strong feature moves a saved model's answer.
+
+    A number gets a curve of its log-odds, and a category gets a bar for each value.
+
+    \b
+    pokeclass plot effects --out effects.png
+    """
+    _save("effects", out, size, classifier=model.classifier)
+
+
 @command
 def dex(
     *, out: Out, size: Size = None, table: Annotated[dict[str, Any], o.table("national")]
 ) -> None:
-    """Draw the grid of typings, with the number of rows that have each.
+    """Draw how many Pokémon have each pair of types.
 
     \b
     pokeclass plot dex --game gen1 --out dex.png
     """
     _save("dex", out, size, **table)
+
+
+def _show(kind: str, out: Path | None, size: str | None, **options: Any) -> None:
+    """Save a picture or, with no file to write, draw it in the terminal."""
+    if out:
+        _save(kind, out, size, **options)
+        return
+    if size is not None:
+        raise PokeclassError("--size is the size of a file. Add --out.")
+    from pokeclass.api.pictures import in_characters
+
+    with terminal.progress_bar(), collecting_notes() as notes:
+        drawing = in_characters(kind, **options)
+    terminal.tell_notes(notes)
+    terminal.draw(drawing)
 
 
 def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:

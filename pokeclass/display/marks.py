@@ -25,7 +25,7 @@ _CHARACTER_WIDTH, _POINTS = 0.1, 72
 _FRAME = 1.3
 # Marks and lines are dimmed to this, to stand out from shading of their own colour.
 _FACE, _INK = 0.9, 0.5
-# In a legend, a mark with its gaps is as wide as so many characters, and a line so many inches high.
+# In a legend, a mark and its gaps take so many characters, and a line so many inches.
 _KEY_WIDTH, _KEY_HEIGHT = 6, 0.26
 # Beyond so many points, a panel is divided into so many spots each way.
 _MOST_POINTS, _SPOTS = 10_000, 150

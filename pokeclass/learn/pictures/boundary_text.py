@@ -32,7 +32,7 @@ def response_title(classifier: Classifier, shown: Callable[[str], str] = str) ->
 
 
 def boundary_drawing(boundaries: Boundaries) -> Iterator[RenderableType]:
-    letters = _letters(boundaries.types)
+    letters = letters_for(boundaries.types)
     for report in boundaries.reports:
         yield plain(caption(report, boundaries.points[-1]), "bold")
         yield from _panel(boundaries, report.classifier, letters)
@@ -46,7 +46,8 @@ def boundary_drawing(boundaries: Boundaries) -> Iterator[RenderableType]:
     yield f"{other} and * is the boundary."
 
 
-def _letters(types: list[str]) -> dict[str, str]:
+def letters_for(types: list[str]) -> dict[str, str]:
+    """Give each name a capital letter of its own, if possible one that it contains."""
     letters: dict[str, str] = {}
     for name in types:
         free = [c for c in ascii_uppercase if c not in letters.values()]
