@@ -1,6 +1,7 @@
 """ROC and precision-recall curves are drawn here as a figure."""
 
 from math import ceil
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def _draw_frame(axes: Axes, rankings: Rankings, panel: Panel) -> list[Line2D]:
     """Name the axes, and return the line of guessing if there is one."""
     kind = rankings.kind
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=kind.across, ylabel=kind.up)
-    axes.set_title(label(panel.title, 56), fontsize="medium")
+    axes.set_title(fill(label(panel.title, 120), 60), fontsize="medium")
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):

@@ -61,8 +61,7 @@ class Rankings:
 
     @property
     def heading(self) -> str:
-        features = self.classifier.settings.features_title
-        return f"{self.kind.title} on {scored_rows(self.reports[0])}, from {features}"
+        return f"{self.kind.title} on {scored_rows(self.reports[0])}"
 
     @property
     def chance(self) -> Floats | None:
@@ -77,20 +76,22 @@ def rankings(kind: CurveKind, reports: Sequence[Report]) -> Rankings:
     classifier = reports[0].classifier
     if len(classifier.types) > 2:
         return Rankings(kind, reports, [_by_class(kind, report) for report in reports])
-    positive = _positive_class(classifier)
+    positive = _positive_class([report.classifier for report in reports])
     (other,) = set(classifier.types) - {positive}
     curves = []
     for report in reports:
         if (curve := _curve(kind, report, positive, _model_name(report))) is None:
             raise _one_sided(report)
         curves.append(curve)
-    return Rankings(kind, reports, [Panel(f"{positive} against {other}", curves)])
+    title = f"{positive} against {other}, on {classifier.settings.features_title}"
+    return Rankings(kind, reports, [Panel(title, curves)])
 
 
-def _positive_class(classifier: Classifier) -> str:
+def _positive_class(classifiers: list[Classifier]) -> str:
     """Choose the threshold's class, or else the first that the user listed, or else the rarer."""
-    if classifier.threshold:
-        return classifier.threshold.label
+    for classifier in classifiers:
+        if classifier.threshold:
+            return classifier.threshold.label
     rows = classifier.training.by_type
     return classifier.types[0] if classifier.settings.types else min(rows, key=rows.__getitem__)
 
@@ -106,7 +107,8 @@ def _by_class(kind: CurveKind, report: Report) -> Panel:
     if absent := [name for name, curve in found.items() if not curve]:
         note(f"No curve is drawn for {some(absent)}, since no scored row is of that.")
     mean = np.mean([curve.area for curve in curves])
-    return Panel(f"{_model_name(report)}: mean {kind.area} {mean:.3f}", curves)
+    model = f"{_model_name(report)} on {report.classifier.settings.features_title}"
+    return Panel(f"{model}: mean {kind.area} {mean:.3f}", curves)
 
 
 def _curve(kind: CurveKind, report: Report, positive: str, name: str) -> Curve | None:
