@@ -103,6 +103,7 @@ def note_unmodelled(game: Game, attacks: Iterable[Move], situation: Situation) -
 class MyMoves(NamedTuple):
     attacks: tuple[Move, ...]
     untyped: tuple[Move, ...]
+    every: tuple[Move, ...]  # as they were named, with those that do no damage
     own_types: tuple[str, ...] = ()  # of their user, if that is known
 
     @classmethod
@@ -121,7 +122,7 @@ class MyMoves(NamedTuple):
         if unsteady := [move for move in attacks if "varying power" in move.traits]:
             taken = some([f"{move.name} as {move.usual_power}" for move in unsteady])
             note(f"Power varies, so the ranking takes {taken}.")
-        return cls(attacks, untyped)
+        return cls(attacks, untyped, tuple(given))
 
     def ranked(
         self, types: Iterable[str], multipliers: Iterable[float], no_effect: Iterable[float]
@@ -145,13 +146,20 @@ def _type_varies(move: Move) -> str:
     return f'The type of {move.name} varies. Add the one that it has, as in "{move.name} Fire".'
 
 
-RESULT_WORDS = {result: result for result in RESULTS} | {
-    "supereffective": "super",
-    "neutral": "normal",
-    "notveryeffective": "resisted",
-    "noeffect": "none",
-    "immune": "none",
+# The words for each result, as the games and players write them, without spaces or punctuation.
+_SPELLINGS = {
+    "super": "se supereffective itssupereffective",
+    "normal": "neutral",
+    "resisted": "nve resist resists notveryeffective itsnotveryeffective",
+    "none": "immune noeffect doesntaffect itdoesntaffect unaffected",
 }
+RESULT_WORDS = {
+    word: result for result in RESULTS for word in (result, *_SPELLINGS[result].split())
+}
+# These verbs of the table of effects change the type of a move's target.
+RETYPES_TARGET = ("makes", "gives")
+# A comma inside a number, as in 0,5, parts no hits.
+_BETWEEN_HITS = re.compile(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=|\s*[^\W\d])")
 _FRACTIONS = {"½": "1/2", "¼": "1/4", "⅛": "1/8"}
 
 
@@ -202,21 +210,38 @@ def _fits(game: Game, types: tuple[str, ...], abilities: Abilities, hit: Hit) ->
     return np.hstack([found[ability] for ability in acting]).T
 
 
-def parse_hits(text: str, game: Game, situation: Situation) -> tuple[Hit, ...]:
-    """Read hits that are written as fire=super|water=0.5."""
-    text = _without_inner_commas(text, game)
-    parts = map(str.strip, re.split(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=)", text))
-    return tuple(dict.fromkeys(_parse_hit(part, game, situation) for part in parts if part))
+def parse_hits(
+    text: str, game: Game, situation: Situation, follows_type_changes: bool = False
+) -> tuple[Hit, ...]:
+    """Read hits that are written as fire=super|water=0.5, or as "scratch not very effective".
+
+    A move such as Soak is a hit only for a caller that follows changes of type.
+    """
+    parts = map(str.strip, _BETWEEN_HITS.split(_without_inner_commas(text, game)))
+    hits = (_parse_hit(part, game, situation, follows_type_changes) for part in parts if part)
+    return tuple(dict.fromkeys(hits))
+
+
+def _parse_result(text: str) -> str | float | None:
+    number = text.strip(" xX×").replace(",", ".")
+    if parts := re.fullmatch(r"(\d*\.?\d+)(?:/([1-9]\d?))?", _FRACTIONS.get(number, number)):
+        return float(parts[1]) / int(parts[2] or 1)
+    return RESULT_WORDS.get(key(text))
+
+
+def _attack_and_result(text: str) -> tuple[str, str]:
+    """Split a hit at its = or, if it has none, before the longest ending that is a result."""
+    attack, equals, result = text.partition("=")
+    for gap in () if equals else re.finditer(r"[\s:]+", text):
+        if _parse_result(text[gap.end() :]) is not None:
+            return text[: gap.start()], text[gap.end() :]
+    return attack, result
 
 
 @lru_cache(maxsize=1024)
-def _parse_hit(text: str, game: Game, situation: Situation) -> Hit:
-    attack, _, said = text.partition("=")
-    number = said.strip(" xX×").replace(",", ".")
-    result: str | float | None = RESULT_WORDS.get(key(said))
-    if parts := re.fullmatch(r"(\d*\.?\d+)(?:/([1-9]\d?))?", _FRACTIONS.get(number, number)):
-        result = float(parts[1]) / int(parts[2] or 1)
-    if result is None:
+def _parse_hit(text: str, game: Game, situation: Situation, follows_type_changes: bool) -> Hit:
+    attack, said = _attack_and_result(text)
+    if (result := _parse_result(said)) is None:
         raise PokeclassError(
             f"Cannot read the hit {quote(text)}.{suggestion(said, RESULTS)} Write ATTACK=RESULT, "
             "with super, normal, resisted or none, or an exact multiplier such as 4 or 0.25."
@@ -225,6 +250,9 @@ def _parse_hit(text: str, game: Game, situation: Situation) -> Hit:
         return Hit(Move(its_type, its_type), result, situation)
     if (move := parse_move(attack, game, game.types)).type_varies:
         raise PokeclassError(_type_varies(move))
+    effects = game.effects_of("move", move.name)
+    if follows_type_changes and any(effect.does in RETYPES_TARGET for effect in effects):
+        return Hit(move, result, situation)
     plain = Situation(my_ability=situation.my_ability)
     if not move.is_attack and damage(game, (move,), game.types, plain).announced.all():
         raise PokeclassError(

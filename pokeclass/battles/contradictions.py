@@ -23,16 +23,25 @@ _ERAS = (9, 5, 3, 1)
 _Landed = tuple[Individual, Hit]
 
 
+def family_refusal(world: World, state: State, species: Species) -> PokeclassError:
+    """Name the typings, all given by the player, that one family cannot have together."""
+    stated = [each for each in world.relatives(state, species) if each.typing]
+    others = " and ".join(f"{each.name} is {'/'.join(each.typing)}" for each in stated)
+    return PokeclassError(
+        f"You said that {others}, which rules out {'/'.join(species.typing)} for {species.name}. "
+        f"If that was a slip, say: foe {stated[0].name}, and then: type none. "
+        f"Both would fit {_without_families()}."
+    )
+
+
+def _without_families() -> str:
+    return f"a run without {option('follow_evolutions', True)}"
+
+
 def refusal(world: World, state: State, species: Species) -> PokeclassError:
     """Name the fewest hits on a species that cannot all be true."""
     allowed, given = world.allowed_typings(state, species), world.given_typings(species)
-    leave_out = f"a run without {option('follow_evolutions', True)}"
-    if not allowed.any():
-        return PokeclassError(
-            f"What is known of its family rules out {'/'.join(species.typing)} for "
-            f"{species.name}. Check the typing. It would fit {leave_out}."
-        )
-    every = [(each, hit) for each in (*species.past, species.current) for hit in each.hits]
+    every = [(each, hit) for each in species.individuals for hit in each.hits]
     needed = fewest_impossible(every, partial(_is_possible, allowed=allowed))
     needs_ability = _is_possible(needed, allowed, world.any_ability)
     abilities = filter(None, (a for each, _ in needed for a in each.abilities if needs_ability))
@@ -41,7 +50,7 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
     if needs_ability and species.name and not randomizer.random_abilities:
         settings.append(f"a run with {option('random_abilities', True)}")
     if randomizer.follow_evolutions and _is_possible(needed, given):
-        settings.append(leave_out)
+        settings.append(_without_families())
     if species.row and not (randomizer.random_types or species.typing):
         settings += [
             f"a run with {option('game', name)}" for name in _games(world, species, needed)
@@ -52,6 +61,12 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
                 "a typing given by: type TYPING",
             ]
     message += f" So would {', or '.join(settings)}." if settings else ""
+    if needed[1:]:
+        message += " If an earlier hit was a slip, give the typing (type TYPING) or say: forget."
+    elif relatives := [each.name for each in world.relatives(state, species)]:
+        message += (
+            f" If a line about {' or '.join(relatives)} was a slip, turn to it and say: forget."
+        )
     if species.name and not species.row:
         message += (
             f" The label {species.name} counts as one species for the whole run, so give another "
@@ -67,7 +82,7 @@ def _is_possible(hits: Sequence[_Landed], allowed: Mask, pool: AbilityPool | Non
         by_individual.setdefault(individual, []).append(hit)
     for individual, its_hits in by_individual.items():
         blank = replace(individual, pool=pool, shown=None) if pool else individual
-        allowed = allowed & blank.without_hits().with_hits(its_hits).possible
+        allowed = allowed & blank.with_only(its_hits).possible
     return bool(allowed.any())
 
 

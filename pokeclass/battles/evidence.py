@@ -76,8 +76,9 @@ class Individual:
         is_same = np.array_equal(fits, self.fits)
         return replace(self, hits=self.hits + new, fits=self.fits if is_same else fits)
 
-    def without_hits(self) -> "Individual":
-        return replace(self, hits=(), fits=True)
+    def with_only(self, hits: Iterable[Hit]) -> "Individual":
+        """Return the individual with these hits in place of its own, all judged afresh."""
+        return replace(self, hits=(), fits=True).with_hits(hits)
 
     @property
     def possible(self) -> Mask:

@@ -9,7 +9,8 @@ from typing import Any, Self, Unpack
 from pokeclass.arguments import RowKeywords, public
 from pokeclass.battles.attacks import RESULT_WORDS
 from pokeclass.battles.damage import RESULTS
-from pokeclass.battles.lines import WORDS, Referee, parse_line
+from pokeclass.battles.history import History, Replay
+from pokeclass.battles.lines import Referee
 from pokeclass.battles.notebook import CUT_SHORT, DAMAGE, Notebook
 from pokeclass.battles.run_options import (
     Randomizer,
@@ -22,7 +23,8 @@ from pokeclass.battles.run_options import (
     stands_for,
 )
 from pokeclass.battles.state import State
-from pokeclass.battles.turn import Outlook, Turn, met_foes
+from pokeclass.battles.turn import Outlook, Turn, listed_party, met_foes
+from pokeclass.battles.words import WORDS, is_question, parse_line
 from pokeclass.battles.world import World
 from pokeclass.game.arguments import make_source, with_open_game
 from pokeclass.game.schema import DexSource
@@ -31,7 +33,7 @@ from pokeclass.names import key
 from pokeclass.reporting import collecting_notes, note
 
 # A multiplier such as 0.25 or 1/2 starts like this, and none ends so.
-_TORN_NUMBER = re.compile(r"=\s*x?(\d\.|1/|0\.[12]|0\.12)$")
+_TORN_NUMBER = re.compile(r"[=\s]x?(\d\.|1/|0\.[12]|0\.12)$")
 
 
 class Battle:
@@ -40,24 +42,31 @@ class Battle:
     def __init__(self, world: World) -> None:
         self.notes: list[str] = []
         self._world, self._referee = world, Referee(world)
-        self._history = [State(world.blank(""))]
+        self._history = History(State(world.blank("")))
         self._notebook: Notebook | None = None
         self._unwritten: list[str] = []
 
     def say(self, line: str) -> Turn:
-        """A refused line raises PokeclassError and changes nothing. An empty one only answers."""
+        """Answer a line. A refused one raises PokeclassError and changes nothing."""
         if not isinstance(line, str) or len(line.strip().splitlines()) > 1:
             raise PokeclassError("A battle takes one line of text at a time.")
         word, text = parse_line(line)
         with collecting_notes() as notes:
-            state = self._after(word, text, self._referee)
-            outlook = Outlook(self._world, state)
-            foes = met_foes(self._world, state) if word == "foes" else None
-            turn = Turn(state.foe.name or None, outlook.batch(), notes, outlook.party(), foes)
-        if self._notebook and word not in ("", "foes"):
+            history = self._history.after(line, self._referee)
+            world, state = self._world, history.state
+            outlook = Outlook(world, state)
+            turn = Turn(
+                state.foe.name or None,
+                outlook.batch(),
+                notes,
+                outlook.party(),
+                foes=met_foes(world, state) if word == "foes" else None,
+                members=listed_party(world, state) if (word, text) == ("party", "") else None,
+            )
+        if self._notebook and not is_question(word, text):
             self._notebook.add(*self._unwritten, line.strip())
             self._unwritten = []
-        self._keep(word, state)
+        self._history = history
         return turn
 
     def close(self) -> None:
@@ -73,11 +82,11 @@ class Battle:
 
     @property
     def has_begun(self) -> bool:
-        return len(self._history) > 1
+        return self._history.length > 0
 
     def completions(self, word: str, typed: str = "") -> list[str]:
         """Return the names that may come next, after a line's word and what was typed since."""
-        game, state = self._world.game, self._history[-1]
+        game, state = self._world.game, self._history.state
         party = [member.name for member in state.party.values()]
         if word == "hit" and re.search("=[^,|;]*$", typed):
             return list(RESULTS)
@@ -96,27 +105,14 @@ class Battle:
         return [name for words in names if word in words.split() for name in names[words]]
 
     def __repr__(self) -> str:
-        return f"<Battle: {count(len(self._history) - 1, 'line')} in {self._world.game.name}>"
-
-    def _after(self, word: str, text: str, referee: Referee) -> State:
-        if word == "undo" and not self.has_begun:
-            raise PokeclassError("There is no line to take back.")
-        if word in ("", "foes", "undo"):
-            return self._history[-2 if word == "undo" else -1]
-        return referee.after(self._history[-1], word, text)
-
-    def _keep(self, word: str, state: State) -> None:
-        if word == "undo":
-            self._history.pop()
-        elif word not in ("", "foes"):
-            self._history.append(state)
+        return f"<Battle: {count(self._history.length, 'line')} in {self._world.game.name}>"
 
     def _replay(self, notebook: Notebook, lines: Sequence[str]) -> None:
-        options, lenient = find_options(lines), Referee(self._world, is_lenient=True)
+        options = find_options(lines)
+        replay = Replay(self._world, self._history)
         for place, (line, following) in enumerate(zip(lines, [*lines[1:], None], strict=True)):
             if following == CUT_SHORT:
                 continue
-            referee = self._referee if options and place > options[0] else lenient
             is_notes = self.has_begun or bool(options)
             may_be_torn = following is None and is_notes
             try:
@@ -125,15 +121,13 @@ class Battle:
                 if may_be_torn and self._only_seems_whole(line):
                     self._pass_over(notebook, line)
                     continue
-                with collecting_notes():
-                    word, text = parse_line(line)
-                    self._keep(word, self._after(word, text, referee))
+                self._history = replay.add(line, is_lenient=not options or place <= options[0])
             except PokeclassError as error:
                 if not (may_be_torn and self._is_unfinished(line)):
                     fix = _fix(self._world, has_options=bool(options)) if is_notes else ""
                     raise notebook.refusal(f"line {place + 1}: {error}{fix}") from error
                 self._pass_over(notebook, line)
-        if names := list(dict.fromkeys(lenient.given_any_ability)):
+        if names := list(dict.fromkeys(replay.given_any_ability)):
             note(
                 f"In {notebook.path}, the hits on {some(names)} need an ability that the dex does "
                 f"not list. If abilities were drawn, add --random-abilities to its line of options."
@@ -148,9 +142,11 @@ class Battle:
     def _only_seems_whole(self, line: str) -> bool:
         """Half of a name would pass for a label, and half of 0.5 for an immunity."""
         word, _, typed = line.strip().lower().partition(" ")
+        if word == "party" and not typed:
+            return True
         if word != "foe" or typed.isdigit():
             return word == "hit" and bool(_TORN_NUMBER.search(typed))
-        is_known = self._world.find_row(typed) or self._history[-1].find_species(typed)
+        is_known = self._world.find_row(typed) or self._history.state.find_species(typed)
         return not is_known and self._is_unfinished(line)
 
     def _is_unfinished(self, line: str) -> bool:
@@ -163,6 +159,10 @@ class Battle:
         last = re.split("/" if word == "type" else "[,|;]", typed)[-1]
         start, lacks_result = key(last.rpartition("=")[2]), word == "hit" and "=" not in last
         is_result = word == "hit" and not lacks_result
+        # A hit may have a space in place of its =, as in "rock su" for "rock super".
+        endings = (key(last[gap.end() :]) for gap in re.finditer(" ", last) if lacks_result)
+        if any(w.startswith(end) and w != end for end in endings for w in RESULT_WORDS):
+            return True
         if is_result and start in RESULT_WORDS:
             return False
         names = map(key, RESULT_WORDS if is_result else self.completions(word, typed))
@@ -233,7 +233,7 @@ def _resumed(notebook: Notebook, given: dict[str, Any]) -> Battle:
     fight._replay(notebook, lines)
     for name in ("game", "data"):
         if is_gone(held.get(name)):
-            _check_successor(world, fight._history[-1], where, held[name])
+            _check_successor(world, fight._history.state, where, held[name])
             is_new = True
     if is_new:
         fight._unwritten.append(options_line(keywords, world.game, notebook.path))

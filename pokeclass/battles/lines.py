@@ -1,11 +1,10 @@
 """Each line of a battle makes a new state of the run."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from pokeclass.battles.attacks import (
-    MyMoves,
+    Hit,
     parse_hits,
     parse_move,
     parse_name,
@@ -14,54 +13,20 @@ from pokeclass.battles.attacks import (
     split_moves,
 )
 from pokeclass.battles.contradictions import refusal
+from pokeclass.battles.corrections import with_typing, without_foe
 from pokeclass.battles.damage import Situation
 from pokeclass.battles.evidence import Individual
-from pokeclass.battles.state import Foe, Member, Species, State
+from pokeclass.battles.foe_names import note_label, species_named
+from pokeclass.battles.party import PartyRules
+from pokeclass.battles.state import Foe, Species, State
+from pokeclass.battles.type_changes import TypeChanges, changing_effect
+from pokeclass.battles.words import is_none
 from pokeclass.battles.world import World
-from pokeclass.game.bundled import dex_of
-from pokeclass.game.lookup import Index, battle_form
-from pokeclass.game.sources.official import official
-from pokeclass.messages import PokeclassError, option, quote, some
-from pokeclass.names import choose, key, nearest, suggestion
+from pokeclass.game.lookup import battle_form
+from pokeclass.game.rules import Move
+from pokeclass.messages import option, quote, some
+from pokeclass.names import key
 from pokeclass.reporting import note
-
-# A line starts with one of these words, and goes on as shown.
-WORDS = {
-    "foe": "NAME",
-    "saw": "MOVE",
-    "hit": "ATTACK=RESULT",
-    "ability": "NAME",
-    "item": "NAME",
-    "tera": "TYPE",
-    "type": "TYPING",
-    "next": "",
-    "foes": "",
-    "mine": "MOVE, MOVE...",
-    "my-ability": "NAME",
-    "party": "NAME = MOVE, MOVE...",
-    "me": "NAME",
-    "undo": "",
-}
-_NEAR_MISS = 0.8
-_NAME_AND_TYPING = re.compile(r"(.+?)\s*\(([^()]*)\)")
-
-
-def parse_line(line: str) -> tuple[str, str]:
-    """Return a line's word and the rest. An empty line or a comment has neither."""
-    if not (parts := line.split()) or parts[0].startswith("#"):
-        return "", ""
-    word, text = choose(parts[0], {word: word for word in WORDS}, "word"), " ".join(parts[1:])
-    if bool(text) != bool(WORDS[word]):
-        raise _usage(word)
-    return word, text
-
-
-def _usage(word: str) -> PokeclassError:
-    return PokeclassError(f"Write it as: {word} {WORDS[word]}".strip())
-
-
-def _is_none(text: str) -> bool:
-    return key(text) == "none"
 
 
 @dataclass
@@ -72,8 +37,14 @@ class Referee:
     # Notes that hold no options come from release 1.2, where a second ability corrected the
     # first, an ability could pass for a move, and random types meant any ability.
     is_lenient: bool = False
+    # Up to release 2.0, "wild Onix" was a label, no foe changed its type, and no member evolved.
+    is_literal: bool = False
     # The species whose hits, read leniently, took an ability that they do not have.
     given_any_ability: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._changes = TypeChanges(self.world)
+        self._party = PartyRules(self.world, replaces_earlier_stages=not self.is_literal)
 
     def after(self, state: State, word: str, text: str) -> State:
         rules: dict[str, Callable[[State, str], State]] = {
@@ -84,60 +55,89 @@ class Referee:
             "item": self._show_item,
             "tera": self._terastallise,
             "type": self._give_typing,
+            "forget": lambda state, _: without_foe(self.world, state),
             "next": self._begin_fight,
-            "mine": self._set_my_moves,
-            "my-ability": self._set_my_ability,
-            "party": self._set_member,
-            "me": self._send_in,
+            "mine": self._party.set_my_moves,
+            "my-ability": self._party.set_my_ability,
+            "party": self._party.set_member,
+            "me": self._party.send_in,
         }
         return rules[word](state, text)
 
-    def _switch_foe(self, state: State, name: str) -> State:
-        if row := self.world.find_row(name):
-            name = row["name"][0]
-        elif not state.find_species(name):
-            self._note_label(name)
+    def _switch_foe(self, state: State, text: str) -> State:
+        name = self.world.dex_name(text)
+        if not state.find_species(name):
+            if not self.is_literal and (species := species_named(self.world, text)):
+                name = species
+            elif not self.world.find_row(name):
+                note_label(self.world, name)
         name = self.world.species(state, name).name
         foe = state.all_foes().get(key(name)) or Foe(name, name)
-        return replace(self._facing(state, foe.form), foe=foe, earlier_foes=state.all_foes())
+        changed = replace(self._facing(state, foe.form), foe=foe, earlier_foes=state.all_foes())
+        # A foe that left the field has its own type again, but in a double battle it stayed.
+        is_back = foe.guise and foe is not state.foe
+        return self._changes.in_doubt(changed) if is_back else changed
 
     def _facing(self, state: State, name: str) -> State:
         species = replace(self.world.species(state, name), is_met=True)
         return replace(state, species=species, earlier_species=state.all_species())
 
-    def _note_label(self, name: str) -> None:
-        game, near = self.world.game, nearest(name, self.world.index.names, _NEAR_MISS)
-        is_elsewhere = not (game.is_latest or name.isdigit()) and Index(dex_of(official())).find(
-            name
-        )
-        if near or is_elsewhere:
-            hint = f" Did you mean {near}? Then undo." if near else ""
-            note(f"{quote(name)} is no species of {game.name}, so it is only a label.{hint}")
-
     def _add_moves(self, state: State, text: str) -> State:
-        parse = parse_move if self.is_lenient else parse_seen_move
-        seen = (
-            parse(name, self.world.game) for name in split_moves(text, self.world.game) or [text]
-        )
-        moves = tuple(dict.fromkeys((*state.species.moves, *seen)))
-        return state.with_species(replace(state.species, moves=moves))
+        parse, game = parse_move if self.is_lenient else parse_seen_move, self.world.game
+        for move in [parse(name, game) for name in split_moves(text, game) or [text]]:
+            if not state.foe.is_copy:
+                state = state.with_species(_with_moves(state.species, (move,)))
+            if guise := state.foe.guise:
+                state = state.with_foe(guise=_with_moves(guise, (move,)))
+            state = state if self.is_literal else self._changes.after_move(state, move)
+        return state
 
     def _add_hits(self, state: State, text: str) -> State:
-        def landed(state: State) -> State:
+        def parsed(state: State) -> tuple[Hit, ...]:
             situation = Situation(None, state.foe.item, state.my_ability, state.foe.tera)
-            hits = parse_hits(text, self.world.game, situation)
-            return _with_individual(state, state.species.current.with_hits(hits))
+            return parse_hits(text, self.world.game, situation, follows_type_changes=True)
 
-        return self._on_some_individual(state, text, landed)
+        def landing(start: int, end: int | None) -> Callable[[State], State]:
+            # The hits are read again, since a new individual has no item and no Tera type.
+            return lambda s: s.with_current(s.species.current.with_hits(parsed(s)[start:end]))
+
+        changes, hits = self._changes, parsed(state)
+        if self.is_literal or not changes.may_matter(state, hits):
+            return self._on_some_individual(state, text, landing(0, None))
+        for place, hit in enumerate(hits):
+            if changes.is_hidden_by_roost(state, hit):
+                continue
+            state, land = changes.before_hit(state), landing(place, place + 1)
+            if state.foe.guise:
+                state = changes.hit_guise(state, hit)
+            elif changes.may_change(state) and not self._is_possible(land(state)):
+                state = changes.changed_to_fit(state, hit)
+            else:
+                state = self._on_some_individual(state, str(hit), land)
+            state = changes.after_hit(state, hit)
+        return state.with_foe(last_move=None)
 
     def _show_ability(self, state: State, text: str) -> State:
-        ability = None if _is_none(text) else parse_name("ability", text, self.world.game)
+        ability = None if is_none(text) else parse_name("ability", text, self.world.game)
+        # A foe that transformed shows the ability that it copied, which is not its species'.
+        if not state.foe.is_copy:
+            state = self._show_own_ability(state, ability, text)
+            state = state if self.is_literal else self._changes.after_ability(state)
+        if (guise := state.foe.guise) and not (state.foe.is_copy and self._copies(ability)):
+            shown = replace(guise.current, shown=ability).with_only(guise.current.hits)
+            return self._changes.with_individual(state, shown)
+        return state
 
+    def _copies(self, ability: str | None) -> bool:
+        effect = changing_effect(self.world.game, ability)
+        return effect is not None and effect.value == "copy"
+
+    def _show_own_ability(self, state: State, ability: str | None, text: str) -> State:
         def shown(state: State) -> State:
-            return self._with_ability(replace(state, foe=replace(state.foe, ability=ability)))
+            return self._with_ability(state.with_foe(ability=ability))
 
         if ability is None:
-            return self._checked(changed := shown(state), changed.species)
+            return self._checked(shown(state))
         before, now = state.species.current.shown, shown(state).species.current.shown
         is_second = before not in (None, now) and not self.is_lenient
         own = self.world.own_abilities(state.species.row)
@@ -146,7 +146,7 @@ class Referee:
                 f"{now} is not an ability of {state.species.name}. It is counted all the same. "
                 f"If abilities were drawn, the run needs {option('random_abilities', True)}."
             )
-        earlier = {each.shown for each in (*state.species.past, state.species.current)} - {None}
+        earlier = {each.shown for each in state.species.individuals} - {None}
         if state.species.current.pool.is_drawn and now not in earlier and len(earlier) > 1:
             note(
                 f"{state.species.name or 'It'} has shown {some(sorted(map(str, earlier)))}, and "
@@ -163,56 +163,48 @@ class Referee:
             shown = next(iter(self.world.own_abilities(form)), shown)
         if shown == current.shown:
             return state
-        judged = replace(current, shown=shown).without_hits().with_hits(current.hits)
-        return _with_individual(state, judged)
+        return state.with_current(replace(current, shown=shown).with_only(current.hits))
 
     def _show_item(self, state: State, text: str) -> State:
-        item = None if _is_none(text) else parse_name("item", text, self.world.game)
-        return self._on_some_individual(state, text, lambda state: self._holding(state, item))
+        item = None if is_none(text) else parse_name("item", text, self.world.game)
+        is_first = item and not state.foe.item
+        state = self._on_some_individual(state, text, lambda state: self._holding(state, item))
+        if item and is_first and (guise := state.foe.guise):
+            return self._changes.with_individual(state, _with_item(guise.current, item))
+        return state
 
     def _holding(self, state: State, item: str | None) -> State:
         """A new item was there all along. A removed or replaced one changes only later hits."""
         foe, current = state.foe, state.species.current
         row = state.species.row and battle_form(self.world.index, foe.name, item or "", ())
         if row and (form := row["name"][0]) != foe.form:
-            return self._in_form(state, replace(foe, form=form, item=item, hits_before_item=0))
+            return self._in_form(state, Foe(foe.name, form, foe.ability, item, foe.tera))
         if foe.item or item is None:
-            return replace(state, foe=replace(foe, item=item, hits_before_item=len(current.hits)))
-        earlier, later = current.hits[: foe.hits_before_item], current.hits[foe.hits_before_item :]
-        later = tuple(hit._replace(situation=hit.situation._replace(item=item)) for hit in later)
-        state = _with_individual(state, current.without_hits().with_hits(earlier + later))
-        return replace(state, foe=replace(foe, item=item))
+            return state.with_foe(item=item, hits_before_item=len(current.hits))
+        return state.with_current(_with_item(current, item, foe.hits_before_item)).with_foe(
+            item=item
+        )
 
     def _in_form(self, state: State, foe: Foe) -> State:
         """A form has its own types and ability, of which the earlier hits say nothing."""
         moves = state.species.moves
         state = self._facing(state.with_species(self._renewed(state.species)), foe.form)
-        moves = tuple(dict.fromkeys((*state.species.moves, *moves)))
-        state = state.with_species(replace(self._renewed(state.species), moves=moves))
+        state = state.with_species(_with_moves(self._renewed(state.species), moves))
         ability = None if self.world.randomizer.random_abilities else foe.ability
         return self._with_ability(replace(state, foe=replace(foe, ability=ability)))
 
     def _terastallise(self, state: State, text: str) -> State:
-        tera = () if _is_none(text) else parse_tera(text, self.world.game)
-        return replace(state, foe=replace(state.foe, tera=tera))
+        tera = () if is_none(text) else parse_tera(text, self.world.game)
+        return state.with_foe(tera=tera)
 
     def _give_typing(self, state: State, text: str) -> State:
-        typing = () if _is_none(text) else self._typing(text)
+        typing = () if is_none(text) else self.world.parse_typing(text)
         # A member of this species follows it, whatever its brackets said.
         member = state.party.get(name := key(state.species.name))
         if member and (typing or self.world.randomizer.random_types):
             state = replace(state, party={**state.party, name: replace(member, typing=())})
-        return self._retyped(state, state.species, typing)
-
-    def _typing(self, text: str) -> tuple[str, ...]:
-        return tuple(self.world.game.choose_typing(text, self.world.types))
-
-    def _retyped(self, state: State, species: Species, typing: tuple[str, ...]) -> State:
-        current, odd = species.current, self.world.individual(species.row, typing).odd_typing
-        if odd != current.odd_typing:
-            current = replace(current, odd_typing=odd).without_hits().with_hits(current.hits)
-        species = replace(species, typing=typing, current=current)
-        return self._checked(state.with_species(species), species)
+        state = with_typing(self.world, state, state.species, typing)
+        return self._changes.in_doubt(state) if state.foe.guise else state
 
     def _begin_fight(self, state: State, _: str) -> State:
         species = state.all_species()
@@ -238,13 +230,12 @@ class Referee:
         name = state.foe.name
         if not (name and is_another):
             for changed in self._readings(state, change):
-                if self._is_possible(changed, changed.species):
+                if self._is_possible(changed):
                     return changed
             if not name:
                 raise refusal(self.world, (changed := change(state)), changed.species)
         fresh = self._facing(state.with_species(self._renewed(state.species)), name)
-        changed = change(replace(fresh, foe=Foe(name, name)))
-        self._checked(changed, changed.species)
+        changed = self._checked(change(replace(fresh, foe=Foe(name, name))))
         note(
             f"Only another {name} fits {quote(said)}, so this is taken to be a new one. "
             "If it was a slip, undo."
@@ -255,78 +246,26 @@ class Referee:
         yield (changed := change(state))
         if self.is_lenient and self.world.randomizer.random_types:
             current = changed.species.current
-            widened = replace(current, pool=self.world.any_ability).without_hits()
-            changed = _with_individual(changed, widened.with_hits(current.hits))
-            if self._is_possible(changed, changed.species):
+            widened = replace(current, pool=self.world.any_ability).with_only(current.hits)
+            if self._is_possible(changed := changed.with_current(widened)):
                 self.given_any_ability.append(changed.species.name)
                 yield changed
 
-    def _is_possible(self, state: State, species: Species) -> bool:
-        return bool((species.possible & self.world.allowed_typings(state, species)).any())
+    def _is_possible(self, state: State) -> bool:
+        return self.world.is_possible(state, state.species)
 
-    def _checked(self, state: State, species: Species) -> State:
-        if not self._is_possible(state, species):
-            raise refusal(self.world, state, species)
+    def _checked(self, state: State) -> State:
+        if not self._is_possible(state):
+            raise refusal(self.world, state, state.species)
         return state
 
-    def _set_my_moves(self, state: State, text: str) -> State:
-        mine = None if _is_none(text) else MyMoves.named(text, self.world.game)
-        return replace(state, me=None, mine=mine)
 
-    def _set_my_ability(self, state: State, text: str) -> State:
-        ability = None if _is_none(text) else parse_name("ability", text, self.world.game)
-        out = {state.me: replace(state.party[state.me], ability=ability)} if state.me else {}
-        return replace(state, my_ability=ability, party={**state.party, **out})
-
-    def _set_member(self, state: State, text: str) -> State:
-        name, _, moves = (part.strip() for part in text.partition("="))
-        typing: tuple[str, ...] = ()
-        # A fan game may have brackets in a species' own name.
-        if (parts := _NAME_AND_TYPING.fullmatch(name)) and not self.world.find_row(name):
-            name, typing = parts[1], self._typing(parts[2])
-        if row := self.world.find_row(name):
-            name = row["name"][0]
-        if name and _is_none(moves):
-            gone = self._member(state, name)
-            state = self._send_in(state, "none") if state.me == gone else state
-            return replace(state, party={k: m for k, m in state.party.items() if k != gone})
-        if not (name and (mine := MyMoves.named(moves, self.world.game))) or _is_none(name):
-            raise _usage("party")
-        species, randomizer = self.world.species(state, name), self.world.randomizer
-        if row and typing and randomizer.random_types:
-            # One that was caught shows the typing that was drawn for all of its species.
-            state = self._retyped(state, species, typing)
-        own = () if randomizer.random_abilities else self.world.own_abilities(row)
-        member = state.party.get(key(name)) or Member(
-            name, mine, (), own[0] if len(own) == 1 else None
-        )
-        member = replace(member, moves=mine, typing=typing or member.typing)
-        if not (member.typing or self.world.proved_types(state, species)):
-            hint = "" if row else suggestion(name, self.world.index.names)
-            note(
-                f"The typing of {name} is not known, so it has no bonus and takes normal damage."
-                f"{hint} Give it as: party {name} (TYPING) = {moves}"
-            )
-        state = replace(state, party={**state.party, key(name): member})
-        return replace(state, mine=mine) if state.me == key(name) else state
-
-    def _send_in(self, state: State, name: str) -> State:
-        if _is_none(name):
-            return replace(state, me=None, mine=None, my_ability=None) if state.me else state
-        member = state.party[me := self._member(state, name)]
-        is_taken = state.me or any(m.ability == state.my_ability for m in state.party.values())
-        ability = member.ability or (None if is_taken else state.my_ability)
-        return replace(state, me=me, mine=member.moves, my_ability=ability)
-
-    def _member(self, state: State, name: str) -> str:
-        row = self.world.find_row(name)
-        if (found := key(row["name"][0] if row else name)) not in state.party:
-            hint = suggestion(name, [member.name for member in state.party.values()])
-            raise PokeclassError(
-                f"{quote(name)} is not in your party.{hint} Add one with: party {WORDS['party']}"
-            )
-        return found
+def _with_moves(species: Species, moves: tuple[Move, ...]) -> Species:
+    return replace(species, moves=tuple(dict.fromkeys((*species.moves, *moves))))
 
 
-def _with_individual(state: State, individual: Individual) -> State:
-    return replace(state, species=replace(state.species, current=individual))
+def _with_item(individual: Individual, item: str, start: int = 0) -> Individual:
+    """Judge the hits from `start` on again, as hits on the holder of an item."""
+    earlier, later = individual.hits[:start], individual.hits[start:]
+    later = tuple(hit._replace(situation=hit.situation._replace(item=item)) for hit in later)
+    return individual.with_only(earlier + later)

@@ -160,6 +160,11 @@ def _lock(path: str) -> "BaseFileLock":
         lock.acquire(blocking=False)
     except Timeout:
         raise PokeclassError(f"{path} is open in another battle. End that one first.") from None
+    except OSError as error:
+        raise PokeclassError(
+            f"Cannot make a lock file in the folder {file.parent}: {_cause(error)}. A battle needs "
+            f"one beside its notes, so make that folder writable, or move {file.name} to another."
+        ) from error
     return lock
 
 

@@ -4,11 +4,13 @@ Every array (k, k) is over a first and a second type, with single types on the d
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
+from pokeclass.battles.families import Families
 from pokeclass.core.arrays import Floats
 from pokeclass.game.rules import Game, Move
 from pokeclass.typings.chances import members
@@ -31,47 +33,31 @@ def _with_second_type(size: int, chance: float) -> Floats:
     return np.where(np.eye(size, dtype=bool), 1 - chance, chance / max(size - 1, 1))
 
 
-class Evolutions:
-    """Types are drawn for a family's first stage, and each evolution copies them."""
+def inherited_typings(
+    families: Families, name: str, size: int, likelihood: Callable[[str], Floats]
+) -> Floats:
+    """Return a species' chances, up to a factor, given the evidence on its relatives.
 
-    def __init__(self, earlier: Mapping[str, str], size: int) -> None:
-        self._earlier, self._size = earlier, size
-        self._later: dict[str, list[str]] = {}
-        for name, before in earlier.items():
-            self._later.setdefault(before, []).append(name)
+    The stages that share types form a chain. So the evidence on earlier stages is carried
+    forward, that on later ones backward, and the two multiply. Its own evidence is left out.
+    """
 
-    def typings(self, name: str, likelihood: Callable[[str], Floats]) -> Floats:
-        """Return a species' chances, up to a factor, given the evidence on all of its relatives.
+    def gain(stage: str) -> Floats:
+        is_middle = stage in families.evolutions
+        return _with_second_type(size, _GAIN_AS_MIDDLE_STAGE if is_middle else _GAIN_AS_FINAL_STAGE)
 
-        The family is a tree, so what comes from above and what comes from below multiply.
-        """
-        return self._from_above(name, likelihood) * self._from_below(name, likelihood)
-
-    def _from_above(self, name: str, likelihood: Callable[[str], Floats]) -> Floats:
-        if (before := self._earlier.get(name)) is None:
-            has_one = len(self._later.get(name, ())) == 1
-            return drawn_typings(
-                self._size, _SECOND_TYPE_BEFORE_ONE_EVOLUTION if has_one else _SECOND_TYPE
-            )
-        chances = self._from_above(before, likelihood) * likelihood(before)
-        chances *= self._from_below(before, likelihood, without=name)
-        single = chances.diagonal()
-        return np.asarray(chances - np.diag(single) + single[:, None] * self._gain(name))
-
-    def _from_below(
-        self, name: str, likelihood: Callable[[str], Floats], without: str = ""
-    ) -> Floats:
-        product = np.ones((self._size, self._size))
-        for later in self._later.get(name, ()):
-            if later != without:
-                below = likelihood(later) * self._from_below(later, likelihood)
-                np.fill_diagonal(below, (self._gain(later) * below).sum(axis=1))
-                product *= below
-        return product
-
-    def _gain(self, name: str) -> Floats:
-        chance = _GAIN_AS_MIDDLE_STAGE if name in self._later else _GAIN_AS_FINAL_STAGE
-        return _with_second_type(self._size, chance)
+    chain = families.sharing_types(name)
+    place, has_one = chain.index(name), len(families.evolutions.get(chain[0], ())) == 1
+    forward = drawn_typings(size, _SECOND_TYPE_BEFORE_ONE_EVOLUTION if has_one else _SECOND_TYPE)
+    for earlier, later in pairwise(chain[: place + 1]):
+        forward = forward * likelihood(earlier)
+        single = forward.diagonal()
+        forward = forward - np.diag(single) + single[:, None] * gain(later)
+    backward = np.ones((size, size))
+    for later in reversed(chain[place + 1 :]):
+        backward = backward * likelihood(later)
+        np.fill_diagonal(backward, (gain(later) * backward).sum(axis=1))
+    return forward * backward
 
 
 def themed_log_likelihood(game: Game, types: Sequence[str], moves: Iterable[Move]) -> Floats:

@@ -52,6 +52,8 @@ _TOLERANCE = 1e-6
 _DOUBT = 0.01
 # A type's rate of an ability starts from this many rows at the overall rate.
 _PRIOR_ROWS = 5.0
+# These verbs of the table of effects leave every multiplier as it is.
+_NO_MULTIPLIER = ("unmodelled", "becomes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,7 +192,7 @@ def _ability_rates(rows: Dex, types: list[str]) -> dict[str, Floats]:
     names = [
         name
         for name in rows.game.abilities
-        if any(effect.does != "unmodelled" for effect in rows.game.effects_of("defender", name))
+        if any(e.does not in _NO_MULTIPLIER for e in rows.game.effects_of("defender", name))
     ]
     shares = {name: np.zeros(len(rows)) for name in names}
     for row, listed in enumerate(rows["abilities"]):

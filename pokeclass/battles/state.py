@@ -1,7 +1,9 @@
 """A state is what a run knows after some lines. It never changes, so `undo` can go back to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any
 
 from pokeclass.battles.attacks import MyMoves
 from pokeclass.battles.evidence import Individual
@@ -28,6 +30,15 @@ class Species:
     def possible(self) -> Mask:
         return self.possible_before & self.current.possible
 
+    @property
+    def individuals(self) -> tuple[Individual, ...]:
+        return *self.past, self.current
+
+    def with_individuals(self, individuals: Sequence[Individual]) -> "Species":
+        """Return the species as it would be after just these individuals."""
+        first = replace(self, current=individuals[0], past=(), possible_before=True)
+        return reduce(Species.with_next, individuals[1:], first)
+
     def with_next(self, individual: Individual) -> "Species":
         """Keep what the current individual told, and go on with another."""
         told = (self.current,) if self.current.hits or self.current.shown else ()
@@ -47,6 +58,12 @@ class Foe:
     tera: tuple[str, ...] = ()
     # So many of its hits landed before its last item went, so a later item cannot explain them.
     hits_before_item: int = 0
+    # Once its type may have changed, this takes the hits in place of its species.
+    guise: Species | None = None
+    has_changed: bool = False  # the guise has another typing, and is no mere precaution
+    is_copy: bool = False  # it transformed, so its moves and its ability are not its own either
+    last_move: Move | None = None  # Roost and Protean depend on it
+    hits_before_move: int | None = None  # so many hits landed before its first move
 
 
 @dataclass(frozen=True)
@@ -69,6 +86,17 @@ class State:
     me: str | None = None  # the key of the member that is out
     mine: MyMoves | None = None
     my_ability: str | None = None
+
+    @property
+    def target(self) -> Species:
+        """The player's attacks land on this."""
+        return self.foe.guise or self.species
+
+    def with_foe(self, **changes: Any) -> "State":
+        return replace(self, foe=replace(self.foe, **changes))
+
+    def with_current(self, individual: Individual) -> "State":
+        return replace(self, species=replace(self.species, current=individual))
 
     def find_species(self, name: str) -> Species | None:
         is_at_hand = key(name) == key(self.species.name)

@@ -16,6 +16,7 @@ from pokeclass.battles.evidence import weigh
 from pokeclass.battles.known import Known, exact_dealt, known_rows, note_limits
 from pokeclass.battles.scouting import scout_batch
 from pokeclass.battles.state import Member, State
+from pokeclass.battles.type_changes import changing_effect
 from pokeclass.battles.world import World
 from pokeclass.game.dex import Dex, as_column
 from pokeclass.game.rules import Move
@@ -29,6 +30,8 @@ _WORTH_A_WORD = 0.1
 _RULED_OUT = 1e-5
 # A foe has attacks that nobody has seen yet, so a member is ranked as if it took this much more.
 _UNSEEN_DAMAGE = 0.5
+# A multiplier counts as a member's worst case from this chance on.
+_REAL_RISK = 0.05
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,16 @@ class PartyMember:
     name: str
     move: str | None
     expected_power: float
-    takes: float
+    takes: float  # the expected multiplier of the foe's best attack on it
+    takes_at_most: float  # the largest such multiplier that has a chance of 5% or more
+
+
+@dataclass(frozen=True)
+class ListedMember:
+    name: str
+    typing: list[str]  # empty if it is not known
+    moves: list[str]
+    is_out: bool
 
 
 @dataclass(frozen=True)
@@ -57,13 +69,14 @@ class Turn(Result):
     notes: list[str] = field(default_factory=list)
     party: list[PartyMember] | None = None  # best to send in first
     foes: list[MetFoe] | None = None  # only for the line `foes`
+    members: list[ListedMember] | None = None  # only for the line `party` alone
 
     @cached_property
     def prediction(self) -> Prediction:
         return self.batch.predictions()[0]
 
     def as_json(self) -> Row:
-        lists = {"party": self.party, "foes": self.foes}
+        lists = {"party": self.party, "foes": self.foes, "members": self.members}
         given = {name: [*map(asdict, items)] for name, items in lists.items() if items is not None}
         return next(self.batch.documents()) | {"foe": self.foe} | given
 
@@ -81,11 +94,24 @@ def met_foes(world: World, state: State) -> list[MetFoe]:
     return [MetFoe(s.name, *world.typings(state, s).named(world.types, 1)[0][0]) for s in met]
 
 
+def listed_party(world: World, state: State) -> list[ListedMember]:
+    """List the members in the order in which they joined."""
+    return [
+        ListedMember(
+            member.name,
+            list(world.member_typing(state, member)),
+            [move.spelling for move in member.moves.every],
+            name == state.me,
+        )
+        for name, member in state.party.items()
+    ]
+
+
 class Outlook:
     """This is the foe at hand, as a state knows it."""
 
     def __init__(self, world: World, state: State) -> None:
-        self.world, self.game, self.state, self.species = world, world.game, state, state.species
+        self.world, self.game, self.state, self.species = world, world.game, state, state.target
         self.typings = world.typings(state, self.species)
         _, self.shares = weigh(self.species.past, self.species.current)
         self.ability_chances = self.shares @ self.typings.chances[0]
@@ -152,33 +178,40 @@ class Outlook:
         current, possible = self.species.current, self._abilities_above(_RULED_OUT)
         if tera := "".join(self.state.foe.tera):
             note(f"{self.state.foe.name or 'It'} takes damage as {tera}, until you say: tera none")
+        if self.state.foe.guise:
+            changed = "has" if self.state.foe.has_changed else "may have"
+            note(
+                f"{self.state.foe.name or 'It'} {changed} changed its type, so hits now count "
+                "for this fight alone."
+            )
         by_odds = current.pool.is_drawn and self.state.mine is not None
         note_limits(self.row, self.game.type_attacks, self.situation, by_odds)
         if current.hits and None in current.abilities and None not in possible:
             note(f"Only an ability explains these hits: {' or '.join(map(str, possible))}.")
         used = tuple(dict.fromkeys((*attacks, *(hit.attack for hit in current.hits[-1:]))))
         ability = possible[0] if len(possible) == 1 else None
+        # A battle does follow an ability that changes types.
+        ability = None if changing_effect(self.game, ability) else ability
         note_unmodelled(self.game, used, self.situation._replace(ability=ability))
 
-    def _typing_of(self, member: Member) -> tuple[str, ...]:
-        species = self.world.species(self.state, member.name)
-        return member.typing or self.world.proved_types(self.state, species)
-
     def _moves_of(self, member: Member) -> MyMoves:
-        own = filter(None, map(self.game.find_type, self._typing_of(member)))
+        own = filter(None, map(self.game.find_type, self.world.member_typing(self.state, member)))
         return member.moves._replace(own_types=tuple(own))
 
     def _against(self, name: str, member: Member) -> PartyMember:
         ability = self.state.my_ability if name == self.state.me else member.ability
         mine, situation = self._moves_of(member), self.situation._replace(my_ability=ability)
-        takes = self._takes(self._typing_of(member), ability)
+        takes = self._takes(self.world.member_typing(self.state, member), ability)
         if not mine.attacks:
-            return PartyMember(member.name, None, 0.0, takes)
+            return PartyMember(member.name, None, 0.0, *takes)
         best = self._ranked(mine, self._advice(mine.attacks, situation), situation)[0]
-        return PartyMember(member.name, best.move, best.expected_power or 0.0, takes)
+        return PartyMember(member.name, best.move, best.expected_power or 0.0, *takes)
 
-    def _takes(self, typing: tuple[str, ...], ability: str | None) -> float:
-        """Average, over the foe's typings, the worst of its own types and its seen attacks."""
+    def _takes(self, typing: tuple[str, ...], ability: str | None) -> tuple[float, float]:
+        """Return the mean and the worst case, over the foe's typings, of its best attack.
+
+        The foe may use any attack that was seen, or one of its own types.
+        """
         game, types = self.game, self.world.types
         seen = [move for move in self.species.moves if move.is_attack and not move.type_varies]
         third = self.species.current.odd_typing[2:]
@@ -191,4 +224,7 @@ class Outlook:
         dealt = np.array(exact_dealt(game, known, attacks))
         low, high = members(len(types))
         worst = np.maximum(np.maximum(dealt[low], dealt[high]), dealt[len(types) :].max(initial=0))
-        return float(self.typings.chances[0] @ worst)
+        chances = self.typings.chances[0]
+        multipliers, places = np.unique(worst, return_inverse=True)
+        risks = np.bincount(places, chances).round(9)
+        return float(chances @ worst), float(multipliers[risks >= min(_REAL_RISK, risks.max())][-1])

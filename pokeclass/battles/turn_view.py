@@ -6,16 +6,21 @@ from rich.console import RenderableType
 
 from pokeclass.answers.prediction import Prediction
 from pokeclass.battles.advice_view import probe_lines
-from pokeclass.battles.turn import MetFoe, PartyMember, Turn
+from pokeclass.battles.turn import ListedMember, MetFoe, PartyMember, Turn
+from pokeclass.battles.words import WORDS
 from pokeclass.display.output import chance
 from pokeclass.display.widgets import plain
 
 _MOST_SHOWN = 3
+_NO_PARTY = f"Your party is empty. Add a member with: party {WORDS['party']}"
 
 
 def turn_lines(turn: Turn) -> Iterator[RenderableType]:
     if turn.foes is not None:
         yield from map(_foe_line, turn.foes) if turn.foes else ["No foe has been named yet."]
+        return
+    if turn.members is not None:
+        yield from map(_member_line, turn.members) if turn.members else [_NO_PARTY]
         return
     prediction = turn.prediction
     likeliest = [t for t in (prediction.typings or [])[:_MOST_SHOWN] if t.probability]
@@ -31,6 +36,11 @@ def turn_lines(turn: Turn) -> Iterator[RenderableType]:
 def _foe_line(foe: MetFoe) -> RenderableType:
     sureness = "" if foe.probability == 1 else f" {chance(foe.probability, digits=0)}"
     return plain(f"{foe.name}: {'/'.join(foe.typing)}{sureness}")
+
+
+def _member_line(member: ListedMember) -> RenderableType:
+    typing, out = "/".join(member.typing) or "typing unknown", ", out now" * member.is_out
+    return plain(f"{member.name} ({typing}{out}): {', '.join(member.moves)}")
 
 
 def _best_attacks(prediction: Prediction) -> str:
@@ -56,4 +66,8 @@ def _send_in(member: PartyMember) -> str:
     attack = f"with {member.move} (power {member.expected_power:.0f})"
     if not member.expected_power:
         attack = "though no move of your party can hurt the foe"
-    return f"Send in: {member.name}, {attack}. It takes x{member.takes:.3g} at worst"
+    mean, most = f"x{member.takes:.3g}", f"x{member.takes_at_most:.3g}"
+    takes = f"{mean} at worst" if mean == most else f"{mean} on average"
+    if member.takes_at_most > member.takes and mean != most:
+        takes += f", and {most} at most"
+    return f"Send in: {member.name}, {attack}. It takes {takes}"

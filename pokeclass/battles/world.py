@@ -8,12 +8,12 @@ import numpy as np
 
 from pokeclass.battles.advice import unseen_abilities
 from pokeclass.battles.evidence import KEPT_ABILITY, AbilityPool, Individual, weigh
-from pokeclass.battles.randomizer import Evolutions, drawn_typings, themed_log_likelihood
+from pokeclass.battles.families import Families
+from pokeclass.battles.randomizer import drawn_typings, inherited_typings, themed_log_likelihood
 from pokeclass.battles.run_options import Randomizer
 from pokeclass.battles.scout import Scout
-from pokeclass.battles.state import Species, State
+from pokeclass.battles.state import Member, Species, State
 from pokeclass.core.arrays import Floats, Mask
-from pokeclass.game.bundled import dex_of
 from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.loading import load
 from pokeclass.game.lookup import Index, matched_rows
@@ -40,6 +40,17 @@ class World:
     def index(self) -> Index:
         with collecting_notes():
             return Index(load(self.source, ["type1"], ["name", "type1", "abilities"]))
+
+    @cached_property
+    def families(self) -> Families:
+        return Families.of(self.game, None if self.source.is_bundled else self.index)
+
+    def dex_name(self, name: str) -> str:
+        """Return a species' name as the dex spells it. Any other name comes back as it is."""
+        return row["name"][0] if (row := self.find_row(name)) else name
+
+    def parse_typing(self, text: str) -> tuple[str, ...]:
+        return tuple(self.game.choose_typing(text, self.types))
 
     def find_row(self, name: str) -> Dex | None:
         # A number, as in "foe 2", is a label.
@@ -98,6 +109,22 @@ class World:
         candidates = dict.fromkeys((*low[:1], *high[:1]))
         return tuple(self.types[c] for c in candidates if ((low == c) | (high == c)).all())
 
+    def member_typing(self, state: State, member: Member) -> tuple[str, ...]:
+        return member.typing or self.proved_types(state, self.species(state, member.name))
+
+    def relatives(self, state: State, species: Species) -> list[Species]:
+        """Return the other species of the run whose types the randomizer tied to this one's."""
+        if not (self.randomizer.follow_evolutions and species.row):
+            return []
+        others = (
+            name for name in self.families.sharing_types(species.name) if name != species.name
+        )
+        return list(filter(None, map(state.find_species, others)))
+
+    def is_possible(self, state: State, species: Species) -> bool:
+        """Return whether some typing fits all that was said of a species and its relatives."""
+        return bool((species.possible & self.allowed_typings(state, species)).any())
+
     def _dex_typing(self, row: Dex | None) -> tuple[str, ...]:
         return row.whole_typings()[0] if row and not self.randomizer.random_types else ()
 
@@ -138,7 +165,7 @@ class World:
         return TypingChances(ordered)
 
     def _sighting(self, species: Species) -> Dex:
-        shown = (each.shown for each in (*species.past, species.current) if each.shown)
+        shown = (each.shown for each in species.individuals if each.shown)
         seen = {
             "moves": tuple(move.spelling for move in species.moves),
             "abilities": () if self.randomizer.random_abilities else tuple(dict.fromkeys(shown)),
@@ -166,22 +193,7 @@ class World:
             relative = state.find_species(name)
             return likelihood(relative)[typing_numbers(size)] if relative else np.ones((size, size))
 
-        return self._evolutions.typings(species.name, of_relative)
-
-    @cached_property
-    def _evolutions(self) -> Evolutions:
-        earlier = self.game.earlier_stages
-        if not self.source.is_bundled:
-            # The user's own table may spell the game's species in another language.
-            in_game = Index(dex_of(self.game))
-            found = ((in_game.find(name), name) for name in self.index.names if name)
-            own = {
-                in_game.names[match.row]: name for match, name in found if match and not match.form
-            }
-            earlier = {
-                own.get(name, name): own.get(before, before) for name, before in earlier.items()
-            }
-        return Evolutions(earlier, len(self.types))
+        return inherited_typings(self.families, species.name, size, of_relative)
 
 
 @lru_cache(maxsize=1024)

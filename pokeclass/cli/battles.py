@@ -188,6 +188,7 @@ def _answer(fight: "Battle", lines: Iterable[str], as_json: bool) -> bool:
     from json import dumps
 
     from pokeclass.battles.turn_view import turn_lines
+    from pokeclass.battles.words import parse_line
 
     told, all_accepted = set[str](), True
     for line in lines:
@@ -199,7 +200,8 @@ def _answer(fight: "Battle", lines: Iterable[str], as_json: bool) -> bool:
             terminal.tell("Error", str(error))
             sys.stdout.write(f"{dumps({'error': str(error)})}\n" if as_json else "")
             continue
-        # A note that still holds is not repeated, but one that arises anew is.
+        # A note that still holds is not repeated. Each undo says what it took back.
+        told = set() if parse_line(line)[0] == "undo" else told
         terminal.tell_notes(note for note in turn.notes if note not in told)
         told = set(turn.notes)
         terminal.draw([dumps(turn.as_json())] if as_json else turn_lines(turn))

@@ -10,8 +10,8 @@ from itertools import takewhile
 from typing import TextIO, cast
 
 from pokeclass.battles.fight import Battle
-from pokeclass.battles.lines import WORDS
 from pokeclass.battles.notebook import encoding_of
+from pokeclass.battles.words import WORDS
 from pokeclass.cli import terminal
 from pokeclass.display.output import printable
 from pokeclass.messages import PokeclassError

@@ -86,7 +86,8 @@ def test_a_hit_is_read_as_things_stood():
         ("saw flash fire", "Say: ability Flash Fire"),
         ("saw surf, levitate", "Say: ability Levitate"),
         ("saw leftovers", "Say: item Leftovers"),
-        ("type water", "cannot give Fire=super"),
+        ("forget it", "Write it as: forget"),
+        ("hit scratch ne", "ATTACK=RESULT"),
         ("type fire/watr", "Did you mean Water"),
         ("party charmander", "party NAME = MOVE"),
         ("party charmander = none", "not in your party"),
@@ -185,6 +186,56 @@ def test_foes_lists_the_species_met_and_is_not_written_down(cli):
 @pytest.mark.parametrize("options", ["", "--random-types", "--follow-evolutions"])
 def test_a_misspelt_species_gets_a_suggestion(cli, options):
     assert "Did you mean Pidgey?" in cli(f"battle {options}", stdin="foe pidgy").err
+
+
+@pytest.mark.parametrize(
+    ("typed", "species"),
+    [
+        *((text, "Onix") for text in ("onix lv14", "wild onix", "Onix (Lv. 14)", "L14 onix")),
+        *((text, "Onix") for text in ("Brock's Onix", "The wild ONIX♂ :L14", "onix #2", "onix f")),
+        ("wild nidoran♀ lv3", "Nidoran♀"),
+        ("wild nidoran m", "Nidoran♂"),
+        ("porygon 2", "Porygon2"),
+        ("wild porygon 2 level 30", "Porygon2"),
+        ("wild farfetch'd", "Farfetch'd"),
+        ("Rival 2", "Rival 2"),
+        ("Brock's ace", "Brock's ace"),
+    ],
+)
+def test_a_level_or_a_word_such_as_wild_makes_no_new_species(typed, species):
+    turn = last_turn(f"foe {typed}")
+    assert (turn.foe, [note for note in turn.notes if "label" in note]) == (species, [])
+
+
+def test_a_species_is_one_under_all_of_its_names():
+    lines = "foe onix lv14", "hit ground=none", "hit rock=4", "next", "foe wild onix"
+    plain = "foe onix", *lines[1:4]
+    assert after(*lines, random_types=True) == after(*plain, random_types=True)
+
+
+@pytest.mark.parametrize("label", ["onyx", "brock onix", "wild onixx lv3", "big onix"])
+def test_a_label_that_is_close_to_a_species_gets_a_note(label):
+    turn = last_turn(f"foe {label}")
+    assert (turn.foe, "Did you mean Onix?" in turn.notes[0]) == (label, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("scratch resisted", "scratch=resisted"),
+        ("scratch=nve", "scratch=resisted"),
+        ("scratch not very effective", "scratch=resisted"),
+        ("karate chop=SE", "karate chop=super"),
+        ("karate chop: it's super effective!", "karate chop=super"),
+        ("super fang no effect", "super fang=none"),
+        ("normal normal", "normal=normal"),
+        ("hidden power fire 1/2", "hidden power fire=0.5"),
+        ("fire x0,5, water se, rock=4", "fire=0.5|water=super|rock=4"),
+    ],
+)
+def test_a_hit_is_read_as_players_type_it(typed, meant):
+    assert after(f"hit {typed}") == after(f"hit {meant}")
+    assert pokeclass.scout(hits=typed) == pokeclass.scout(hits=meant)
 
 
 @pytest.mark.parametrize("move", ["moonblast", "struggle bug", "conversion 2"])

@@ -16,9 +16,9 @@ from tests.helpers import ROOT
 OPTIONS = "# pokeclass options: --game gen9\n"
 
 
-def released(name):
-    """Copy notes that release 1.2.0 wrote."""
-    return shutil.copy(ROOT / "tests" / "fixtures" / "notes-1.2" / name, name)
+def released(name, release="1.2"):
+    """Copy notes that an earlier release wrote."""
+    return shutil.copy(ROOT / "tests" / "fixtures" / f"notes-{release}" / name, name)
 
 
 def met(notes, **options):
@@ -115,6 +115,37 @@ def test_released_notes_open_whole_though_a_species_now_keeps_its_abilities():
         after("foe haunter", "hit ground=super", notes=path)
 
 
+def test_notes_of_2_0_open_whole_where_their_lines_now_mean_more():
+    before = Path(path := released("evolved.txt", "2.0")).read_bytes()
+    with pokeclass.battle(path) as fight:
+        assert (repr(fight), fight.notes) == ("<Battle: 14 lines in gen3>", [])
+        assert [member.name for member in fight.say("party").members] == ["Combusken"]
+        foes = {foe.name: foe.probability for foe in fight.say("foes").foes}
+    assert list(foes) == ["Onix", "Ditto", "Eevee", "Vaporeon"]
+    assert [foes["Ditto"], foes["Vaporeon"]] == pytest.approx([0.5 / 17] * 2)
+    assert Path(path).read_bytes() == before
+
+
+def test_notes_of_2_0_keep_their_meaning_where_today_s_would_refuse_a_line():
+    path = released("literal.txt", "2.0")
+    # Release 2.0.0 gave these for the same file.
+    typings = {"Onix": "Ground/Rock", "wild onix": "Fire", "Kecleon": "Normal"}
+    turn = last_turn("", notes=path)
+    assert [(m.name, m.expected_power) for m in turn.party] == [("Combusken", 180), ("Torchic", 60)]
+    assert met(path) == typings
+    later = last_turn("party blaziken", "foe wild zubat", "undo", "foe zubat lv9", notes=path)
+    assert (later.foe, last_turn("", notes=path).party) == ("Zubat", later.party)
+
+
+def test_a_folder_that_takes_no_lock_file_is_named_as_the_cause(cli, write, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    done = cli("battle", write(OPTIONS, "run.txt"), stdin="foe onix")
+    assert done.refused("lock file in the folder", "Permission denied", "move run.txt")
+
+
 def test_a_look_without_options_settles_nothing(write):
     assert after("", notes=write("foe clefable\n")).actual == ["Fairy"]
     assert after("", notes="rows.csv", game="firered").actual == ["Normal"]
@@ -167,6 +198,9 @@ def test_a_given_encoding_is_kept_and_refuses_what_it_cannot_hold(cli, write):
         "hit roc",
         "hit rock",
         "hit rock=su",
+        "hit rock su",
+        "hit rock 0.",
+        "party",
         "saw flameth",
         "hit fire=0.",
         "hit fire=1/",

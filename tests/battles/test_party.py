@@ -1,6 +1,7 @@
 """A party says whom to send in, and the member that is out gets the bonus for its own types."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -79,8 +80,14 @@ def test_the_lines_and_keys_of_a_party(cli):
     first, *_, last = map(json.loads, cli("battle --json", stdin=lines).out.splitlines())
     assert "party" not in first
     assert last["party"] == [
-        {"name": "Charmander", "move": "Ember", "expected_power": 60, "takes": 1},
-        {"name": "Onix", "move": None, "expected_power": 0, "takes": 0.5},
+        {
+            "name": "Charmander",
+            "move": "Ember",
+            "expected_power": 60,
+            "takes": 1,
+            "takes_at_most": 1,
+        },
+        {"name": "Onix", "move": None, "expected_power": 0, "takes": 0.5, "takes_at_most": 0.5},
     ]
 
 
@@ -101,7 +108,8 @@ def test_type_corrects_a_member():
 def test_a_member_has_the_types_that_the_run_proved(proof):
     lines = "foe rattata", "type normal", "party wartortle = water gun"
     turn = last_turn(*proof, *lines, game="firered", follow_evolutions=True)
-    assert ({m.name: m.expected_power for m in turn.party}["Wartortle"], turn.notes) == (60, [])
+    assert {m.name: m.expected_power for m in turn.party}["Wartortle"] == 60
+    assert "is not known" not in "".join(turn.notes)
 
 
 def test_my_ability_outlasts_mine_but_passes_to_no_other_member():
@@ -121,3 +129,56 @@ def test_a_party_that_cannot_hurt_the_foe_is_told(cli):
         "no move of your party can hurt"
         in cli("battle", stdin="party gastly = lick\nfoe rattata").out
     )
+
+
+def test_the_mean_is_called_so_and_the_worst_case_stands_beside_it(cli):
+    lines = "party A (grass/ground) = tackle", "foe rattata"
+    (member,) = last_turn(*lines, game="firered", random_types=True).party
+    # Ice is x4 on it, and is in 1.5 / 17 of all typings.
+    assert (member.takes_at_most, 1 < member.takes < 2) == (4, True)
+    shown = cli("battle --game firered --random-types", stdin="\n".join(lines)).out
+    assert shown.endswith(f"It takes x{member.takes:.3g} on average, and x4 at most\n")
+
+
+def test_a_remote_risk_is_no_worst_case():
+    lines = "party A (grass/ground) = tackle", "saw ember, flamethrower, fire spin, fire blast"
+    turn = last_turn(*lines)
+    assert 0 < turn.prediction.probabilities["Ice"] < 0.05
+    assert (turn.party[0].takes_at_most, turn.party[0].takes > 2) == (2, True)
+
+
+@pytest.mark.parametrize("evolved", ["Combusken", "Blaziken"])
+def test_an_evolution_replaces_its_earlier_stage(evolved):
+    lines = "party torchic = ember", "me torchic", "foe zigzagoon"
+    turn = last_turn(*lines, f"party {evolved} = double kick")
+    assert [(m.name, m.move) for m in turn.party] == [(evolved, "Double Kick")]
+    assert turn.prediction.best_move == "Double Kick"
+    assert f"{evolved} takes the place of Torchic" in turn.notes[0]
+    assert members(*lines, f"party {evolved}") == [(evolved, "Ember", 60, 1)]
+
+
+def test_both_stages_can_be_in_a_party():
+    lines = "party combusken = peck", "party torchic = ember", "party combusken = double kick"
+    assert {m[0] for m in members(*lines)} == {"Combusken", "Torchic"}
+    assert len(members("party vaporeon = surf", "party flareon = ember")) == 2
+
+
+def test_party_alone_lists_the_members_and_is_not_written_down(cli):
+    lines = "\n".join(["party", *PARTY, "party Bob = tackle", "me geodude", "party", "undo"])
+    done = cli("battle run.txt --game firered", stdin=lines)
+    assert done.out.startswith("Your party is empty.")
+    assert (
+        "Charmander (Fire): Ember, Metal Claw\n"
+        "Geodude (Rock/Ground, out now): Rock Throw, Growl\n"
+        "Bob (typing unknown): Tackle\n"
+    ) in done.out
+    assert "Took back: me geodude" in done.err
+    assert "party" not in Path("run.txt").read_text().splitlines()
+
+
+def test_a_seventh_member_gets_a_note():
+    names = "onix", "mew", "ditto", "tauros", "lapras", "abra"
+    six = [f"party {name} = tackle" for name in names]
+    assert not last_turn(*six).notes
+    assert "7 members" in last_turn(*six, "party pidgey = tackle").notes[0]
+    assert "7 members" not in "".join(last_turn(*six, "party kadabra = tackle").notes)

@@ -1,8 +1,13 @@
 """In a randomizer the odds follow its draws. FireRed has 17 types, 354 moves and 76 abilities."""
 
+from itertools import product
+
+import numpy as np
 import pytest
 
 import pokeclass
+from pokeclass.battles.families import Families
+from pokeclass.battles.randomizer import inherited_typings
 from tests.battles.helpers import after, belief, last_turn, no_effect, unordered
 from tests.benchmarks import randomizer
 from tests.game.folders import files, written
@@ -64,9 +69,9 @@ def test_an_evolution_starts_from_its_family_and_tells_of_it_in_turn():
         ("rattata", "raticate", 0.75),
         ("pichu", "pikachu", 0.85),
         ("blastoise", "squirtle", 1),
-        ("nincada", "shedinja", 0.75),
-        # Branches share only their earlier stage, which must be single.
-        ("jolteon", "flareon", 0.75),
+        ("nincada", "ninjask", 0.75),
+        ("oddish", "gloom", 0.85),
+        ("silcoon", "beautifly", 0.75),
     ],
 )
 def test_a_single_type_may_gain_a_second(known, asked, stays_single):
@@ -77,6 +82,74 @@ def test_a_single_type_may_gain_a_second(known, asked, stays_single):
 @pytest.mark.parametrize(("name", "single"), [("rattata", 0.65), ("eevee", 0.5), ("tauros", 0.5)])
 def test_a_first_stage_is_drawn_by_its_evolutions(name, single):
     assert belief(after(f"foe {name}", **FAMILIES))["Fire"] == pytest.approx(single / 17)
+
+
+@pytest.mark.parametrize(
+    ("game", "known", "asked", "single"),
+    [
+        ("gen3", "eevee", "vaporeon", 0.5),
+        ("gen3", "vaporeon", "eevee", 0.5),
+        ("gen3", "jolteon", "flareon", 0.5),
+        ("gen3", "nincada", "shedinja", 0.5),
+        ("gen3", "oddish", "vileplume", 0.5),
+        ("gen3", "wurmple", "silcoon", 0.65),
+        ("gen6", "charizard", "charizard-mega-x", 0.5),
+        ("gen6", "charizard-mega-y", "charmander", 0.65),
+        ("gen7", "pikachu", "raichu-alola", 0.5),
+    ],
+)
+def test_a_branch_and_a_mega_are_drawn_afresh(game, known, asked, single):
+    options, size = {"game": game, "follow_evolutions": True}, 17 if game == "gen3" else 18
+    lines = f"foe {known}", "type fire/rock", "next", f"foe {asked}"
+    assert belief(after(*lines, **options))["Fire"] == pytest.approx(single / size)
+    assert not last_turn(*lines, "type water", **options).notes
+
+
+@pytest.mark.parametrize(
+    ("game", "known", "asked"),
+    [
+        ("gen1", "gloom", "vileplume"),
+        ("gen6", "scyther", "scizor"),
+        ("gen6", "charmeleon", "charizard"),
+        ("gen6", "doublade", "aegislash"),
+    ],
+)
+def test_neither_a_form_nor_a_later_generation_makes_a_branch(game, known, asked):
+    answer = after(f"foe {known}", "type fire", f"foe {asked}", game=game, follow_evolutions=True)
+    assert belief(answer)["Fire"] == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_the_evidence_on_each_relative_counts_once(place):
+    stages, size = ["A", "B", "C"], 3
+    evidence = dict(zip(stages, np.random.default_rng(0).random((3, size, size)), strict=True))
+    typings = list(product(range(size), repeat=2))
+
+    def copied(earlier, later, gain):
+        if earlier[0] != earlier[1] or earlier[0] != later[0]:
+            return float(earlier == later)
+        return 1 - gain if earlier == later else gain / (size - 1)
+
+    # Every way to type the three stages is written out.
+    expected = np.zeros((size, size))
+    for drawn in product(typings, repeat=3):
+        a, b, c = drawn
+        chance = copied((a[0], a[0]), a, 0.35) * copied(a, b, 0.15) * copied(b, c, 0.25)
+        others = [evidence[stages[n]][drawn[n]] for n in range(3) if n != place]
+        expected[drawn[place]] += chance * np.prod(others)
+    families = Families({"B": "A", "C": "B"}, {"A": ["B"], "B": ["C"]})
+    found = inherited_typings(families, stages[place], size, evidence.get)
+    assert found / found.sum() == pytest.approx(expected / expected.sum())
+
+
+def test_evolutions_in_a_circle_end():
+    assert sorted(Families({}, {"A": ["B"], "B": ["A"]}).sharing_types("A")) == ["A", "B"]
+
+
+def test_stated_odds_hold_after_meeting_a_relative():
+    for is_branch in (False, True):
+        stated, actual = randomizer.family_odds(is_branch, fights=60)[0]
+        assert stated == pytest.approx(actual, abs=0.15)
 
 
 def test_a_fan_game_s_families_count_too():

@@ -62,8 +62,16 @@ def _result(attack, typing, ability):
     return "resisted" if times < 1 else "normal" if times == 1 else "super"
 
 
-def _fight(setting, species, generator):
+def _probed(fight, line, typing, ability):
     """Yield the top typing's stated chance and whether it is right, before and after each probe."""
+    for _ in range(max(PROBES) + 1):
+        answer = fight.say(line).prediction
+        yield answer.typings[0].probability, set(answer.typing) == set(typing)
+        probe = answer.next_probe
+        line = f"hit {probe.type}={_result(probe.type, typing, ability)}" if probe else ""
+
+
+def _fight(setting, species, generator):
     typing = generator.sample(GAME.types, generator.choice((1, 2)))
     abilities = species["Abilities"].split("|")
     if setting.options.get("random_abilities") and abilities != ["Wonder Guard"]:
@@ -72,28 +80,76 @@ def _fight(setting, species, generator):
     fight = pokeclass.battle(game="firered", **setting.options)
     fight.say(f"foe {species['Name']}")
     line = f"saw {', '.join(_moveset(setting.movesets, species, typing, generator))}"
-    for _ in range(max(PROBES) + 1):
-        answer = fight.say(line).prediction
-        yield answer.typings[0].probability, set(answer.typing) == set(typing)
-        probe = answer.next_probe
-        line = f"hit {probe.type}={_result(probe.type, typing, ability)}" if probe else ""
+    return _probed(fight, line, typing, ability)
+
+
+def _evolutions(name):
+    return [later for later, earlier in GAME.earlier_stages.items() if earlier == name]
+
+
+def _is_branch(name):
+    return name != "Ninjask" and len(_evolutions(GAME.earlier_stages[name])) > 1
+
+
+def _family_typing(name, drawn, generator):
+    """Draw a species' types as the randomizer does when they follow evolutions."""
+    if name not in drawn:
+        if name not in GAME.earlier_stages or _is_branch(name):
+            typing, second = (
+                [generator.choice(GAME.types)],
+                0.35 if len(_evolutions(name)) == 1 else 0.5,
+            )
+        else:
+            typing = _family_typing(GAME.earlier_stages[name], drawn, generator)
+            second = 0.15 if _evolutions(name) else 0.25
+        if len(typing) == 1 and generator.random() < second:
+            typing = [*typing, generator.choice([t for t in GAME.types if t not in typing])]
+        drawn[name] = typing
+    return drawn[name]
+
+
+def _fight_after_a_catch(species, generator):
+    """The player has caught the earlier stage, and so knows its typing."""
+    name, drawn = species["Name"], {}
+    caught = GAME.earlier_stages[name]
+    fight = pokeclass.battle(game="firered", follow_evolutions=True)
+    fight.say(f"party {caught} ({'/'.join(_family_typing(caught, drawn, generator))}) = tackle")
+    ability = generator.choice(species["Abilities"].split("|"))
+    return _probed(fight, f"foe {name}", _family_typing(name, drawn, generator), ability)
+
+
+def _means(rounds):
+    means = np.mean(list(map(list, rounds)), axis=0)
+    return {probes: tuple(means[probes]) for probes in PROBES}
+
+
+def family_odds(is_branch, fights=1000, seed=0):
+    """Return what `odds` does, for evolutions that are branches of their family, or are not."""
+    generator, dex = random.Random(seed), bundled("gen3/national").to_dict("records")
+    dex = [
+        s for s in dex if s["Name"] in GAME.earlier_stages and _is_branch(s["Name"]) == is_branch
+    ]
+    return _means(_fight_after_a_catch(generator.choice(dex), generator) for _ in range(fights))
 
 
 def odds(setting, fights=1000, seed=0):
     """Return the stated and the actual chance of the top typing, by the number of probes."""
     generator, dex = random.Random(seed), bundled("gen3/national").to_dict("records")
-    rounds = [list(_fight(setting, generator.choice(dex), generator)) for _ in range(fights)]
-    means = np.mean(rounds, axis=0)
-    return {probes: tuple(means[probes]) for probes in PROBES}
+    return _means(_fight(setting, generator.choice(dex), generator) for _ in range(fights))
+
+
+def _print_row(title, found):
+    cells = (f"{stated:.1%}, {actual:.1%}" for stated, actual in found.values())
+    print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 def randomizer():
     """Print the table of docs/battle.md."""
-    header("movesets", "no probe", "1 probe", "3 probes")
+    header("movesets, or the foe", "no probe", "1 probe", "3 probes")
     for seed, (title, setting) in enumerate(SETTINGS.items()):
-        found = odds(setting, seed=seed).values()
-        cells = (f"{stated:.1%}, {actual:.1%}" for stated, actual in found)
-        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+        _print_row(title, odds(setting, seed=seed))
+    _print_row("The only evolution of a catch", family_odds(is_branch=False))
+    _print_row("One of several evolutions of a catch", family_odds(is_branch=True))
 
 
 if __name__ == "__main__":
