@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pokeclass.shortcuts import Shortcuts as _Shortcuts
+
 if TYPE_CHECKING:
     from pokeclass.answers.answers import Answers as Answers
     from pokeclass.answers.explaining import Reasons as Reasons
@@ -81,3 +83,5 @@ if not TYPE_CHECKING:
 
     def __dir__():
         return __all__
+
+    _Shortcuts.public = __getattr__

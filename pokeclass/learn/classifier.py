@@ -1,14 +1,12 @@
 """A trained model gives what every question needs of it."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-import pokeclass
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
@@ -20,6 +18,7 @@ from pokeclass.learn.settings import Settings, varied
 from pokeclass.learn.summary import TrainingSummary
 from pokeclass.learn.threshold import Threshold, WantedThreshold
 from pokeclass.messages import PokeclassError, option
+from pokeclass.shortcuts import Shortcuts
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.labels import Naming
@@ -43,8 +42,16 @@ class Contribution:
     log_odds: float
 
 
+class StandIn(NamedTuple):
+    """A model that was fitted without some features answers the rows that lack them all."""
+
+    lacks: tuple[str, ...]
+    takes_gaps: bool  # also the gaps that have a filling
+    classifier: "Classifier"
+
+
 @dataclass(frozen=True, repr=False)
-class Classifier:
+class Classifier(Shortcuts):
     """A classifier is a fitted model, with how it reads a row and what it knew of its own rows."""
 
     settings: Settings
@@ -57,20 +64,9 @@ class Classifier:
     offsets: tuple[float, ...] | None = field(default=None, kw_only=True)
     threshold: Threshold | None = field(default=None, kw_only=True)
     findings: Findings | None = field(default=None, kw_only=True)  # None in an older file
+    stand_ins: tuple[StandIn, ...] = field(default=(), kw_only=True)  # the last that suits answers
     # After `best`, these are the models that were tried, best first. A file does not keep them.
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, kw_only=True)
-
-    def predict(self, *pokemon: Any, **options: Any) -> "pokeclass.Answers":
-        return pokeclass.predict(self, *pokemon, **options)
-
-    def evaluate(self, **options: Any) -> "pokeclass.Report":
-        return pokeclass.evaluate(self, **options)
-
-    def explain(self, pokemon: int | str | None = None, **options: Any) -> "pokeclass.Reasons":
-        return pokeclass.explain(self, pokemon, **options)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        pokeclass.save(self, path)
 
     def __repr__(self) -> str:
         return f"<Classifier: {self.title}>"
@@ -118,11 +114,16 @@ class Classifier:
         return rows.blocks(max(_CELLS_PER_BLOCK // self._numbers_per_row, 1))
 
     def encode(self, rows: Table) -> Floats:
-        """A generative model marginalises out what has no filling. The others take its mean."""
-        x = self.encoder.encode(rows)
-        if isinstance(self.model, Generative) or not np.isnan(x.sum()):
-            return x
-        return np.where(np.isnan(x), self.training.spread.mean, x)
+        return self._completed(self.encoder.encode(rows))
+
+    def matrix_scores(self, x: Floats) -> Floats:
+        """Return the calibrated log scores (n, k) of encoded rows, with NaN for what is missing."""
+        return self.calibrated.log_scores(self._completed(x))
+
+    def answering(self, row: Table) -> "Classifier":
+        """Return the model that answers this one row: a stand-in, or else this one."""
+        suited = [other for other, suits in self._by_stand_in(row) if suits[0]]
+        return replace(suited[0], threshold=self.threshold) if suited else self
 
     def scores(self, rows: Table) -> Floats:
         """Return the calibrated log scores (n, k)."""
@@ -164,6 +165,8 @@ class Classifier:
     @property
     def without_filling(self) -> str:
         """Say what an answer does about such a gap."""
+        if self.stand_ins:
+            return "goes by the rest"
         if isinstance(self.model, Generative):
             return "marginalises out what is missing"
         return "takes what is missing at its training mean"
@@ -240,6 +243,8 @@ class Classifier:
             )
             require(widest < _MOST_VARIANCE, "a variance is absurd")
         model.check()
+        for stand_in in self.stand_ins:
+            stand_in.classifier.check()
         require(
             np.ptp(self.calibrated.log_scores(means), axis=1).max() < _HIGHEST_SCORE,
             "a weight is absurd",
@@ -256,7 +261,27 @@ class Classifier:
         return sum(self.model.shape)
 
     def _block_scores(self, rows: Table) -> Floats:
-        return self.calibrated.log_scores(self.encode(rows))
+        scores = self.matrix_scores(self.encoder.encode(rows))
+        for other, suits in self._by_stand_in(rows):
+            scores[suits] = other.scores(rows.take(suits))
+        return scores
+
+    def _by_stand_in(self, rows: Table) -> Iterator[tuple["Classifier", Mask]]:
+        """Yield each stand-in that answers some of the rows, with those rows."""
+        is_left = np.ones(len(rows), dtype=bool)
+        for lacks, takes_gaps, other in reversed(self.stand_ins):
+            features = tuple(f for f in self.encoder.features if f.name in lacks)
+            filled = {} if takes_gaps else self.encoder.fillings
+            own = Encoder(features, {name: filled[name] for name in lacks if name in filled})
+            if (suits := is_left & np.isnan(own.encode(rows)).all(axis=1)).any():
+                is_left &= ~suits
+                yield other, suits
+
+    def _completed(self, x: Floats) -> Floats:
+        """A generative model marginalises out what has no filling. The others take its mean."""
+        if isinstance(self.model, Generative) or not np.isnan(x.sum()):
+            return x
+        return np.where(np.isnan(x), self.training.spread.mean, x)
 
     def _terms(self, x: Floats) -> Floats | None:
         """Return one row's terms (k, d) for the columns that are not missing."""

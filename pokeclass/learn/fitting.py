@@ -1,16 +1,19 @@
 """A model is tuned and fitted, or the best of several is."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from pokeclass.core.training_set import CATEGORY
 from pokeclass.defaults import BEST
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.training import Training
+from pokeclass.reporting import portion
 from pokeclass.table.features import Feature
 from pokeclass.table.rows import Table
+from pokeclass.table.source import TableSource
 
 # The plain fit suits this many columns, if the rarest class has so many rows for each.
 _FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
@@ -21,9 +24,26 @@ _FEWEST_ROWS_TO_TUNE = 20
 def fit(
     rows: Table, types: Sequence[str], settings: Settings, features: Iterable[Feature]
 ) -> Classifier:
-    training = Training.of(rows, types, features, settings.seed)
     if settings.threshold:
         settings.threshold.class_among(types, rows.naming)
+    training = Training.of(rows, types, features, settings.seed)
+    fitted = _fit_one(training, settings)
+    if not isinstance(settings.source, TableSource) or settings.descent:
+        return fitted
+    # Imported here, since the lecture's run starts sooner without it.
+    from pokeclass.learn.stand_ins import with_stand_ins
+
+    def refit(sample: Table, kept: Sequence[Feature]) -> Classifier:
+        names = tuple(feature.name for feature in kept)
+        pairs = tuple(pair for pair in settings.pairs if set(pair) <= set(names))
+        own = replace(settings, features=names, pairs=pairs, threshold=None)
+        return _fit_one(Training.of(sample, types, kept, settings.seed), own)
+
+    with portion(0.95, 1):
+        return with_stand_ins(fitted, training, refit)
+
+
+def _fit_one(training: Training, settings: Settings) -> Classifier:
     if settings.tune is None:
         settings = replace(settings, tune=_wants_tuning(training, settings))
     if settings.model == BEST:
@@ -42,7 +62,8 @@ def _wants_tuning(training: Training, settings: Settings) -> bool:
     is_narrow = len(training.encoder.features) <= _FEW_COLUMNS
     if len(training.rows) < _FEWEST_ROWS_TO_TUNE and is_narrow:
         return False
-    kinds, rarest = training.encoder.kinds, min(Counter(training.rows.labels.tolist()).values())
+    kinds, sizes = training.encoder.kinds, np.bincount(training.first)
+    rarest = sizes[sizes > 0].min()
     are_few_numbers = len(kinds) <= _FEW_COLUMNS and (kinds < CATEGORY).all()
     is_plenty = rarest >= _PLENTY_PER_COLUMN * len(kinds) and not training.encoder.fillings
     is_flexible = bool(settings.added_columns) or settings.model == BEST

@@ -18,9 +18,9 @@ from pokeclass.learn.remarks import explain_remark, note_reshaping
 from pokeclass.learn.selection import held_out
 from pokeclass.learn.settings import Settings, priors_for
 from pokeclass.learn.size import check_size
+from pokeclass.learn.studying import with_findings
 from pokeclass.learn.summary import ColumnSummary, TrainingSummary
 from pokeclass.learn.threshold import F1, Threshold, best_probability
-from pokeclass.learn.studying import with_findings
 from pokeclass.learn.tuning import (
     FOLDS,
     NO_TYPE,
@@ -79,9 +79,12 @@ class Training:
         )
 
     @cached_property
+    def first(self) -> Ints:
+        return class_numbers(self.rows.labels, self.types)
+
+    @cached_property
     def folds(self) -> list[Mask]:
-        first = class_numbers(self.rows.labels, self.types)
-        return list(held_out(self.rows.fold_groups(), first, FOLDS, self.seed))
+        return list(held_out(self.rows.fold_groups(), self.first, FOLDS, self.seed))
 
     def with_products(self, most: int = MOST_COLUMNS) -> "Training":
         return replace(self, encoder=self.encoder.with_products(self.labelled.x, most))

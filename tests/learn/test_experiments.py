@@ -289,7 +289,7 @@ def test_priors_against_scikit_learn(cli, priors, shares):
         ("--priors water=0.5,fire=0.5", '"fire"'),
         ("--priors water=0.25,WATER=0.25,normal=0.5", "twice"),
         ("--priors even", "Give equal"),
-        ("--priors equal --model logistic", "applies to separate"),
+        ("--priors equal --model least-squares", "applies to separate"),
         ("--smoothing 1", "applies to naive-bayes"),
         ("--smoothing -1 --model nb", "from 0"),
         ("--split 0%", "30%"),

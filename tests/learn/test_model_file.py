@@ -174,6 +174,10 @@ def test_truncated_model_is_refused_and_can_be_replaced(cli):
     assert cli("train").code == cli("predict 503").code == 0
 
 
+def _correlate(covariance):
+    covariance[1][2] = covariance[2][1] = 1.5 * (covariance[1][1] * covariance[2][2]) ** 0.5
+
+
 DAMAGE = {
     "newer": (lambda d: d.update(version=99), "newer pokeclass"),
     "missing key": (lambda d: d["training"].pop("pairs"), "training.pairs is missing"),
@@ -185,6 +189,7 @@ DAMAGE = {
     "tiny temperature": (lambda d: d["knobs"].update(temperature=1e-320), "knob"),
     "absurd mean": (lambda d: d["parameters"]["means"][0].__setitem__(1, 1e308), "absurd"),
     "far mean": (lambda d: d["parameters"]["means"][0].__setitem__(1, 1e9), "absurd"),
+    "indefinite": (lambda d: _correlate(d["parameters"]["covariance"]), "positive definite"),
     "feature": (lambda d: d["settings"].update(features=["luck"]), "feature"),
 }
 

@@ -16,6 +16,8 @@ SHRINKAGES = (0.0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 # Where no class varies at all, the likelihood has no maximum. This share of the overall variance
 # keeps it finite and still lets such a direction decide the answer.
 VARIANCE_FLOOR = 1e-6
+# Rounding takes no eigenvalue of a correlation matrix this far below 0.
+_SLACK = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,15 @@ class Gaussian(Generative):
 
     def covariance_of(self, k: int) -> Floats:
         return np.asarray(self.stack[k % len(self.stack)])
+
+    def check(self) -> None:
+        super().check()
+        for covariance in self.stack:
+            # A copy or a sum of columns gives an eigenvalue of 0, but none may lie below that.
+            own = Subspace.of_columns(covariance).restrict(covariance)
+            is_sound = np.allclose(own, own.T) and is_definite(own + _SLACK * np.eye(len(own)), 0)
+            if not (is_sound and is_definite(self.subspace.restrict(covariance), 0)):
+                raise ValueError("a covariance is not positive definite")
 
     def count_parameters(self) -> int:
         classes, width = self.shape

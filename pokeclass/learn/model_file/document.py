@@ -3,10 +3,12 @@
 Every key is written out here, so that no change to a class can change a file unnoticed.
 """
 
+from dataclasses import replace
+
 from pokeclass.core.knobs import Descent, Knobs
 from pokeclass.core.model import Model
 from pokeclass.core.models import ARRAYS, model_class
-from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.classifier import Classifier, StandIn
 from pokeclass.learn.model_file import columns, findings, terms
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, packed, require, unpacked
 from pokeclass.learn.settings import Settings
@@ -59,6 +61,7 @@ _SCHEMA = {
     **columns.SCHEMA,
     **terms.SCHEMA,
     **findings.SCHEMA,
+    "stand_ins": [{"lacks": [str], "takes_gaps": bool, "model": dict}],
     "offsets": ([float], None),
     "threshold": (_THRESHOLD, None),
     "knobs": _KNOBS,
@@ -107,6 +110,10 @@ def to_document(fitted: Classifier) -> Document:
         **columns.to_keys(encoder),
         **terms.to_keys(encoder),
         **findings.to_keys(fitted),
+        "stand_ins": [
+            {"lacks": lacks, "takes_gaps": takes_gaps, "model": to_document(other)}
+            for lacks, takes_gaps, other in fitted.stand_ins
+        ],
         "offsets": fitted.offsets,
         "threshold": fitted.threshold and keyed(_THRESHOLD, fitted.threshold),
         "knobs": keyed(_KNOBS, fitted.knobs),
@@ -166,6 +173,7 @@ def _from_format_4(document: Document) -> Document:
     document = document | {
         "settings": document["settings"] | added,
         "training": document["training"] | {"features_tell_nothing": False},
+        "stand_ins": [],
         "offsets": None,
         "findings": None,
         "threshold": None,
@@ -183,7 +191,17 @@ def from_document(document: Document) -> Classifier:
     """Build the classifier of a plain table."""
     require(document["settings"]["model"] in ARRAYS, "the model is unknown")
     settings = Settings(source=columns.table_source(document), **settings_fields(document))
-    return classifier_of(document, settings, columns.table_feature)
+    fitted = classifier_of(document, settings, columns.table_feature)
+    stand_ins = tuple(_stand_in(entry, fitted) for entry in document["stand_ins"])
+    return replace(fitted, stand_ins=stand_ins)
+
+
+def _stand_in(entry: Document, fitted: Classifier) -> StandIn:
+    other, lacks = from_document(conformed(_SCHEMA, entry["model"])), entry["lacks"]
+    features = sorted([*other.settings.features, *lacks])
+    is_alike = other.types == fitted.types and features == sorted(fitted.settings.features)
+    require(lacks and is_alike, "a stand-in does not fit")
+    return StandIn(lacks, entry["takes_gaps"], other)
 
 
 def settings_fields(document: Document) -> Document:

@@ -1,0 +1,141 @@
+"""A model that leans on a feature gets a stand-in, fitted without it, for the rows that lack it.
+
+A feature that settles the training rows leaves a fit no reason to learn from the others, and it
+decides the calibration alone. Taking it out of that fit afterwards cannot undo either.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.metrics import log_loss
+from pokeclass.core.model import Generative
+from pokeclass.core.models.tied import Tied
+from pokeclass.learn.classifier import Classifier, StandIn
+from pokeclass.learn.findings import Places
+from pokeclass.learn.training import Training
+from pokeclass.learn.tuning import NO_TYPE, Labelled, class_numbers, cross_validate
+from pokeclass.messages import PokeclassError
+from pokeclass.reporting import collecting_notes
+from pokeclass.table.features import Feature
+from pokeclass.table.rows import Table
+
+# A stand-in learns from a sample of about so many rows, or more if a class is rare.
+_SAMPLE_ROWS, _ROWS_OF_RAREST = 4000, 150
+# A feature is examined from this share of the evidence on. From the second it hides all others.
+_LARGE_SHARE, _NEARLY_ALL = 0.15, 0.9
+# A stand-in is fitted if it promises to win back this share of the loss of guessing.
+_WORTH_WINNING = 0.05
+# The quick fit that makes that promise has at most so many columns.
+_QUICK_COLUMNS = 100
+# Gaps count as evidence if that makes their training rows likelier by this many nats.
+_TELLING_GAPS = 3.0
+
+Refit = Callable[[Table, Sequence[Feature]], Classifier]
+
+
+def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Classifier:
+    """`refit` fits the same model to other rows and features."""
+    # A plain generative model needs none, since its marginal is the fit without the feature.
+    is_exact = isinstance(fitted.model, Generative) and not (fitted.tuned or fitted.encoder.made)
+    if is_exact or not (suspects := _leaned_on(fitted)):
+        return fitted
+    rows, found = training.rows.take(_sample(training.first)), []
+    x, y = fitted.encoder.encode(rows), class_numbers(rows.labels, fitted.types)
+    for places, share in suspects.items():
+        lacked = [fitted.encoder.features[j] for j in places]
+        is_gap = np.all([~feature.is_known(training.rows) for feature in lacked], axis=0)
+        # A plain fit stays the one in books for the gaps that it has a filling for.
+        gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * bool(fitted.tuned)])
+        if _hides_all(fitted, share) or _promise(fitted, x, y, places, gaps) > _WORTH_WINNING:
+            with collecting_notes(), suppress(PokeclassError):
+                other = refit(rows, [f for f in fitted.encoder.features if f not in lacked])
+                takes_gaps = bool(len(gaps)) and not _gaps_tell(fitted, other, gaps)
+                found.append(StandIn(tuple(f.name for f in lacked), takes_gaps, other))
+    stand_ins = tuple(found)
+    fitted = replace(fitted, stand_ins=stand_ins)
+    if any(each.takes_gaps for each in stand_ins):
+        answers = fitted.decide(fitted.scores(training.rows))
+        correct = int((answers == class_numbers(training.rows.labels, fitted.types)).sum())
+        fitted = replace(fitted, training=replace(fitted.training, correct=correct))
+    return fitted
+
+
+def _leaned_on(fitted: Classifier) -> dict[Places, float]:
+    """Return the strongest features, alone and together, with their shares of the evidence."""
+    strength = _strengths(fitted)
+    shares = strength / (strength.sum() or 1)
+    strongest = [j for j in np.argsort(-shares)[:3].tolist() if shares[j] >= _LARGE_SHARE]
+    groups = [*([j] for j in strongest), strongest[:2], strongest]
+    return {
+        tuple(sorted(group)): float(shares[group].sum())
+        for group in groups
+        if 0 < len(group) < len(shares)
+    }
+
+
+def _strengths(fitted: Classifier) -> Floats:
+    """Return about how much of the scores' variance each feature brings."""
+    strength = np.zeros(len(fitted.encoder.features))
+    if fitted.findings and fitted.findings.importance:
+        parts = [(places, size**2) for places, size in fitted.findings.importance.items()]
+    else:
+        parts = list(zip(fitted.encoder.sources, _separations(fitted).tolist(), strict=True))
+    for places, size in parts:
+        strength[list(places)] += size
+    return strength
+
+
+def _separations(fitted: Classifier) -> Floats:
+    """Return each column's variance between the classes, over its variance within them."""
+    training = fitted.training
+    shares = np.array(list(training.by_type.values())) / training.rows
+    between = shares @ (np.array(training.means) - training.spread.mean) ** 2
+    total = np.square(training.spread.deviation)
+    return np.asarray(between / np.maximum(total - between, np.where(total > 0, total / 1000, 1)))
+
+
+def _sample(y: Ints) -> Ints:
+    """Take every so many rows of each class."""
+    sizes = np.bincount(y)
+    step = max(min(len(y) // _SAMPLE_ROWS, sizes[sizes > 0].min() // _ROWS_OF_RAREST), 1)
+    return np.sort(np.argsort(y.astype(np.int16), kind="stable")[::step])
+
+
+def _hides_all(fitted: Classifier, share: float) -> bool:
+    """A linear fit cannot tell what a bent boundary would find in the other features."""
+    may_bend = fitted.candidates or fitted.encoder.made or fitted.settings.model == "separate"
+    return bool(may_bend) and share >= _NEARLY_ALL
+
+
+def _promise(fitted: Classifier, x: Floats, y: Ints, lacked: Places, gaps: Table) -> float:
+    """Estimate how much better a fit without these features does than this one, lacking them."""
+    encoder = fitted.encoder
+    is_lost = np.array([not set(lacked).isdisjoint(source) for source in encoder.sources])
+    order = np.argsort(-_separations(fitted), kind="stable")
+    kept = order[~is_lost[order]][:_QUICK_COLUMNS]
+    is_held = np.zeros(len(y), dtype=bool)
+    is_held[np.argsort(y, kind="stable")[1::2]] = True
+    if len(np.unique(y[~is_held])) < 2:
+        return 0.0
+    rest = Labelled(x[:, kept], encoder.kinds[kept], y, np.full(len(y), NO_TYPE))
+    quick = cross_validate(Tied, rest, [is_held], {"shrinkage": 0.05}, is_plain=True)
+    asked = [np.where(is_lost, np.nan, x[is_held])]
+    if len(gaps):
+        as_gap = np.where(is_lost, encoder.encode(gaps)[0], x[is_held])
+        asked.append(encoder.extend(encoder.plain_columns(as_gap).x))
+    scores, shares = list(map(fitted.matrix_scores, asked)), np.bincount(y) / len(y)
+    if fitted.model.GIVES_PROBABILITIES:
+        loss = max(log_loss(each, y[is_held]) for each in scores)
+        return (loss - quick.log_loss) / float(-shares @ np.log(shares))
+    accuracy = min(float((fitted.decide(each) == y[is_held]).mean()) for each in scores)
+    return (quick.accuracy - accuracy) / float(1 - shares.max())
+
+
+def _gaps_tell(fitted: Classifier, stand_in: Classifier, gaps: Table) -> bool:
+    y = class_numbers(gaps.labels, fitted.types)
+    gain = log_loss(stand_in.scores(gaps), y) - log_loss(fitted.scores(gaps), y)
+    return len(gaps) * gain > _TELLING_GAPS
