@@ -1,17 +1,21 @@
 """The parameters are what a classifier has learned."""
 
 from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, HoldsArrays
 from pokeclass.core.model import Generative
+from pokeclass.core.models.gaussian import Gaussian
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.coefficients import Coefficient, CoefficientTable, coefficient_table
+from pokeclass.learn.importance import Importance, class_means, column_strengths, importance_of
+from pokeclass.learn.references import References
 from pokeclass.results import Result, Row
 from pokeclass.table.rows import feature_names
+from pokeclass.table.source import TableSource
 
 _STRONGEST = 3
 _TITLES = "parameter", "type", "feature", "other_feature", "value"
@@ -32,6 +36,8 @@ class Parameters(Result, HoldsArrays):
     strongest: dict[str, list[str]]
     shared_weights: dict[str, float] | None = None  # of `dual`, whose arrays are its tied model's
     notes: list[str] = field(default_factory=list)
+    table: CoefficientTable | None = None  # of a model that is linear in its columns
+    importance: list[Importance] | None = None  # largest first
 
     def __repr__(self) -> str:
         return f"<Parameters: {self.count:,} of {self.classifier.settings.model}>"
@@ -45,6 +51,26 @@ class Parameters(Result, HoldsArrays):
         share = 1.0 if self.classifier.model.GIVES_PROBABILITIES else 0.5
         gap = float(self.biases[0] - self.biases[1])
         return share * (self.weights[0] - self.weights[1]), share * gap
+
+    @property
+    def coefficients(self) -> list[Coefficient] | None:
+        return self.table and [each for row in self.table.by_class for each in row]
+
+    @property
+    def deviance(self) -> float | None:
+        return self.table and self.table.deviance
+
+    @property
+    def null_deviance(self) -> float | None:
+        return self.table and self.table.null_deviance
+
+    @property
+    def aic(self) -> float | None:
+        return self.table and self.table.aic
+
+    @property
+    def is_of_plain_table(self) -> bool:
+        return isinstance(self.classifier.settings.source, TableSource)
 
     def as_json(self) -> Row:
         classifier = self.classifier
@@ -75,9 +101,18 @@ class Parameters(Result, HoldsArrays):
             document |= {"weights": by_type(self.weights), "biases": by_type(self.biases)}
         if boundary := self.boundary:
             document |= {"w": boundary[0].tolist(), "b": boundary[1]}
-        return document
+        return document | {
+            "coefficients": self.table and [each.as_json() for each in self.coefficients or ()],
+            "deviance": self.deviance,
+            "null_deviance": self.null_deviance,
+            "aic": self.aic,
+            "importance": self.importance and list(map(asdict, self.importance)),
+        }
 
     def as_rows(self) -> list[Row]:
+        """A plain table's linear model gives its coefficients, and any other all its arrays."""
+        if self.is_of_plain_table and (coefficients := self.coefficients):
+            return [each.as_row() for each in coefficients]
         document = self.as_json()
         rows: list[Row] = []
         for name in ("priors", "means", "covariances", "weights", "biases", "w", "b"):
@@ -95,27 +130,18 @@ class Parameters(Result, HoldsArrays):
 
 
 def parameters_of(classifier: Classifier) -> Parameters:
-    # This is a copy, so that writing into the result cannot change the classifier.
-    model = deepcopy(classifier.model)
+    """The arrays are copies, so that writing into the result cannot change the classifier."""
+    model, linear = classifier.model, classifier.calibrated.linear()
     labels = [column.label for column in classifier.encoder.columns]
-    counts = np.array(list(classifier.training.by_type.values()))
-    linear = classifier.calibrated.linear()
-    priors, means, covariances = counts / counts.sum(), np.array(classifier.training.means), None
+    (priors, means), covariances = class_means(classifier), None
     if isinstance(model, Generative):
-        priors, means = model.priors, model.means
-        covariances = [model.covariance_of(k) for k in range(len(priors))]
-
-    # A linear model says itself what it leans on. For the others, see where a type stands out.
-    deviation = np.array(classifier.training.spread.deviation)
-    if linear:
-        strength = (linear.weights - priors @ linear.weights) * deviation
-    else:
-        strength = (means - priors @ means) / np.where(deviation > 0, deviation, np.inf)
+        covariances = [model.covariance_of(k).copy() for k in range(len(priors))]
+    strength, table = column_strengths(classifier), coefficient_table(classifier)
     strongest = np.argsort(-strength, axis=1, kind="stable")[:, :_STRONGEST]
     return Parameters(
         classifier=classifier,
         columns=labels,
-        count=classifier.count_parameters(),
+        count=_count_free(classifier, table),
         priors=priors,
         means=means,
         covariances=covariances,
@@ -126,4 +152,16 @@ def parameters_of(classifier: Classifier) -> Parameters:
             for k, name in enumerate(classifier.types)
         },
         shared_weights=classifier.shared_weights(),
+        table=table,
+        importance=importance_of(classifier),
     )
+
+
+def _count_free(classifier: Classifier, table: CoefficientTable | None) -> int:
+    """One column of each category follows from its others, so it adds no free parameter."""
+    model = classifier.model
+    if isinstance(model, Gaussian):
+        is_free = np.isin(np.arange(model.shape[1]), References.of(classifier).columns)
+        spared = model.count_parameters() - model.marginal(is_free).count_parameters()
+        return classifier.count_parameters() - spared
+    return table.free if table else classifier.count_parameters()
