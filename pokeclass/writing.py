@@ -9,23 +9,25 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import current_thread, main_thread
 
+# Windows has no signal for a terminal that closes.
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
 
 @contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """By default the signal ends the process at once, and no `finally` runs."""
-    is_ours = (
-        current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    )
-    if is_ours:
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+def _unwinding_on_signals() -> Iterator[None]:
+    """By default these signals end the process at once, and no `finally` runs."""
+    is_main = current_thread() is main_thread()
+    ours = [each for each in _ENDINGS if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    for each in ours:
+        signal.signal(each, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        if is_ours:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for each in ours:
+            signal.signal(each, signal.SIG_DFL)
 
 
-@_unwinding_on_sigterm()
+@_unwinding_on_signals()
 def write_whole(content: bytes, path: str | Path) -> None:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".pokeclass-{os.urandom(8).hex()}.tmp")

@@ -1,12 +1,16 @@
 """Typer lacks plain help in groups, and options that several commands take as one value."""
 
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from inspect import Parameter, Signature, isfunction, signature
 from typing import Any
 
 from typer import Typer
 from typer.core import TyperCommand
+
+from pokeclass.cli.progress import progress_bar
 
 
 class GroupedHelp(TyperCommand):
@@ -26,6 +30,11 @@ class GroupedHelp(TyperCommand):
                     formatter.write_dl(records)
 
 
+def _waits_for_typing(command: Callable[..., None]) -> bool:
+    reads_input = command.__name__ == "battle" or "-" in sys.argv
+    return reads_input and sys.stdin is not None and sys.stdin.isatty()
+
+
 def add_command(app: Typer, function: Callable[..., None]) -> None:
     """A parameter annotated `Annotated[T, f]`, where f is a function, stands for f's options."""
     written = signature(function).parameters
@@ -42,9 +51,10 @@ def add_command(app: Typer, function: Callable[..., None]) -> None:
 
     @wraps(function)
     def call(**given: Any) -> None:
-        for name, group in groups.items():
-            given[name] = group(**{key: given.pop(key) for key in signature(group).parameters})
-        function(**given)
+        with nullcontext() if _waits_for_typing(function) else progress_bar():
+            for name, group in groups.items():
+                given[name] = group(**{key: given.pop(key) for key in signature(group).parameters})
+            function(**given)
 
     call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

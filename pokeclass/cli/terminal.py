@@ -5,7 +5,8 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
@@ -13,7 +14,7 @@ import typer
 
 from pokeclass.display.output import csv_lines, json_lines, printable
 from pokeclass.messages import PokeclassError
-from pokeclass.reporting import collecting_notes, showing_progress
+from pokeclass.reporting import collecting_notes
 from pokeclass.results import Result
 from pokeclass.table.reading.text import as_text
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 
 
 _PIECES_PER_WRITE = 200
+
+# This takes a progress bar off the screen. It is told whether the bar may come back.
+clear_line: ContextVar[Callable[[bool], None] | None] = ContextVar("clear_line", default=None)
 
 
 class _Stream:
@@ -47,6 +51,9 @@ class _Stream:
     def write(self, text: str) -> int:
         if self.stream is None:
             return len(text)
+        if (clear := clear_line.get()) and self.stream.isatty():
+            # More work may follow a note, but a bar must not break into a result.
+            clear(self is cast(object, sys.stderr) and text.endswith("\n"))
         try:
             self.stream.write(text)
             self.stream.flush()
@@ -64,6 +71,10 @@ def guarded_streams() -> Iterator[None]:
     out, err = (cast(TextIO, _Stream(stream)) for stream in (sys.stdout, sys.stderr))
     with redirect_stdout(out), redirect_stderr(err):
         yield
+
+
+def unguarded(stream: TextIO) -> TextIO:
+    return (stream.stream if isinstance(stream, _Stream) else None) or stream
 
 
 def tell(kind: str, message: str) -> None:
@@ -166,26 +177,7 @@ def _read_lines() -> list[str]:
     return [line for line in text.open().read().splitlines() if line.strip()]
 
 
-@contextmanager
-def progress_bar() -> Iterator[None]:
-    """On a terminal, show a bar once the work inside the block reports progress."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+def progress_bar() -> AbstractContextManager[None]:
+    from pokeclass.cli.progress import progress_bar
 
-    bar = Progress(console=Console(stderr=True), transient=True)
-    job = bar.add_task("", total=1)
-
-    def show(task: str, share: float) -> None:
-        bar.update(job, description=task, completed=share)
-        bar.start()
-
-    try:
-        with showing_progress(show):
-            yield
-    finally:
-        # Stopping a bar that never started would leave an empty line on a dumb terminal.
-        if bar.live.is_started:
-            bar.stop()
+    return progress_bar()

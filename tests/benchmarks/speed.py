@@ -34,7 +34,7 @@ from pokeclass.learn.settings import Options
 from pokeclass.learn.tuning import FOLDS, class_numbers
 from pokeclass.typings.selection import read_selection
 from pokeclass.typings.settings import make_settings
-from tests.benchmarks import peer, plain_tables
+from tests.benchmarks import peer, plain_tables, shapes
 from tests.benchmarks.growth import growth
 from tests.benchmarks.timing import (
     AGAINST_OTHER,
@@ -229,6 +229,7 @@ def native():
 
 def main():
     tables = plain_tables.homework, plain_tables.best, plain_tables.wide, plain_tables.review
+    tables += shapes.shapes, shapes.calls, shapes.formats, shapes.scaling
     parts = {p.__name__: p for p in (commands, *tables, games, folder, core, growth, native)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")

@@ -138,19 +138,26 @@ def test_no_color(cli):
     assert b"[38;" not in process("predict 503", NO_COLOR="1", **variables).stdout
 
 
-def test_progress_shows_on_a_terminal_only():
-    pty = pytest.importorskip("pty")
-    line = "train --features traits --no-save"
-    screen, terminal = pty.openpty()
-    command = [*COMMAND, *line.split()]
-    shown = b""
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=terminal, env=os.environ | {"TERM": "xterm"}
-    ):
+def _on_terminal(command):
+    """Return what the command writes to standard error, when that is a terminal."""
+    screen, terminal = pytest.importorskip("pty").openpty()
+    shown, environment = b"", os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment):
         os.close(terminal)
         with contextlib.suppress(OSError):
             while chunk := os.read(screen, 4096):
                 shown += chunk
     os.close(screen)
-    assert b"Tuning" in shown
+    return shown
+
+
+def test_progress_shows_on_a_terminal_only():
+    line = "train --features traits --no-save"
+    assert b"Tuning" in _on_terminal([*COMMAND, *line.split()])
     assert process(line).stderr == b""
+
+
+@pytest.mark.parametrize(("patience", "is_shown"), [(0, True), (1000, False)])
+def test_work_that_reports_no_steps_gets_a_bar_once_it_is_slow(patience, is_shown):
+    script = f"from pokeclass.cli import main, progress; progress._PATIENCE = {patience}; main()"
+    assert (b"Working" in _on_terminal([sys.executable, "-c", script, "predict", "7"])) == is_shown

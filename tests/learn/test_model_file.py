@@ -225,12 +225,13 @@ def test_an_absurd_centre_of_dual_is_refused(cli, number):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_a_save_that_is_told_to_stop_leaves_no_file():
+@pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_save_that_is_told_to_stop_leaves_no_file(name, code):
     script = "import os, signal, pokeclass, sys\n"
-    script += "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)\n"
+    script += f"os.fsync = lambda _: os.kill(os.getpid(), signal.{name})\n"
     script += "pokeclass.load(sys.argv[1]).save('model.json')"
     done = subprocess.run([sys.executable, "-c", script, FORMAT_1 / "tied.json"])
-    assert (done.returncode, list(Path().iterdir())) == (143, [])
+    assert (done.returncode, list(Path().iterdir())) == (code, [])
 
 
 def test_concurrent_writers_always_leave_a_whole_model():
