@@ -9,8 +9,16 @@ from pokeclass.answers.batch import Batch
 from pokeclass.answers.prediction import Prediction
 from pokeclass.core.model import Generative
 from pokeclass.core.posterior import log_sum_exp
-from pokeclass.learn.classifier import Classifier, Contribution
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.contributions import (
+    FeatureContribution,
+    TellingWord,
+    by_column,
+    by_feature,
+    telling_words,
+)
 from pokeclass.learn.reasons import Reasoner
+from pokeclass.learn.threshold import Threshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
 from pokeclass.table.rows import Table
@@ -32,13 +40,16 @@ class Reasons(Result):
     log_odds: float  # of the answer against the runner-up; a gap in scores for least squares
     temperature: float
     bayes: Bayes | None
-    contributions: list[Contribution] | None  # largest first
+    contributions: list[FeatureContribution] | None  # largest first
     baseline: float | None  # with the contributions, it sums to the log-odds
     answer: str = ""  # the first type or, where `dual` answered, the typing
     is_of_typings: bool = False
     notes: list[str] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # the strongest contributions, in words
     reasons_against_actual: list[str] | None = None  # if the answer is wrong
+    telling_words: list[TellingWord] = field(default_factory=list)
+    threshold: Threshold | None = None
+    offsets: dict[str, float] | None = None  # calibration adds these to the classes' scores
 
     @cached_property
     def prediction(self) -> Prediction:
@@ -47,6 +58,11 @@ class Reasons(Result):
     def as_json(self) -> Row:
         document = asdict(self)
         del document["batch"], document["is_of_typings"]
+        if self.threshold:
+            document["threshold"] = {
+                "class": self.threshold.label,
+                "probability": self.threshold.probability,
+            }
         return next(self.batch.documents()) | document
 
     def as_rows(self) -> list[Row]:
@@ -58,6 +74,7 @@ class Reasons(Result):
         if self.baseline is not None:
             terms.append(("baseline", "", self.baseline))
         terms += [("contribution", c.feature, c.log_odds) for c in self.contributions or ()]
+        terms += [("word", f"{w.feature}: {w.word}", w.log_odds) for w in self.telling_words]
         return [{"term": term, "of": of, "value": value} for term, of, value in terms]
 
     def __repr__(self) -> str:
@@ -66,11 +83,14 @@ class Reasons(Result):
 
 def explain_row(classifier: Classifier, row: Table, batch: Batch, against: str | None) -> Reasons:
     """`batch` is the answer to this one row."""
-    (prediction,), knobs = batch.predictions(), classifier.knobs
+    classifier = classifier.answering(row)
+    (prediction,), knobs, offsets = batch.predictions(), classifier.knobs, classifier.offsets
     if is_of_typings := classifier.answers_typing(row):
         best, rival = (typing.types for typing in (prediction.typings or [])[:2])
     else:
-        best, rival, *_ = ([name] for name in prediction.probabilities or prediction.scores or ())
+        # Under a threshold, the answer need not be the likeliest class.
+        best, ranked = [prediction.predicted], prediction.probabilities or prediction.scores or ()
+        rival = next([name] for name in ranked if name != prediction.predicted)
     if against is not None:
         rival = classifier.choose_answer(against, is_of_typings)
     if set(best) == set(rival):
@@ -78,10 +98,12 @@ def explain_row(classifier: Classifier, row: Table, batch: Batch, against: str |
             f"{'/'.join(best)} is the answer itself. Give another {option('against')}."
         )
     log_odds, parts = classifier.weigh(row, best, rival)
-    reasoner, actual = (
-        Reasoner(classifier, row),
-        (prediction.actual or [])[: 2 if is_of_typings else 1],
-    )
+    contributions = None
+    if parts is not None:
+        summed = by_column(parts) if is_of_typings else by_feature(classifier.encoder, row, parts)
+        contributions = sorted(summed, key=lambda part: -abs(part.log_odds))
+    reasoner = Reasoner(classifier, row)
+    actual = (prediction.actual or [])[: 2 if is_of_typings else 1]
     types = classifier.answer_types if is_of_typings else classifier.types
     is_wrong = actual and set(actual) != set(best) and set(actual) <= set(types)
     return Reasons(
@@ -90,13 +112,16 @@ def explain_row(classifier: Classifier, row: Table, batch: Batch, against: str |
         log_odds,
         knobs.typing_temperature if is_of_typings else knobs.temperature,
         _bayes(classifier, row),
-        parts and sorted(parts, key=lambda part: -abs(part.log_odds)),
+        contributions,
         # For naive Bayes the log ratio of the priors; otherwise the log-odds of an ordinary row.
         None if parts is None else log_odds - sum(part.log_odds for part in parts),
         "/".join(best),
         is_of_typings,
         reasons=reasoner.reasons(0, best, rival),
         reasons_against_actual=reasoner.reasons(0, best, actual) if is_wrong else None,
+        telling_words=telling_words(classifier.encoder, parts or ()),
+        threshold=classifier.threshold,
+        offsets=dict(zip(classifier.types, offsets, strict=True)) if offsets else None,
     )
 
 

@@ -10,12 +10,14 @@ from pokeclass.answers.explaining import Bayes, Reasons
 from pokeclass.answers.view import verdict
 from pokeclass.display.output import chance, exponential, figure
 from pokeclass.display.widgets import folded, plain, table
-from pokeclass.learn.classifier import Contribution
+from pokeclass.learn.contributions import FeatureContribution
 from pokeclass.learn.likelihood import Likelihood
+from pokeclass.learn.row_values import spelt
 from pokeclass.table.source import Words
 
 _TYPES_SHOWN = 5
 _FEATURES_SHOWN = 10
+_WORDS_SHOWN = 8
 
 
 def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
@@ -44,6 +46,16 @@ def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
         yield plain(
             f"Log-odds of {reasons.answer} against {reasons.runner_up}: {reasons.log_odds:+.4f}"
         )
+    if threshold := reasons.threshold:
+        needed = threshold.log_odds * (1 if threshold.label == reasons.answer else -1)
+        yield folded(
+            f"The threshold for {threshold.label} is {100 * threshold.probability:g}%, so the "
+            f"answer is {reasons.answer} from log-odds of {needed + 0.0:+.4f} on.",
+            0,
+        )
+    if told := reasons.telling_words[:_WORDS_SHOWN]:
+        rows = ([word.word, word.feature, f"{word.log_odds:+.4f}"] for word in told)
+        yield from ("", table(["Telling word", "In", _measure(reasons)], rows, left=(0, 1)))
 
 
 def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableType]:
@@ -58,25 +70,37 @@ def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableT
     yield (
         f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all {words.types}."
     )
-    if reasons.temperature == 1:
+    if reasons.offsets:
+        power = f"product ^ (1 / {reasons.temperature:g})"
+        yield f"Posterior = {power} x exp(offset), scaled to sum to 1."
+        offsets = (f"{name} {reasons.offsets[name]:+.4f}" for name, _ in posteriors[:_TYPES_SHOWN])
+        yield folded(f"Offsets, from calibration: {', '.join(offsets)}.", 0)
+    elif reasons.temperature == 1:
         yield "Posterior = product / P(x)."
     else:
         yield f"Posterior = product ^ (1 / {reasons.temperature:g}), scaled to sum to 1."
 
 
 def _contributions(
-    reasons: Reasons, contributions: list[Contribution], baseline: float
+    reasons: Reasons, contributions: list[FeatureContribution], baseline: float
 ) -> Iterator[RenderableType]:
-    prediction = reasons.prediction
     shown, rest = contributions[:_FEATURES_SHOWN], contributions[_FEATURES_SHOWN:]
-    terms = [(c.feature, figure(round(c.value, 3)), c.log_odds) for c in shown]
+    terms = [(c.feature, _value(c), c.log_odds) for c in shown]
     if rest:
         terms.append((f"{len(rest)} other features", "", sum(c.log_odds for c in rest)))
     terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
-    measure = "Log-odds" if prediction.probabilities else "Score"
     yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
-    yield table(["Feature", "Value", measure], rows)
+    yield table(["Feature", "Value", _measure(reasons)], rows)
+
+
+def _measure(reasons: Reasons) -> str:
+    return "Log-odds" if reasons.prediction.probabilities else "Score"
+
+
+def _value(contribution: FeatureContribution) -> str:
+    value = contribution.value
+    return ", ".join(map(spelt, value)) if isinstance(value, list) else spelt(value)
 
 
 def likelihood_table(found: Likelihood) -> Iterator[RenderableType]:

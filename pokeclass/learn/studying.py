@@ -65,7 +65,8 @@ def _sample(rows: int, columns: int) -> Ints:
 def _importance(classifier: Classifier, x: Floats) -> dict[Places, float]:
     """Average what `explain` shows for each row: its likeliest class against the next."""
     model, centre = classifier.model, np.array(classifier.training.spread.mean)
-    if model.terms(x[:1, None], centre) is None:
+    # In a fold, only one class may be left.
+    if len(classifier.types) < 2 or model.terms(x[:1, None], centre) is None:
         return {}
     sources = classifier.encoder.sources
     order = sorted(range(len(sources)), key=sources.__getitem__)
@@ -112,7 +113,8 @@ def _inference(classifier: Classifier, data: TrainingSet) -> "Inference | None":
     references, linear = References.of(classifier), classifier.model.linear()
     assert linear is not None
     estimates, kept = references.estimates(linear), references.columns
-    if estimates.size > _MOST_PARAMETERS or len(data.y) * estimates.size**2 > _MOST_ADDITIONS:
+    size = estimates.size
+    if not 0 < size <= _MOST_PARAMETERS or len(data.y) * size**2 > _MOST_ADDITIONS:
         return None
     mean = data.shares @ data.moments.means
     return infer(

@@ -85,4 +85,4 @@ def test_test_rows_choose_no_filling_kind_or_vocabulary():
 def test_a_gap_is_given_as_a_reason():
     reasons = fitted(gappy()).explain(stats=",0.2")
     assert reasons.reasons[0] == "That its u is missing suits b better than a."
-    assert reasons.contributions[0].feature == "u: missing"
+    assert (reasons.contributions[0].feature, reasons.contributions[0].value) == ("u", None)
