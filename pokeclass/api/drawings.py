@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from pokeclass.learn.pictures import (
     boundary_figure,
     curve_figures,
+    effect_figure,
     ranking_figure,
     score_figures,
     sigmoid_figure,
@@ -30,6 +31,7 @@ DRAWINGS: dict[str, Callable[[Figure, Any], None]] = {
     "dex": _draw_dex,
     "confusion": score_figures.draw_confusion,
     "calibration": score_figures.draw_calibration,
+    "effects": effect_figure.draw,
     "roc": ranking_figure.draw,
     "precision-recall": ranking_figure.draw,
 }

@@ -8,7 +8,7 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pokeclass import defaults
-from pokeclass.api.subjects import subject_of, training_source
+from pokeclass.api.subjects import in_its_game, subject_of, training_source
 from pokeclass.api.training import compare, evaluate
 from pokeclass.arguments import (
     Data,
@@ -21,7 +21,9 @@ from pokeclass.arguments import (
 )
 from pokeclass.core.knobs import Descent
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.evaluating import training_part
 from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
+from pokeclass.learn.pictures.effects import Effects, effects, effects_on_rows
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
 from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
 from pokeclass.learn.pictures.rankings import PRECISION_RECALL, ROC, CurveKind, Rankings, rankings
@@ -205,6 +207,16 @@ def _saved(classifier: Classifier | None, keywords: dict[str, Any]) -> Report:
 
 
 @public()
+def _effects(classifier: Classifier | None) -> Effects:
+    classifier = classifier or in_its_game(None, {})[0]
+    if classifier.settings.model != defaults.DUAL:
+        return effects(classifier)
+    source = classifier.settings.source
+    rows = subject_of(source).labelled_rows(classifier, source)
+    return effects_on_rows(classifier, training_part(classifier, rows))
+
+
+@public()
 def _typings(**table: Unpack[RowKeywords]) -> Table:
     from pokeclass.game.arguments import make_source
     from pokeclass.game.loading import load
@@ -225,6 +237,7 @@ _KINDS: dict[str, Callable[..., object]] = {
     "dex": _typings,
     "confusion": _tested,
     "calibration": _tested,
+    "effects": _effects,
     "roc": partial(_ranked, ROC),
     "precision-recall": partial(_ranked, PRECISION_RECALL),
 }

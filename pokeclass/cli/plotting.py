@@ -238,8 +238,8 @@ def roc(
     """Draw the rows found against false alarms, at every threshold.
 
     It draws the saved model, or fits each one in --model, and marks the threshold in use. Of two
-    classes it takes the threshold's, or the first in --types, or else the rarer. Without --out it
-    draws in the terminal.
+    classes it looks for the threshold's, or a rare one, or else the first. Without --out it draws
+    in the terminal.
 
     \b
     pokeclass plot roc --model tied,logistic --out roc.png

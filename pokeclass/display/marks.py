@@ -41,6 +41,11 @@ def header_label(header: str) -> str:
     return label(header, _LONGEST_HEADER)
 
 
+def key_label(name: str) -> str:
+    """Start a legend's label with a space, since Matplotlib may drop one that starts with _."""
+    return f" {name}"
+
+
 def inches(characters: int) -> float:
     """Estimate the width of so many characters at the usual size of type."""
     return characters * _CHARACTER_WIDTH
@@ -65,8 +70,7 @@ class Marks:
 
 def add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
     """Put a legend under the panels, and make the figure taller by the lines that it takes."""
-    # Matplotlib drops a key whose label starts with an underscore, so each starts with a space.
-    names = [f" {key.get_label()}" for key in keys]
+    names = [key_label(str(key.get_label())) for key in keys]
     width, height = figure.get_size_inches()
     most = max(int(width / inches(max(map(len, names)) + _KEY_WIDTH)), 1)
     lines = ceil(len(keys) / most)

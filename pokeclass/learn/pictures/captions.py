@@ -1,4 +1,4 @@
-"""These are the words with which pictures name a model, its threshold and the rows drawn."""
+"""These are the words with which pictures name a model, its classes and the rows drawn."""
 
 from pokeclass.display.output import printable
 from pokeclass.learn.classifier import Classifier
@@ -11,6 +11,18 @@ def short_percent(share: float) -> str:
     if share > 0.5:
         return f"{100 - float(f'{100 * (1 - share):.3g}'):.12g}%"
     return f"{100 * share:.3g}%"
+
+
+def class_of_interest(*classifiers: Classifier) -> str:
+    """Choose which of two classes a picture is about: the threshold's, a rare one, or the first.
+
+    A class is rare if the other has over twice its rows, unless the user put the two in order.
+    """
+    for classifier in classifiers:
+        if classifier.threshold:
+            return classifier.threshold.label
+    (first, rows), (second, other_rows) = classifier.training.by_type.items()
+    return second if rows > 2 * other_rows and not classifier.settings.types else first
 
 
 def with_threshold(title: str, classifier: Classifier) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import threshold_of
-from pokeclass.learn.pictures.captions import scored_rows, short_percent
+from pokeclass.learn.pictures.captions import class_of_interest, scored_rows, short_percent
 from pokeclass.learn.report import Report
 from pokeclass.messages import PokeclassError, option, some
 from pokeclass.reporting import note
@@ -76,7 +76,7 @@ def rankings(kind: CurveKind, reports: Sequence[Report]) -> Rankings:
     classifier = reports[0].classifier
     if len(classifier.types) > 2:
         return Rankings(kind, reports, [_by_class(kind, report) for report in reports])
-    positive = _positive_class([report.classifier for report in reports])
+    positive = class_of_interest(*(report.classifier for report in reports))
     (other,) = set(classifier.types) - {positive}
     curves = []
     for report in reports:
@@ -85,15 +85,6 @@ def rankings(kind: CurveKind, reports: Sequence[Report]) -> Rankings:
         curves.append(curve)
     title = f"{positive} against {other}, on {classifier.settings.features_title}"
     return Rankings(kind, reports, [Panel(title, curves)])
-
-
-def _positive_class(classifiers: list[Classifier]) -> str:
-    """Choose the threshold's class, or else the first that the user listed, or else the rarer."""
-    for classifier in classifiers:
-        if classifier.threshold:
-            return classifier.threshold.label
-    rows = classifier.training.by_type
-    return classifier.types[0] if classifier.settings.types else min(rows, key=rows.__getitem__)
 
 
 def _model_name(report: Report) -> str:
