@@ -41,7 +41,8 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """This estimator fits a model as `pokeclass.train` does, and takes the same keywords.
 
     `X` is an array, or a DataFrame that may hold text and gaps. `priors` may also be a sequence in
-    the order of `classes_`. The last axis of `coef_` and `means_` follows `columns_`.
+    the order of `classes_`. A bare `threshold` is the probability of `classes_[1]`. The last axis
+    of `weights_` and `means_` follows `columns_`, and that of `coef_` the columns of `X`.
     """
 
     classes_: Column
@@ -58,6 +59,8 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         smoothing: float | None = None,
         priors: Any = None,
         products: bool = False,
+        curves: bool = False,
+        threshold: Any = None,
         seed: int = 0,
     ) -> None:
         self.model = model
@@ -67,6 +70,8 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.smoothing = smoothing
         self.priors = priors
         self.products = products
+        self.curves = curves
+        self.threshold = threshold
         self.seed = seed
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
@@ -86,8 +91,12 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Column:  # noqa: N803
-        best = self._scores(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        scores = self._scores(X)
+        if self.classifier_.threshold is None:
+            # Of equal scores, scikit-learn takes the first in `classes_`.
+            return np.asarray(self.classes_[scores.argmax(axis=1)])
+        places = np.argsort(self._order)
+        return np.asarray(self.classes_[places[self.classifier_.decide(scores[:, places])]])
 
     def _gives_probabilities(self) -> bool:
         return self.model not in list(MODELS) or model_class(self.model).GIVES_PROBABILITIES
@@ -102,17 +111,48 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(scores - log_sum_exp(scores)[:, None])
 
     def decision_function(self, X: Any) -> Floats:  # noqa: N803
-        """Return the scores (n, k), or with two classes the second's lead over the first (n,)."""
+        """Return the scores (n, k), or with two classes a lead (n,) that is 0 at the threshold."""
         scores = self._contrasted(self._scores(X).T)
-        return scores[0] if len(scores) == 1 else scores.T
+        return scores[0] - self._threshold_log_odds() if len(scores) == 1 else scores.T
+
+    @property
+    def threshold_(self) -> float:
+        """From this probability on, `classes_[1]` is the answer."""
+        if len(self._fitted().types) != 2:
+            raise AttributeError("A threshold needs two classes.")
+        return float(1 / (1 + np.exp(-self._threshold_log_odds())))
 
     @property
     def columns_(self) -> list[str]:
         return [column.label for column in self._fitted().encoder.columns]
 
     @property
-    def coef_(self) -> Floats:
+    def weights_(self) -> Floats:
         return self._contrasted(self._linear().weights[self._order])
+
+    @property
+    def coef_(self) -> Floats:
+        """Selectors index this by the columns of X. Without it they use `feature_importances_`."""
+        weights, inputs = self.weights_, self._inputs()
+        own = [[inputs[place] for place in places] for places in self.classifier_.encoder.sources]
+        if own != [[column] for column in range(self.n_features_in_)]:
+            raise AttributeError(
+                "There is no coef_, since the model's columns are not those of X: a category, a "
+                "gap, a curve or a product adds some, and an ID is left out. Use weights_, which "
+                "follows columns_, or feature_importances_, which follows X."
+            )
+        return weights
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each column's mean absolute contribution. A pair's is shared by its two columns."""
+        classifier = self._fitted()
+        if not (classifier.findings and classifier.findings.importance):
+            raise AttributeError(f"{classifier.settings.model} has no contributions by feature.")
+        inputs, importances = self._inputs(), np.zeros(self.n_features_in_)
+        for places, log_odds in classifier.findings.importance.items():
+            importances[[inputs[place] for place in places]] += log_odds / len(places)
+        return importances
 
     @property
     def intercept_(self) -> Floats:
@@ -149,12 +189,35 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, x, reset=bool(target), skip_check_array=True, **target)
         check_width(cells.shape[1])
         cells = pd.DataFrame(cells.toarray() if hasattr(cells, "toarray") else cells, copy=False)
-        headers = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
-        return cells.set_axis(headers, axis=1).reset_index(drop=True)
+        return cells.set_axis(self._headers(), axis=1).reset_index(drop=True)
+
+    def _headers(self) -> list[str]:
+        numbered = (f"x{n}" for n in range(self.n_features_in_))
+        return list(getattr(self, "feature_names_in_", numbered))
+
+    def _inputs(self) -> list[int]:
+        """Return the column of X that each of the model's features was read from."""
+        source = self.classifier_.settings.source
+        assert isinstance(source, TableSource)
+        # Reading tidies the headers and skips a blank one, but keeps their order, label last.
+        read = [n for n, h in enumerate(self._headers()) if h.strip() or not self._has_text]
+        places = dict(zip(map(user_column, source.headers[:-1]), read, strict=True))
+        return [places[feature.name] for feature in self.classifier_.encoder.features]
+
+    def _threshold_log_odds(self) -> float:
+        if (threshold := self.classifier_.threshold) is None:
+            return 0.0
+        is_of_positive = threshold.label == self.classifier_.types[self._order[1]]
+        return threshold.log_odds if is_of_positive else -threshold.log_odds
 
     def _settings(self, source: TableSource, classes: Column, names: Column) -> Settings:
-        given = self.get_params() | {"priors": _named_priors(self.priors, classes, names)}
+        given = self.get_params() | {
+            "priors": _named_priors(self.priors, classes, names),
+            "threshold": _by_name(self.threshold, classes, names),
+        }
         plain = {k: plain_argument(k, v) for k, v in given.items() if v is not None}
+        if (wanted := plain.get("threshold")) and not (wanted.label or wanted.measure):
+            plain["threshold"] = wanted._replace(label=names[1])
         options = options_of(plain.get("model", ""), plain)
         return varied([PlainTables().settings(options, None, None, source)])[0]
 
@@ -261,11 +324,16 @@ def _number_rows(cells: pd.DataFrame) -> Table:
 
 def _named_priors(priors: Any, classes: Column, names: Column) -> Any:
     """Turn shares that go by class, or by place in `classes_`, into shares that go by name."""
-    if priors is None or isinstance(priors, str):
-        return priors
-    if isinstance(priors, Mapping | pd.Series):
-        name_of = dict(zip(classes, names, strict=True))
-        return {name_of.get(label, str(label)): share for label, share in priors.items()}
+    if priors is None or isinstance(priors, str | Mapping | pd.Series):
+        return _by_name(priors, classes, names)
     if np.shape(priors) != classes.shape:
         raise PokeclassError(f"priors is {priors}. Give a share for each of {len(names)} classes.")
     return dict(zip(names, priors, strict=True))
+
+
+def _by_name(given: Any, classes: Column, names: Column) -> Any:
+    """Turn a mapping's classes into their names, and leave anything else as it is."""
+    if not isinstance(given, Mapping | pd.Series):
+        return given
+    name_of = dict(zip(classes, names, strict=True))
+    return {name_of.get(label, str(label)): value for label, value in given.items()}

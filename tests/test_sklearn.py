@@ -12,6 +12,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris, load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
@@ -212,6 +213,75 @@ def test_cross_validation_searches_and_pipelines_work():
     assert (search.best_params_, search.best_score_ > 0.9) == ({"products": True}, True)
 
 
+def with_signal(rows=400):
+    generator = np.random.default_rng(1)
+    signal, noise = generator.normal(size=(2, rows))
+    kind = generator.choice(["u", "v", "w"], rows)
+    frame = pd.DataFrame({"id": np.arange(rows), "signal": signal, "noise": noise, "c": kind})
+    return frame, 3 * signal + 3 * (kind == "w") + generator.logistic(size=rows) > 1
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "naive-bayes"}, {"curves": True}])
+@pytest.mark.parametrize("headers", [None, [" id", "signal ", "a  b", "c\n"]])
+def test_a_selector_picks_the_input_columns_that_matter(options, headers):
+    x, y = with_signal()
+    x = x.set_axis(headers or x.columns, axis=1)
+    selector = SelectFromModel(PokeClassifier(**options), threshold=-np.inf, max_features=2)
+    assert selector.fit(x, y).get_support().tolist() == [False, True, False, True]
+    assert selector.estimator_.feature_importances_[0] == 0
+
+
+@pytest.mark.parametrize("gapped", ["noise", "signal"])
+def test_recursive_elimination_takes_a_gap(gapped):
+    x, y = with_signal()
+    x = x[["id", "noise", "signal"]].copy()
+    x.loc[3, gapped] = np.nan
+    chosen = RFE(PokeClassifier("logistic"), n_features_to_select=1).fit(x, y)
+    assert chosen.get_feature_names_out().tolist() == ["signal"]
+
+
+def test_weights_that_do_not_follow_the_input_are_no_coef():
+    x, y = with_signal()
+    ours = PokeClassifier("logistic").fit(x, y)
+    assert ours.weights_.shape == (1, len(ours.columns_)) == (1, 5)
+    with pytest.raises(AttributeError, match="Use weights_"):
+        _ = ours.coef_
+
+
+def test_importance_is_the_mean_absolute_contribution():
+    x, y = blobs(2, 2, 3)
+    (w,) = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).coef_
+    expected = np.abs(w * (x - x.mean(axis=0))).mean(axis=0)
+    assert PokeClassifier().fit(x, y).feature_importances_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("labels", [[0, 1], ["a", "b"], ["no", "yes"], [False, True]], ids=str)
+@pytest.mark.parametrize("form", ["bare", "positive", "negative"])
+def test_answers_follow_the_threshold(labels, form):
+    x, y = blobs(2, 2, 3)
+    threshold = {"bare": 0.2, "positive": {labels[1]: 0.2}, "negative": {labels[0]: 0.8}}[form]
+    ours = PokeClassifier(threshold=threshold).fit(x, np.array(labels)[y])
+    chance = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).predict_proba(x)[:, 1]
+    assert ((chance > 0.2) & (chance < 0.5)).any()
+    assert (ours.predict(x) == labels[1]).tolist() == (chance > 0.2).tolist()
+    assert (ours.decision_function(x) > 0).tolist() == (chance > 0.2).tolist()
+    assert ours.predict_proba(x)[:, 1] == pytest.approx(chance)
+    assert ours.threshold_ == pytest.approx(0.2)
+
+
+def test_a_measure_chooses_the_threshold():
+    x, y = blobs(2, 2, 3)
+    ours = PokeClassifier(threshold="f1").fit(x, y)
+    assert ours.threshold_ != 0.5
+    assert ours.predict(x).tolist() == (ours.predict_proba(x)[:, 1] > ours.threshold_).tolist()
+
+
+def test_curves_let_an_effect_bend():
+    x = np.random.default_rng(0).uniform(-1, 1, (300, 1))
+    y = np.abs(x[:, 0]) < 0.5
+    assert PokeClassifier("logistic", curves=True).fit(x, y).score(x, y) > 0.9
+
+
 def test_many_columns_are_tuned_unless_told_not_to_be():
     wine = load_wine(return_X_y=True)
     assert "shrinkage" in PokeClassifier().fit(*wine).classifier_.tuned
@@ -236,6 +306,8 @@ def test_the_native_classifier_can_be_saved_and_asked(cli):
         ({"l2": 1}, "l2 applies to"),
         ({"priors": [0.5, 0.5]}, "each of 3 classes"),
         ({"priors": [0.5, 0.5, 0.5]}, "sum to 1.5"),
+        ({"threshold": 0.2}, "needs two classes"),
+        ({"threshold": 2}, "between 0 and 1"),
         ({"seed": "one"}, "seed is 'one'"),
     ],
 )
