@@ -50,3 +50,11 @@ class Result:
         else:
             table = frame.to_html(index=False, max_rows=_ROWS_SHOWN, na_rep="")
         return table + "".join(f"<p>Note: {escape(n)}</p>" for n in self.all_notes())
+
+
+def with_columns_after(columns: Block, **added: Block) -> Block:
+    """Put each group of added columns right after the column that its keyword names."""
+    merged: Block = {}
+    for name, values in columns.items():
+        merged |= {name: values, **added.get(name, {})}
+    return merged

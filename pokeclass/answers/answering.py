@@ -3,20 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from functools import partial
+from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from pokeclass.answers.answers import Answers, note_extrapolation
+from pokeclass.answers.answers import Answers, is_for_submission
 from pokeclass.answers.batch import Batch, Part
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.extrapolation import note_odd_scales
 from pokeclass.learn.model_rows import rows_for
 from pokeclass.messages import PokeclassError, count, option, quote, some, some_of
 from pokeclass.names import key, suggestion
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table.features import Number
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 
@@ -29,29 +30,29 @@ class Answerer(Generic[C]):
 
     classifier: C
 
+    BATCH: ClassVar[type[Batch]] = Batch
+
     def answer(self, tables: Sequence[Table]) -> Answers:
         for rows in tables:
             self.remark_on(rows)
-        blocks = [block for rows in tables for block in self.classifier.blocks(rows)]
+        blocks = [list(self.classifier.blocks(rows)) for rows in tables]
         return replace(
-            Answers.of(blocks, self._batch),
+            Answers.of(blocks, partial(self._batch, recognises=not is_for_submission())),
             id_header=tables[0].id_header if all(rows.id_header for rows in tables) else None,
             label_header=self.classifier.settings.source.label_header,
         )
 
     def remark_on(self, rows: Table) -> None:
-        classifier, spread = self.classifier, self.classifier.training.spread
+        classifier = self.classifier
         if gaps := classifier.gaps(rows):
             note(f"{gaps} The answer {classifier.without_filling}.")
         classifier.encoder.warn_unknown_values(rows)
-        limits = zip(classifier.encoder.columns, spread.lowest, spread.highest, strict=True)
-        numbers = ((f, low, high) for (f, _), low, high in limits if isinstance(f, Number))
-        note_extrapolation(
-            rows, {f.name: (low, high) for f, low, high in numbers if f.is_given(rows)}
-        )
-        known, labels = {"", *classifier.types}, rows.labels.tolist()
-        if foreign := [row for row, label in enumerate(labels) if label not in known]:
-            each = (f"{rows['name'][row] or rows.where(row)} is {labels[row]}" for row in foreign)
+        note_odd_scales(classifier, rows)
+        labels = rows.labels.tolist()
+        if unknown := set(labels) - {"", *classifier.types}:
+            foreign = [row for row, label in enumerate(labels) if label in unknown]
+            names = rows["name"]
+            each = (f"{names[row] or rows.where(row)} is {labels[row]}" for row in foreign)
             note(
                 f"{some_of(each, len(foreign))}, but the model knows only "
                 f"{some(classifier.types)}, so its answer cannot be right."
@@ -70,24 +71,28 @@ class Answerer(Generic[C]):
             f.is_given(rows) for f in self.classifier.encoder.features
         )
 
-    def _batch(self, rows: Table) -> Batch:
+    def _batch(self, rows: Table, recognises: bool) -> Batch:
         classifier, (scores, parts) = self.classifier, self.believe(rows)
-        are_probabilities, can_tell = classifier.model.GIVES_PROBABILITIES, self.recognisable(rows)
-        seen = np.full(len(rows), None, dtype=object)
-        if can_tell.any():
-            seen[can_tell] = classifier.was_trained_on(rows.take(can_tell)).tolist()
-        return Batch(
+        are_probabilities = classifier.model.GIVES_PROBABILITIES
+        return self.BATCH(
             classifier.settings.model,
             classifier.settings.source.game_name,
-            rows.ids(),
-            rows["name"].tolist(),
-            rows.both_labels(),
-            seen.tolist(),
+            rows,
             classifier.types,
             softmax(scores) if are_probabilities else scores,
-            are_probabilities,
-            parts,
+            classifier.decide(scores),
+            in_training_set=self._in_training_set(rows) if recognises else None,
+            are_probabilities=are_probabilities,
+            threshold=classifier.threshold,
+            parts=parts,
         )
+
+    def _in_training_set(self, rows: Table) -> list[bool | None] | None:
+        if not (can_tell := self.recognisable(rows)).any():
+            return None
+        seen = np.full(len(rows), None, dtype=object)
+        seen[can_tell] = self.classifier.was_trained_on(rows.take(can_tell)).tolist()
+        return list(seen.tolist())
 
 
 def gather(

@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from pokeclass.answers.prediction import Prediction
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, Ints
+from pokeclass.display.output import chance
+from pokeclass.learn.threshold import Threshold
 from pokeclass.results import Block, Row
+from pokeclass.table.rows import Table
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-_KEYS = [field.name for field in fields(Prediction)]
 
 
 class Part(ABC):
@@ -38,16 +40,22 @@ class Part(ABC):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Batch:
+    """Nothing here is worked out for each row until a format needs it."""
+
     model: str
     game: str | None
-    ids: Sequence[int | str | None]
-    names: Sequence[str]
-    actual: Sequence[tuple[str, ...]]
-    in_training_set: Sequence[bool | None]
+    rows: Table
     types: Sequence[str]
     values: Floats  # (n, k): probabilities, or the scores of a model that gives none
+    answers: Ints  # places in `types`
+    _: KW_ONLY
+    in_training_set: Sequence[bool | None] | None = None  # None if no row can tell
     are_probabilities: bool = True
+    threshold: Threshold | None = None  # which gave the answers
     parts: tuple[Part, ...] = ()
+    start: int = 0  # how many rows of its table come before it
+
+    PREDICTION: ClassVar[type[Prediction]] = Prediction
 
     def __len__(self) -> int:
         return len(self.values)
@@ -56,8 +64,20 @@ class Batch:
         return isinstance(other, Batch) and self._keys() == other._keys()
 
     @property
+    def names(self) -> list[str | None]:
+        return [name or None for name in self.rows["name"].tolist()]
+
+    @property
     def predicted(self) -> list[str]:
-        return list(np.array(self.types, dtype=object)[self.values.argmax(axis=1)])
+        return list(np.array(self.types, dtype=object)[self.answers].tolist())
+
+    @cached_property
+    def actual_in_model(self) -> list[bool | None]:
+        known = {"": None} | dict.fromkeys(self.types, True)
+        return [known.get(label, False) for label in self.rows.labels.tolist()]
+
+    def row_numbers(self) -> list[int | None]:
+        return list(range(self.start + 1, self.start + len(self) + 1))
 
     def documents(self) -> Iterator[Row]:
         """Yield each row's JSON, without the keys that do not apply to the model."""
@@ -65,42 +85,65 @@ class Batch:
         return (dict(zip(keys, row, strict=True)) for row in zip(*keys.values(), strict=True))
 
     def predictions(self) -> list[Prediction]:
-        keys = {"scores": [None] * len(self)} | self._keys()
+        keys = {"scores": [None] * len(self), "row_number": self.row_numbers()} | self._keys()
         for part in self.parts:
             for key in part.RECORDS.keys() & keys.keys():
                 keys[key] = [_as_records(part.RECORDS[key], value) for value in keys[key]]
-        rows = zip(*keys.values(), strict=True)
-        return [Prediction(**dict(zip(keys, row, strict=True))) for row in rows]
+        rows: Iterable[Sequence[Any]] = zip(*keys.values(), strict=True)
+        return [self.PREDICTION(**dict(zip(keys, row, strict=True))) for row in rows]
 
-    def columns(self) -> Block:
-        """Return the columns of CSV."""
-        size, prefix = len(self), "p" if self.are_probabilities else "score"
+    def columns(self, **added: Sequence[object]) -> Block:
+        """Return the columns of CSV. The caller's own come before the newest."""
+        return self._main_columns() | added | {"actual_in_model": self.actual_in_model}
+
+    def listed(self) -> dict[str, list[str]]:
+        """Return the columns of a table of many answers, by title, but for the rows' names."""
+        chances = self._chances()
+        actual = zip(self.rows.both_labels(), self.actual_in_model, strict=True)
+        return {
+            "Answer": self.predicted,
+            "Chance": ["-" if p is None else chance(p) for p in chances],
+            "Actual": ["/".join(labels) + " *" * (known is False) for labels, known in actual],
+            "Trained": ["yes" if seen else "" for seen in self._seen()],
+        }
+
+    def _chances(self) -> Any:
+        """Return each answer's probability as an array, or else a list of None."""
+        if not self.are_probabilities:
+            return [None] * len(self)
+        return np.asarray(self.values[np.arange(len(self)), self.answers])
+
+    def _seen(self) -> list[bool | None]:
+        return [None] * len(self) if self.in_training_set is None else list(self.in_training_set)
+
+    def _main_columns(self) -> Block:
+        prefix = "p" if self.are_probabilities else "score"
         columns: Block = {
-            "id": self.ids,
-            "name": [name or None for name in self.names],
+            "id": self.rows.ids(),
+            "name": self.names,
             "predicted": self.predicted,
-            "probability": self.values.max(axis=1) if self.are_probabilities else [None] * size,
-            "actual": list(map("|".join, self.actual)),
-            "in_training_set": self.in_training_set,
-            "model": [self.model] * size,
-            "best_attack": [None] * size,
+            "probability": self._chances(),
+            "actual": list(map("|".join, self.rows.both_labels())),
+            "in_training_set": self._seen(),
+            "model": [self.model] * len(self),
         }
         by_type = dict(zip(self.types, self.values.T, strict=True))
         columns |= {f"{prefix}_{name}": by_type[name] for name in sorted(by_type)}
         for part in self.parts:
             columns |= part.columns()
-        return columns | {"game": [self.game] * size}
+        return columns
 
     def _keys(self) -> dict[str, list[Any]]:
         size = len(self)
         names, (values,) = ranked(self.types, self.values)
         keys: dict[str, list[Any]] = {
-            "id": list(self.ids),
-            "name": [name or None for name in self.names],
+            "id": list(self.rows.ids()),
+            "name": self.names,
             "predicted": self.predicted,
             "probabilities": [None] * size,
-            "actual": [list(labels) or None for labels in self.actual],
-            "in_training_set": list(self.in_training_set),
+            "actual": [list(labels) or None for labels in self.rows.both_labels()],
+            "actual_in_model": self.actual_in_model,
+            "in_training_set": self._seen(),
             "model": [self.model] * size,
             "game": [self.game] * size,
         }
@@ -108,7 +151,7 @@ class Batch:
         keys["probabilities" if self.are_probabilities else "scores"] = by_rank
         for part in self.parts:
             keys |= part.keys()
-        return {key: keys[key] for key in _KEYS if key in keys}
+        return {f.name: keys[f.name] for f in fields(self.PREDICTION) if f.name in keys}
 
 
 def ranked(names: Sequence[str], *arrays: Floats) -> tuple[list[list[str]], list[Any]]:

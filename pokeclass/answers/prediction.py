@@ -1,11 +1,9 @@
-"""What `predict` and `scout` say of one row."""
+"""What `predict` says of one row."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from pokeclass.battles.answers import Attack, Probe
-    from pokeclass.battles.attacks import RankedMove
+from pokeclass.display.output import chance
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Typing:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The fields from `attacks` on are None unless a `Part` of the answer fills them."""
+    """The fields are the keys of JSON, but for the last. A subject's subclass adds its own."""
 
     id: int | str | None
     name: str | None
@@ -26,27 +24,29 @@ class Prediction:
     probabilities: dict[str, float] | None  # likeliest first
     scores: dict[str, float] | None  # for least squares, which has no probabilities
     actual: list[str] | None
+    actual_in_model: bool | None
     in_training_set: bool | None
     model: str
-    attacks: "list[Attack] | None" = None  # best first
-    typing: list[str] | None = None
-    typings: list[Typing] | None = None  # likeliest first
-    matchups: dict[str, float] | None = None
-    next_probe: "Probe | None" = None
-    my_moves: "list[RankedMove] | None" = None
-    game: str | None = None
+    game: str | None
+    # Its place in its table, from 1, which stands in for a name. None if it has no table.
+    row_number: int | None = field(default=None, compare=False, kw_only=True)
 
-    @property
-    def best_attack(self) -> str | None:
-        """The exact matchups decide if they are known, and otherwise the model's belief."""
-        ranked = [attack.type for attack in self.attacks or ()]
-        if self.matchups:
-            return max(ranked, key=self.matchups.__getitem__)
-        return ranked[0] if ranked else None
+    if TYPE_CHECKING:
+        # One function answers for every subject, so its callers may use any subclass's fields.
+        def __getattr__(self, name: str) -> Any: ...
 
-    @property
-    def best_move(self) -> str | None:
-        return self.my_moves[0].move if self.my_moves else None
+    def shown_answer(self) -> tuple[str, str]:
+        """Return the answer and its chance, as a table shows them."""
+        chances = self.probabilities
+        return self.predicted, chance(chances[self.predicted]) if chances else "-"
+
+    def likeliest(self) -> list[Typing]:
+        """List the possible answers, likeliest first."""
+        return [Typing([name], p) for name, p in (self.probabilities or {}).items()]
+
+    def remarks(self) -> list[str]:
+        """Return the lines that stand under the likeliest answers."""
+        return []
 
     def __repr__(self) -> str:
         return f"Prediction(id={self.id}, name={self.name!r}, predicted={self.predicted!r})"

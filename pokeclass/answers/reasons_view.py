@@ -1,7 +1,6 @@
 """`explain` prints these tables about one row, or about a chosen Gaussian."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import log
 
 from rich.console import RenderableType
@@ -22,10 +21,8 @@ _WORDS_SHOWN = 8
 
 def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
     # Reasons for a first type stand under that type, even if the model also gives typings.
-    shown = (
-        reasons.prediction if reasons.is_of_typings else replace(reasons.prediction, typings=None)
-    )
-    yield verdict(shown, words)
+    shown = reasons.prediction
+    yield verdict(shown, words, is_class_alone=not reasons.is_of_typings)
     actual = "/".join((shown.actual or [])[: 2 if reasons.is_of_typings else 1])
     why = {reasons.runner_up: reasons.reasons}
     if reasons.reasons_against_actual is not None:

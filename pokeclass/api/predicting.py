@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pokeclass.answers.answering import Answerer, gather
 from pokeclass.answers.answers import Answers
 from pokeclass.api.subjects import Keywords, plain_source, table_source
-from pokeclass.arguments import Data, RowKeywords, Stats, is_frame, public
+from pokeclass.arguments import Data, RowKeywords, Stats, Threshold, is_frame, public
 from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.rows import Table
@@ -22,6 +22,7 @@ def predict(
     *pokemon: "int | str | Iterable[int | str] | Data",
     stats: Stats | None = None,
     file: "Data | None" = None,
+    threshold: Threshold | None = None,
     builtin: bool = False,
     **table: Unpack[RowKeywords],
 ) -> Answers:
@@ -29,7 +30,9 @@ def predict(
     given: list[Any] = [*pokemon, *([] if file is None else [file])]
     files = [each for each in pokemon if is_frame(each)] + given[len(pokemon) :]
     queries = [str(each) for each in pokemon if not is_frame(each)]
-    answerer, tables = _gathered(None if builtin else classifier, queries, stats, files, table)
+    answerer, tables = _gathered(
+        None if builtin else classifier, threshold, queries, stats, files, table
+    )
     answers = answerer.answer(tables)
     if not all(map(is_frame, given)) or sum(map(len, given)) != answers.size:
         return answers
@@ -52,6 +55,7 @@ def explain(
     *,
     stats: Stats | None = None,
     against: str | None = None,
+    threshold: Threshold | None = None,
     builtin: bool = False,
     **table: Unpack[RowKeywords],
 ) -> "Reasons":
@@ -61,7 +65,7 @@ def explain(
     given: Any = pokemon or ()
     queries, frames = [each for each in given if not is_frame(each)], list(filter(is_frame, given))
     answerer, (row, *others) = _gathered(
-        None if builtin else classifier, queries, stats, frames, table
+        None if builtin else classifier, threshold, queries, stats, frames, table
     )
     if others or len(row) > 1:
         raise PokeclassError(
@@ -74,20 +78,23 @@ def explain(
 
 def _gathered(
     classifier: Classifier | None,
+    threshold: Any,
     queries: Sequence[str],
     stats: Stats | None,
     files: Sequence[object],
     table: Keywords,
 ) -> tuple[Answerer[Any], list[Table]]:
     if classifier and (usual := plain_source(classifier)):
-        source = table_source({**table, "encoding": None} if files else table, usual)
+        layout = {name: table.get(name) for name in ("encoding", "decimal")}
+        source = table_source({**table, **dict.fromkeys(layout)} if files else table, usual)
         # A question needs no labels, so the training file's label file is not read with it.
-        asked, layout = replace(usual, label_file=None), {"encoding": table.get("encoding")}
+        asked = replace(usual, label_file=None)
         sources = [table_source(layout | {"data": file}, asked) for file in files]
-        return Answerer(classifier), gather(classifier, queries, stats, source, sources)
+        answerer = Answerer(classifier.with_threshold(threshold))
+        return answerer, gather(classifier, queries, stats, source, sources)
     from pokeclass.pokedex.answering import DexAnswerer
     from pokeclass.pokedex.classifiers import classifier_in_game
 
     classifier, table = classifier_in_game(classifier, table)
-    answerer = DexAnswerer(classifier)
-    return answerer, answerer.gather(queries, stats, files, table)
+    of_dex = DexAnswerer(classifier.with_threshold(threshold))
+    return of_dex, of_dex.gather(queries, stats, files, table)

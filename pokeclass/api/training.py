@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from pokeclass import defaults
 from pokeclass.api.subjects import in_its_game, source_for, subject_of, training_source
@@ -10,6 +10,7 @@ from pokeclass.arguments import (
     Data,
     FittingKeywords,
     LabelKeywords,
+    Threshold,
     file_keywords,
     plain_argument,
     public,
@@ -17,7 +18,7 @@ from pokeclass.arguments import (
 from pokeclass.core.knobs import Descent
 from pokeclass.core.models import MODELS
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.evaluating import score_saved
+from pokeclass.learn.evaluating import score_saved, score_test_file
 from pokeclass.learn.report import Comparison, Report
 from pokeclass.learn.runs import against_best, run_all
 from pokeclass.learn.settings import options_of, parse_models, varied
@@ -93,12 +94,13 @@ def evaluate(
     classifier: Classifier | None,
     *,
     mistakes: int | None = None,
+    threshold: Threshold | None = None,
     builtin: bool = False,
     **table: Unpack[LabelKeywords],
 ) -> Report:
     """Score a classifier without refitting.
 
-    Its own split holds in a table that has most of its training rows. Any other is scored whole.
+    By default it is scored on its own test rows or test file. Another table is scored whole.
     """
     source: Source
     if builtin or classifier is None:
@@ -108,7 +110,13 @@ def evaluate(
     else:
         classifier, keywords = in_its_game(classifier, table)
         source = source_for(classifier, keywords)
-    return score_saved(subject_of(source), classifier, source, mistakes, "split" in table)
+    classifier, subject = classifier.with_threshold(cast(Any, threshold)), subject_of(source)
+    settings, is_split_given = classifier.settings, "split" in table
+    names_rows = is_split_given or any(table.get(k) is not None for k in ("data", "label_file"))
+    if settings.test and not names_rows and source.data == settings.source.data:
+        test = replace(settings.test, encoding=table.get("encoding") or settings.test.encoding)
+        return score_test_file(subject, classifier, source, test, mistakes)
+    return score_saved(subject, classifier, source, mistakes, is_split_given)
 
 
 def _sources(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from pokeclass.answers.answers import FEW, Answers, note_extrapolation
+from pokeclass.answers.answers import FEW, Answers
 from pokeclass.answers.batch import Batch, Part
 from pokeclass.arguments import Data, SplitKeywords, Stats, public
 from pokeclass.battles.advice import Adviser, Opponent
@@ -29,6 +29,7 @@ from pokeclass.battles.known import (
     note_unknown_items,
     with_proven_abilities,
 )
+from pokeclass.battles.prediction import DexBatch
 from pokeclass.battles.scout import OBSERVABLE, Scout
 from pokeclass.game.arguments import with_files
 from pokeclass.game.dex import Dex, as_column, respelled
@@ -36,6 +37,7 @@ from pokeclass.game.loading import load, typed_measure, typed_stats
 from pokeclass.game.marks import name_hashes
 from pokeclass.game.reading.cells import current_names
 from pokeclass.game.schema import DexSource
+from pokeclass.learn.extrapolation import note_extrapolation
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names, split_names
 from pokeclass.reporting import note
@@ -136,7 +138,7 @@ def scouted(
 
     # A wrong hit is an error, which must come before any output.
     blocks = [seen] if seen.has("hits").any() else list(seen.blocks(_ROWS_PER_BLOCK))
-    return Answers.of(blocks, predict)
+    return Answers.of([blocks], predict)
 
 
 def _opponents(seen: Dex, given: Situation) -> list[Opponent]:
@@ -185,14 +187,13 @@ def _advised(
 
 def scout_batch(scout: Scout, seen: Dex, typings: TypingChances, parts: Sequence[Part]) -> Batch:
     hashes = zip(name_hashes(seen), seen.has("type1"), strict=True)
-    return Batch(
+    return DexBatch(
         "scout",
         seen.game.name,
-        seen.ids(),
-        seen["name"].tolist(),
-        seen.typings(),
-        [h in scout.row_hashes if h and is_typed else None for h, is_typed in hashes],
+        seen,
         scout.types,
         typings.first,
+        typings.first.argmax(axis=1),
+        in_training_set=[h in scout.row_hashes if h and typed else None for h, typed in hashes],
         parts=(LikeliestTypings.of(typings, scout.types), *parts),
     )

@@ -82,7 +82,7 @@ class Turn(Result):
 
     def as_blocks(self) -> list[Block]:
         send_in = {"send_in": [self.party[0].name]} if self.party else {}
-        return [self.batch.columns() | {"foe": [self.foe]} | send_in]
+        return [self.batch.columns(foe=[self.foe], **send_in)]
 
     def __repr__(self) -> str:
         return f"<Turn: {self.foe or 'unknown'}: {'/'.join(self.prediction.typing or ())}>"

@@ -10,21 +10,27 @@ from typer import Argument, Option
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
-from pokeclass.messages import PokeclassError, some
+from pokeclass.messages import PokeclassError
 
 Pokemon = Annotated[
     list[str] | None,
     Argument(
-        help="Numbers and names, or - for one to a line on standard input.", show_default=False
+        help="Rows of --data by ID, number or name, or - for one to a line on standard input.",
+        show_default=False,
     ),
 ]
 Expect = Annotated[
     str | None,
-    Option(
-        "--expect",
-        metavar="TYPE",
-        help="Exit 3 unless every answer has this first type, or is this pair.",
+    o.option("--expect", "CLASS", "Exit 3 unless every answer is this class, or this typing."),
+]
+Probability = Annotated[
+    str | None,
+    o.option(
+        "--probability", "CLASS", "Submit this class's probability, not the answer.", o.OUTPUT
     ),
+]
+Header = Annotated[
+    str | None, o.option("--header", "A,B", "The two headers of a submission.", o.OUTPUT)
 ]
 
 
@@ -35,38 +41,47 @@ def predict(
     file: o.File = None,
     model: o.AnyModel,
     table: o.OwnTable,
+    threshold: o.Threshold = None,
     expect: Expect = None,
     output: Annotated[str, o.output("table", "submission")],
+    probability: Probability = None,
+    header: Header = None,
 ) -> None:
-    """Give type probabilities for Pokémon or raw stats.
+    """Answer for a file's rows, for typed values, or for Pokémon.
 
-    With no model file, a built-in model answers with the whole typing.
+    With no model file, a built-in model gives a Pokémon's whole typing.
 
     \b
+    pokeclass predict --file test.csv --format submission
     pokeclass predict 503 pikachu "mega charizard x"
     """
-    from pokeclass.answers.answers import Submission, streaming
+    from pokeclass.answers.answers import streaming
     from pokeclass.cli.expectation import Expectation
 
-    with streaming():
+    if output != "submission" and (probability, header) != (None, None):
+        flag = "--header" if probability is None else "--probability"
+        raise PokeclassError(f"{flag} shapes a submission. Add --format submission.")
+    with streaming(output):
         answers = pokeclass.predict(
             model.classifier,
             terminal.with_input(pokemon),
             stats=o.stat_line(stats),
             file=file,
+            threshold=threshold,
             **table,
         )
-    gate = None if expect is None else Expectation(expect, model.classifier)
+    gate = None if expect is None else Expectation(expect, model.classifier, file is not None)
     if gate:
         answers = replace(answers, batches=map(gate.check, answers.batches))
     if output == "submission":
-        terminal.show(Submission(answers), "csv", list)
+        from pokeclass.answers.submission import Submission
+
+        submission = Submission.of(answers, model.classifier, header, probability)
+        terminal.show(submission, output, list)
     else:
         terminal.show(answers, output, lambda: _tables(answers, model), model.credit)
     if gate and gate.wrong:
-        terminal.fall_short(
-            f"Expected {'/'.join(gate.expected)}, but the answer is {some(gate.wrong)}."
-        )
+        terminal.fall_short(gate.shortfall)
 
 
 def _tables(answers: "pokeclass.Answers", model: o.ChosenModel) -> Iterable[Any]:
@@ -78,13 +93,13 @@ def _tables(answers: "pokeclass.Answers", model: o.ChosenModel) -> Iterable[Any]
 
 def explain(
     *,
-    pokemon: Annotated[str | None, Argument(help="A number or a name.", show_default=False)] = None,
+    pokemon: Annotated[str | None, Argument(help="An ID or a name.", show_default=False)] = None,
     stats: o.Stats = None,
     against: Annotated[
-        str | None, o.option("--against", "TYPE", "The type or typing to set the answer against.")
+        str | None, o.option("--against", "CLASS", "The class or typing to set the answer against.")
     ] = None,
     type: Annotated[
-        str | None, Option("--type", metavar="TYPE", help="Score a Gaussian on this type's rows.")
+        str | None, Option("--type", metavar="CLASS", help="Score a Gaussian on this class's rows.")
     ] = None,
     mean: Annotated[str | None, Option(metavar="LIST", help="Its mean.")] = None,
     covariance: Annotated[
@@ -92,11 +107,13 @@ def explain(
     ] = None,
     model: o.AnyModel,
     table: o.OwnTable,
+    threshold: o.Threshold = None,
     output: o.Output,
 ) -> None:
     """Show a model's parameters, or the reasons for one answer.
 
     \b
+    pokeclass explain
     pokeclass explain 503
     """
 
@@ -107,7 +124,7 @@ def explain(
     if (type, mean, covariance) != (None, None, None):
         if type is None or pokemon is not None or stats or against:
             raise PokeclassError(
-                "To score a Gaussian, give --type, and no Pokémon, --stats or --against."
+                "To score a Gaussian, give --type, and no Pokémon, row, --stats or --against."
             )
         found = pokeclass.likelihood(
             classifier,
@@ -127,6 +144,7 @@ def explain(
         pokemon,
         stats=o.stat_line(stats),
         against=against,
+        threshold=threshold,
         **table,
     )
     terminal.show(reasons, output, lambda: reason_tables(reasons, model.words), model.credit)
@@ -138,21 +156,21 @@ def _game_of(table: dict[str, Any]) -> str | None:
         return f"{table['data']}/"
     if table["data"] or table["columns"] or table["encoding"]:
         terminal.tell(
-            "Note", "With no Pokémon to look up, --data, --column and --encoding are not used."
+            "Note", "With no row to look up, --data, --column and --encoding are not used."
         )
     return cast(str | None, table["game"])
 
 
 def sample(
     *,
-    type: Annotated[str, Argument(help="One of the model's types.", show_default=False)],
+    type: Annotated[str, Argument(help="One of the model's classes.", show_default=False)],
     count: Annotated[int, Option("-n", metavar="N", help="How many to draw.")] = 5,
     seed: o.Seed = 0,
     game: o.Game = None,
     model: o.AnyModel,
     output: Annotated[str, o.output("csv")],
 ) -> None:
-    """Draw new stat lines from a generative model.
+    """Draw new rows of one class from a generative model.
 
     \b
     pokeclass sample water -n 5 --seed 1

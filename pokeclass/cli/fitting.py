@@ -1,5 +1,6 @@
 """The commands train, evaluate and compare fit or score models."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import pokeclass
@@ -10,6 +11,7 @@ from pokeclass.messages import PokeclassError
 from pokeclass.names import choose
 
 if TYPE_CHECKING:
+    from pokeclass.cli.gates import Gates
     from pokeclass.learn.report import Report
 
 _KNOBS = {
@@ -37,9 +39,36 @@ Mistakes = Annotated[
 ]
 MinAccuracy = Annotated[
     str | None,
-    o.option("--min-accuracy", "X", "Exit 3 below this test accuracy: 0.75 or 75%.", o.TESTING),
+    o.option("--min-accuracy", "X", "Short for --min accuracy=X, such as 75%.", o.TESTING),
+]
+Least = Annotated[
+    list[str] | None,
+    o.option(
+        "--min",
+        "MEASURE=X",
+        "Exit 3 below this, such as auc=0.9, recall:Yes=50% or accuracy=baseline. Repeatable.",
+        o.TESTING,
+    ),
+]
+Most = Annotated[
+    list[str] | None,
+    o.option(
+        "--max",
+        "MEASURE=X",
+        "Exit 3 above this, such as log_loss=0.3 or log_loss=baseline. Repeatable.",
+        o.TESTING,
+    ),
 ]
 NoSave = Annotated[bool, o.option("--no-save", "", "Write no model file.")]
+
+
+def _gates(least: Least = None, most: Most = None, min_accuracy: MinAccuracy = None) -> "Gates":
+    from pokeclass.cli.gates import gates_of
+
+    return gates_of(least or (), most or (), min_accuracy)
+
+
+Bounds = Annotated["Gates", _gates]
 
 
 def train(
@@ -62,18 +91,18 @@ def train(
     model_file: o.ModelFile = None,
     no_save: NoSave = False,
     mistakes: Mistakes = None,
-    min_accuracy: MinAccuracy = None,
+    gates: Bounds,
     output: o.Output,
 ) -> None:
-    """Fit one model, print its accuracy and save it.
+    """Fit one model, print its scores and save it.
 
     \b
     pokeclass train --model tied --features stats --mistakes 5
+    pokeclass train --data loans.csv --label default --min recall:Yes=50%
     """
     from pokeclass.learn.model_file.storage import check_destination
     from pokeclass.learn.views.report import report_tables
 
-    least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
     descends = choose(solver, {"lbfgs": False, "gd": True}, "solver")
     if not descends and (learning_rate, steps, loss) != (None, None, None):
@@ -81,7 +110,7 @@ def train(
     path = o.model_path(model_file)
     if not no_save:
         check_destination(path)
-    with terminal.progress_bar():
+    with terminal.progress_bar(), gates.checked_before_fitting():
         report = pokeclass.train(
             model=model,
             features=features or None,
@@ -97,12 +126,11 @@ def train(
             **roles,
             **table,
         )
-    shortfall = _shortfall(report, least)
-    if saves := not (no_save or shortfall):
+    shortfalls = gates.shortfalls([report])
+    if saves := not (no_save or shortfalls):
         report.classifier.save(path)
     terminal.show(report, output, lambda: report_tables(report, path if saves else None))
-    if shortfall:
-        terminal.fall_short(f"{shortfall} The model was not saved.")
+    _conclude(gates, [report], shortfalls, output, " The model was not saved.")
 
 
 def evaluate(
@@ -110,36 +138,31 @@ def evaluate(
     model: o.AnyModel,
     table: o.OwnSplitTable,
     labels: o.Labels,
+    threshold: o.Threshold = None,
     mistakes: Mistakes = None,
-    min_accuracy: MinAccuracy = None,
+    gates: Bounds,
     output: o.Output,
 ) -> None:
     """Score the saved or the built-in model, without refitting.
 
     \b
     pokeclass evaluate --data national --min-accuracy 50%
+    pokeclass evaluate --data new.csv --min auc=0.9 --max log_loss=baseline
     """
 
     from pokeclass.learn.views.report import report_tables
 
-    least = o.accuracy(min_accuracy)
     _check_mistakes(mistakes, output)
     report = pokeclass.evaluate(
         model.classifier,
         mistakes=mistakes,
+        threshold=threshold,
         **labels,
         **table,
     )
-    shortfall = _shortfall(report, least)
+    shortfalls = gates.shortfalls([report])
     terminal.show(report, output, lambda: report_tables(report), model.credit)
-    if shortfall:
-        terminal.fall_short(shortfall)
-    if least is not None and report.test and report.also_trained_on:
-        terminal.tell(
-            "Met",
-            f"Accuracy is {report.test.accuracy:.2%}, but {report.also_trained_on:,} of the "
-            f"{report.test.rows:,} rows were also trained on, so this proves little.",
-        )
+    _conclude(gates, [report], shortfalls, output)
 
 
 def compare(
@@ -155,20 +178,22 @@ def compare(
     smoothing: Annotated[str | None, _knob("smoothing", "LIST")] = None,
     test: o.Test = None,
     cv: o.Folds = None,
+    gates: Bounds,
     output: o.Output,
 ) -> None:
     """Put models and feature sets in one table.
 
-    By default: the lecture's five models on its four feature sets. Each value in a list of
-    --shrinkage, --l2 or --smoothing gets a row.
+    By default: five models on a table's columns, or on the lecture's four feature sets. Each
+    value in a list of --shrinkage, --l2 or --smoothing gets a row.
 
     \b
     pokeclass compare --model tied,nb --features stats --features traits
+    pokeclass compare --data loans.csv --label default
     """
 
     from pokeclass.learn.views.comparison import comparison_tables
 
-    with terminal.progress_bar():
+    with terminal.progress_bar(), gates.checked_before_fitting():
         reports = pokeclass.compare(
             model=model or None,
             features=features,
@@ -182,7 +207,9 @@ def compare(
             **roles,
             **table,
         )
+    shortfalls = gates.shortfalls(reports)
     terminal.show(reports, output, lambda: comparison_tables(reports))
+    _conclude(gates, reports, shortfalls, output)
 
 
 def _check_mistakes(mistakes: int | None, output: str) -> None:
@@ -192,17 +219,12 @@ def _check_mistakes(mistakes: int | None, output: str) -> None:
         )
 
 
-def _shortfall(report: "Report", least: float | None) -> str | None:
-    if least is None:
-        return None
-    kind, score = ("Test", report.test) if report.test else ("Cross-validated", report.cv)
-    if score is None:
-        raise PokeclassError(
-            "--min-accuracy needs test rows, and there are none. "
-            "Change --split, or train with --cv."
-        )
-    return (
-        None
-        if score.accuracy >= least
-        else f"{kind} accuracy is {score.accuracy:.2%}, below {least:.2%}."
-    )
+def _conclude(
+    gates: "Gates", reports: Sequence["Report"], shortfalls: list[str], output: str, end: str = ""
+) -> None:
+    if not shortfalls:
+        gates.tell_doubts(reports, are_warnings_shown=output == "table")
+        return
+    for shortfall in shortfalls[:-1]:
+        terminal.tell("Not met", shortfall)
+    terminal.fall_short(shortfalls[-1] + end)

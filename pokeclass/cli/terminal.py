@@ -108,9 +108,10 @@ def show(
 def _write_data(result: Result, output_format: str) -> None:
     # Data is the same bytes in any locale and on any system.
     cast(_Stream, sys.stdout).reconfigure(encoding="utf-8", newline="\n", errors="replace")
-    _write(
-        json_lines(result.as_json()) if output_format == "json" else csv_lines(result.as_blocks())
-    )
+    if output_format == "json":
+        _write(json_lines(result.as_json()))
+    else:
+        _write(csv_lines(result.as_blocks(), is_guarded=output_format == "submission"))
 
 
 def draw(parts: Iterable["RenderableType"]) -> None:
@@ -159,7 +160,7 @@ def with_input(words: list[str] | None) -> list[str]:
         query for word in words or () for query in (_read_lines() if word == "-" else [word])
     ]
     if words and not queries:
-        raise PokeclassError("No Pokémon was given: standard input is empty.")
+        raise PokeclassError("Nothing was given to answer: standard input is empty.")
     return queries
 
 

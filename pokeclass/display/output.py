@@ -74,27 +74,28 @@ def _compact(value: object) -> str:
         return json.dumps(value)
 
 
-class Verbatim(str):
-    """A program will match this cell letter for letter, so it gets no apostrophe."""
-
-
-def csv_lines(blocks: Iterable[Block]) -> Iterator[str]:
+def csv_lines(blocks: Iterable[Block], is_guarded: bool = False) -> Iterator[str]:
+    """Yield lines of CSV. Text is made safe for a spreadsheet, unless it `is_guarded` already."""
     writer = csv.writer(_Echo(), lineterminator="\n")
+
+    def cells(column: Any) -> Iterable[object]:
+        if hasattr(column, "tolist"):
+            return _numbers(column.tolist())
+        return iter(column) if is_guarded else map(_cell, column)
+
     for place, block in enumerate(blocks):
         if not place:
-            yield writer.writerow(map(_cell, block))
-        yield from map(writer.writerow, zip(*map(_cells, block.values()), strict=True))
+            yield writer.writerow(cells(block))
+        yield from map(writer.writerow, zip(*map(cells, block.values()), strict=True))
 
 
-def _cells(column: Any) -> Iterable[object]:
-    """An array holds numbers. Python's own way to spell them would take a third of a long run."""
-    if not hasattr(column, "tolist"):
-        return map(_cell, column)
-    if len(column) < _MANY:
-        return list(column.tolist())
+def _numbers(numbers: list[float]) -> Iterable[object]:
+    """Python's own way to spell many numbers would take a third of a long run."""
+    if len(numbers) < _MANY:
+        return numbers
     import orjson
 
-    return map(bytes.decode, map(orjson.dumps, column.tolist()))
+    return orjson.dumps(numbers)[1:-1].decode().split(",")
 
 
 class _Echo:
@@ -109,4 +110,4 @@ def _cell(value: object) -> object:
         return str(value).lower() if isinstance(value, bool) else value
     # A spreadsheet would run such a cell as a formula, and the apostrophe marks it as text.
     is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(value)
-    return "'" * (is_formula and not isinstance(value, Verbatim)) + printable(value)
+    return "'" * is_formula + printable(value)

@@ -2,17 +2,39 @@
 
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.extrapolation import note_odd_scales
 from pokeclass.learn.report import Report
 from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, with_types
 from pokeclass.learn.subject import AnySubject
-from pokeclass.messages import PokeclassError, option, some
+from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.rows import Table, fingerprint
 from pokeclass.table.source import Source, Split
+
+# A file that holds this share of the training rows may be their own, however often rows repeat.
+_NEARLY_ALL = 0.9
+
+
+class _Overlap(NamedTuple):
+    """This says how much of a model's training rows a table holds."""
+
+    found: int
+    is_unchanged: bool  # the saved split gives just the training rows
+    is_same_table: bool  # rows may have been added, deleted or moved
+    is_own_file: bool
+
+
+def score_test_file(
+    subject: AnySubject, classifier: Classifier, trained: Source, file: Source, mistakes: int | None
+) -> Report:
+    """Score every row of the file that was set aside to test, read as `trained` is."""
+    report = score_saved(subject, classifier, trained.of_file(file), mistakes)
+    return replace(report, data=trained.data, test_file=file.data)
 
 
 def score_saved(
@@ -22,28 +44,40 @@ def score_saved(
     mistakes: int | None = None,
     is_split_given: bool = True,
 ) -> Report:
-    """Unless the user gave it, the split holds only in a table with most of the training rows."""
+    """Unless the user gave it, the split holds only in the table that the model was trained on."""
     settings = classifier.settings
     whole = replace(source, split=None)
     rows = subject.labelled_rows(classifier, source if is_split_given else whole)
     rows = _of_known_classes(classifier, drop_unsplittable_rows(rows, whole))
-    is_own = source.data == settings.source.data and source.frame is settings.source.frame
-    is_unchanged = _has_same_training_rows(classifier, rows)
-    if not (is_split_given or is_unchanged or _holds_most_training_rows(classifier, rows, is_own)):
-        source = whole
-    if is_own and not is_unchanged:
+    overlap = _overlap(classifier, rows, source)
+    if overlap.is_own_file and not overlap.is_unchanged:
         note(f"The training rows of {source.data} have changed since the model was saved.")
+    if not (is_split_given or overlap.is_same_table):
+        source = whole
     rows, split = drop_unsplittable_rows(rows, source), source.split
-    scored = rows if split is None else rows.take(is_for_testing(rows, split, settings.seed))
+    is_saved_split = overlap.is_same_table and split is not None and split == settings.split
+    # A random split would fall on other rows once any row has moved, so it is not drawn again.
+    is_the_rest = is_saved_split and _is_random(split) and not overlap.is_unchanged
+    if is_the_rest:
+        scored = rows.take(~classifier.training_rows_among(rows))
+    else:
+        scored = rows if split is None else rows.take(is_for_testing(rows, split, settings.seed))
+    report = subject.REPORT(classifier, source.data, split)
     if not len(scored):
         note_nothing_to_test(rows, split)
-        return Report(classifier, source.data, split, None, None)
-    is_held_out = is_unchanged and split is not None and split == settings.split
-    seen = 0 if is_held_out else _seen(classifier, scored, is_own or is_unchanged)
-    test, outcomes = subject.assess(classifier, scored, mistakes)
-    return Report(
-        classifier, source.data, split, test, None, also_trained_on=seen, outcomes=outcomes
-    )
+        return report
+    if not (is_saved_split and overlap.is_unchanged):
+        note_odd_scales(classifier, scored)
+        is_proof = (overlap.is_own_file or overlap.is_same_table) and not is_the_rest
+        seen = _seen(classifier, scored, is_proof) if overlap.found else 0
+        doubt: str | None
+        if seen:
+            doubt = f"{seen:,} of the {len(scored):,} rows were also trained on"
+        else:
+            _note_unnumbered(classifier, scored)
+            doubt = None if is_saved_split and not is_the_rest else _doubt(classifier, overlap)
+        report = replace(report, also_trained_on=seen, doubt=doubt)
+    return report.tested(scored, subject.judge(classifier, scored), mistakes)
 
 
 def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
@@ -58,15 +92,28 @@ def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
     return with_types(rows, classifier.types) if classifier.settings.types else rows
 
 
-def _holds_most_training_rows(classifier: Classifier, rows: Table, is_own: bool) -> bool:
-    """In another file, rows that come many times prove little, so only distinct ones count."""
+def _is_random(split: Split) -> bool:
+    return isinstance(split, str) and split.endswith("%") and "=" not in split
+
+
+def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
+    trained, total = classifier.settings.source, classifier.training.rows
+    is_own = source.data == trained.data and source.frame is trained.frame
+    if len(rows) >= total and _has_same_training_rows(classifier, rows):
+        return _Overlap(total, True, True, is_own)
+    found = int(classifier.training_rows_among(rows).sum())
+    if is_own:
+        is_part = _is_random(trained.split) and found > _matches_by_chance(classifier, rows)
+        return _Overlap(found, False, is_part or 2 * found > total, True)
+    is_same = 2 * found > total and 2 * _distinct_training_rows(classifier, rows) > total
+    return _Overlap(found, False, is_same, False)
+
+
+def _distinct_training_rows(classifier: Classifier, rows: Table) -> int:
+    """Count each training row once, since in another file a row that repeats proves little."""
     features, known = classifier.settings.features, set(classifier.training.row_hashes)
     marks = rows.identity_marks(features), rows.value_marks(features)
-    found = int(classifier.was_trained_on(rows).sum()) if is_own else 0
-    return (
-        2 * max(found, *(len(known.intersection(each)) for each in marks))
-        > classifier.training.rows
-    )
+    return max(len(known.intersection(each)) for each in marks)
 
 
 def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
@@ -77,20 +124,38 @@ def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
     return classifier.training.fingerprint in (fingerprint(marks), fingerprint(whole))
 
 
-def _seen(classifier: Classifier, rows: Table, is_own: bool) -> int:
+def _matches_by_chance(classifier: Classifier, rows: Table) -> float:
     """Where training rows repeat each other, about twice as many new rows equal one by chance."""
-    training, seen = classifier.training, int(classifier.was_trained_on(rows).sum())
-    repeats = 1 - len(training.row_hashes) / training.rows
-    if not is_own and 0 < seen <= 3 * repeats * len(rows):
+    training = classifier.training
+    return 3 * (1 - len(set(training.row_hashes)) / training.rows) * len(rows)
+
+
+def _seen(classifier: Classifier, rows: Table, is_match_proof: bool) -> int:
+    """Count the rows that were trained on, and note them."""
+    seen = int(classifier.was_trained_on(rows).sum())
+    if seen <= (0 if is_match_proof else _matches_by_chance(classifier, rows)):
         return 0
-    if seen:
-        note(
-            f"{seen:,} of the {len(rows):,} scored rows were also trained on, "
-            "which flatters the result."
-        )
-    elif isinstance(classifier.settings.split, int) and all(n is None for n in rows.ids()):
-        note("The rows have no numbers, so any that were trained on cannot be recognised.")
+    note(
+        f"{seen:,} of the {len(rows):,} scored rows were also trained on, "
+        "which flatters the result."
+    )
     return seen
+
+
+def _note_unnumbered(classifier: Classifier, rows: Table) -> None:
+    if isinstance(classifier.settings.split, int) and not rows.has("id").any():
+        note("The rows have no numbers, so any that were trained on cannot be recognised.")
+
+
+def _doubt(classifier: Classifier, overlap: _Overlap) -> str | None:
+    """Say why training rows may be among the scored rows, though none was recognised."""
+    total = classifier.training.rows
+    if (overlap.is_own_file or overlap.is_same_table) and overlap.found < total:
+        lost = count(total - overlap.found, "training row")
+        return f"{lost} cannot be found, and any that was edited has been scored as a new one"
+    if not overlap.is_same_table and overlap.found >= _NEARLY_ALL * total:
+        return f"{overlap.found:,} of the rows have the values of training rows"
+    return None
 
 
 def training_part(classifier: Classifier, rows: Table) -> Table:

@@ -1,115 +1,30 @@
-"""A report holds a classifier's measures on labelled rows, and gives them as JSON and CSV."""
+"""A report holds a classifier and its evaluations, and gives them as JSON and CSV."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import ClassVar, Self
 
-import numpy as np
-
-from pokeclass.core import metrics
 from pokeclass.defaults import BEST
-from pokeclass.learn.classifier import Candidate, Classifier
+from pokeclass.learn.best.candidate import Candidate
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.evaluation import Evaluation as Evaluation
+from pokeclass.learn.evaluation import Score as Score
 from pokeclass.learn.outcomes import Outcomes
 from pokeclass.learn.settings import KNOB_LIMITS
-from pokeclass.messages import count
+from pokeclass.messages import count, some
 from pokeclass.results import Result, Row
-from pokeclass.table.rows import feature_names
+from pokeclass.table.rows import Table, feature_names
 from pokeclass.table.source import Source, Split
 
-_OF_TYPINGS = (
-    "typing_accuracy",
-    "typing_top3_accuracy",
-    "typing_calibration_error",
-    "super_effective_rate",
+_COUNTS = ("rows", "correct", "accuracy")
+# CSV has these measures of the test rows, and the later ones in its last columns.
+_FIRST_MEASURES = (
+    "baseline",
+    "either_type_accuracy",
+    "top3_accuracy",
+    "log_loss",
+    "calibration_error",
 )
-
-
-@dataclass(frozen=True)
-class Score:
-    rows: int
-    correct: int
-
-    @property
-    def accuracy(self) -> float:
-        return self.correct / self.rows
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """This is Wilson's 95% interval."""
-        return metrics.wilson_interval(self.correct, self.rows)
-
-
-@dataclass(frozen=True)
-class CrossValidation(Score):
-    folds: int
-
-
-@dataclass(frozen=True)
-class MoveRule(Score):
-    either_type_accuracy: float
-    typing_accuracy: float | None = None
-
-
-@dataclass(frozen=True)
-class Mistake:
-    id: int | str | None
-    name: str | None
-    actual: list[str]
-    predicted: str  # a typing is written Fire/Flying
-    probability: float | None
-    place: str  # in the table, for rows that have no name
-
-
-@dataclass(frozen=True)
-class PairedTest:
-    """A paired test counts the rows that only one of two models got right."""
-
-    only_best: int
-    only_this: int
-    p_value: float
-
-
-@dataclass(frozen=True)
-class Evaluation(Score):
-    types: list[str]  # the model's, then any that only the scored rows have
-    confusion: list[list[int]]  # rows are actual types
-    commonest_type: str  # in training
-    either_type_accuracy: float
-    top3_accuracy: float
-    log_loss: float | None
-    calibration_error: float | None
-    reliability: list[metrics.Bin]
-    move_rule: MoveRule | None
-    typing_accuracy: float | None = None
-    typing_top3_accuracy: float | None = None
-    typing_calibration_error: float | None = None
-    super_effective_rate: float | None = None
-    mistakes: list[Mistake] | None = None
-    against_best: PairedTest | None = None
-
-    def __repr__(self) -> str:
-        return f"Evaluation(rows={self.rows}, correct={self.correct})"
-
-    @property
-    def by_type(self) -> dict[str, int]:
-        return {name: sum(row) for name, row in zip(self.types, self.confusion, strict=True)}
-
-    @property
-    def baseline(self) -> float:
-        return self.by_type[self.commonest_type] / self.rows
-
-    @property
-    def precision(self) -> dict[str, float | None]:
-        return self._right_out_of(np.sum(self.confusion, axis=0).tolist())
-
-    @property
-    def recall(self) -> dict[str, float | None]:
-        return self._right_out_of(list(self.by_type.values()))
-
-    def _right_out_of(self, totals: list[int]) -> dict[str, float | None]:
-        return {
-            name: self.confusion[k][k] / totals[k] if totals[k] else None
-            for k, name in enumerate(self.types)
-        }
+_LATER_MEASURES = ("auc", "balanced_accuracy", "baseline_log_loss")
 
 
 @dataclass(frozen=True)
@@ -117,17 +32,33 @@ class Report(Result):
     classifier: Classifier
     data: str
     split: Split
-    test: Evaluation | None
-    cv: CrossValidation | None
+    test: Evaluation | None = None
+    cv: Evaluation | None = None
     notes: list[str] = field(default_factory=list)
-    also_trained_on: int = 0  # how many of the scored rows
-    outcomes: Outcomes | None = field(default=None, repr=False, compare=False)  # of each test row
+    on_training_rows: Evaluation | None = None  # only if no rows were set aside to test
+    also_trained_on: int = 0  # how many of the test rows
+    doubt: str | None = None  # why the test rows may not all be new to the model
+    outcomes: Outcomes | None = field(default=None, repr=False, compare=False)  # of the test rows
     test_file: str | None = None
+
+    EVALUATION: ClassVar[type[Evaluation]] = Evaluation
+
+    def tested(self, rows: Table, outcomes: Outcomes, mistakes: int | None) -> Self:
+        """Return the report with these as its test rows, and so many of the surest mistakes."""
+        test = outcomes.evaluation(self.classifier.training.by_type)
+        if mistakes is not None:
+            test = replace(test, mistakes=outcomes.surest_mistakes(rows, mistakes))
+        return replace(self, test=test, outcomes=outcomes)
 
     @property
     def train(self) -> Score:
         """This scores the classifier on the rows that it was trained on."""
-        return Score(self.classifier.training.rows, self.classifier.training.correct)
+        training = self.classifier.training
+        return self.on_training_rows or Score(training.rows, training.correct)
+
+    @property
+    def main_evaluation(self) -> Evaluation | None:
+        return self.test or self.cv or self.on_training_rows
 
     @property
     def game(self) -> str | None:
@@ -138,8 +69,41 @@ class Report(Result):
         return self.classifier.settings.products
 
     @property
+    def curves(self) -> bool:
+        return self.classifier.settings.curves
+
+    @property
+    def threshold(self) -> dict[str, str | float] | None:
+        if (threshold := self.classifier.threshold) is None:
+            return None
+        return {"class": threshold.label, "probability": threshold.probability}
+
+    @property
     def candidates(self) -> list[Candidate]:
         return list(self.classifier.candidates)
+
+    @property
+    def never_answered(self) -> list[str]:
+        """List the model's classes that have scored rows, and yet are no row's answer."""
+        if (scored := self.main_evaluation) is None:
+            return []
+        actual, answered = scored.by_type, scored.answered
+        return [name for name in self.classifier.types if actual[name] and not answered[name]]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Say in plain sentences what a high accuracy may hide."""
+        found, scored = [], self.main_evaluation
+        if self.classifier.training.features_tell_nothing:
+            found.append(
+                "Cross-validation finds that the features tell nothing about the "
+                f"{self.classifier.words.type}."
+            )
+        if scored and scored.accuracy <= scored.baseline < 1:
+            found.append("The model is no better than the baseline in accuracy.")
+        if never := self.never_answered:
+            found.append(f"The model never answers {some(never, 4)}.")
+        return found
 
     @property
     def scored_on(self) -> str:
@@ -152,11 +116,67 @@ class Report(Result):
         """Name the model as it was asked for."""
         return BEST if self.candidates else self.classifier.settings.model
 
+    @property
+    def variant_title(self) -> str:
+        """Name the features and the knobs that were set, which tell a model's runs apart."""
+        settings = self.classifier.settings
+        knobs = (f", {name} {value:g}" for name, value in settings.fixed_knobs.items())
+        return settings.features_title + "".join(knobs)
+
     def as_json(self) -> Row:
-        return _document(self)
+        classifier, settings = self.classifier, self.classifier.settings
+        scored = self.test or self.cv
+        types = scored.types if scored else classifier.types
+        by_type = dict.fromkeys(types, 0) | classifier.training.by_type
+        return {
+            "model": settings.model,
+            "features": feature_names(settings.features),
+            "types": types,
+            "data": self.data,
+            "split": self.split,
+            "tuned": classifier.tuned_knobs,
+            **{name: getattr(settings, name) for name in KNOB_LIMITS},
+            "priors": dict(priors) if isinstance(priors := settings.priors, tuple) else priors,
+            "train": self.train.as_json() | {"by_type": by_type},
+            "cv": self.cv.as_json() if self.cv else None,
+            "test": self.test.as_json() if self.test else None,
+            "notes": self.notes,
+            "warnings": self.warnings,
+            "game": self.game,
+            "products": self.products,
+            "curves": self.curves,
+            "threshold": self.threshold,
+            "test_file": self.test_file,
+        } | ({"candidates": list(map(asdict, self.candidates))} if self.candidates else {})
+
+    def as_row(self) -> Row:
+        document = self.as_json()
+        test, cv, threshold = (document[part] or {} for part in ("test", "cv", "threshold"))
+        low, high = test.get("interval", (None, None))
+        return {
+            "model": document["model"],
+            "features": "|".join(document["features"]),
+            "types": "|".join(document["types"]),
+            "data": self.data,
+            "split": self.split,
+            **{f"train_{name}": document["train"][name] for name in _COUNTS},
+            **{f"test_{name}": test.get(name) for name in _COUNTS},
+            "interval_low": low,
+            "interval_high": high,
+            **{name: test.get(name) for name in _FIRST_MEASURES},
+            "cv_accuracy": cv.get("accuracy"),
+            **{name: document[name] for name in KNOB_LIMITS},
+            "p_value": test.get("against_best", {}).get("p_value"),
+            "products": self.products,
+            **{name: test.get(name) for name in _LATER_MEASURES},
+            **{f"cv_{name}": cv.get(name) for name in ("auc", "balanced_accuracy", "log_loss")},
+            "curves": self.curves,
+            "threshold_class": threshold.get("class"),
+            "threshold": threshold.get("probability"),
+        }
 
     def as_rows(self) -> list[Row]:
-        return [_row(self)]
+        return [self.as_row()]
 
     def __repr__(self) -> str:
         role, score = ("test", self.test) if self.test else ("training", self.train)
@@ -167,106 +187,22 @@ class Comparison(Result, list[Report]):
     """A comparison is a list of reports."""
 
     def as_json(self) -> list[Row]:
-        return list(map(_document, self))
+        return [report.as_json() for report in self]
 
     def as_rows(self) -> list[Row]:
-        return list(map(_row, self))
+        return [report.as_row() for report in self]
 
     def all_notes(self) -> list[str]:
-        """Give each note once, with the models that it concerns unless it concerns them all."""
+        return self.each_once([report.notes for report in self])
+
+    def each_once(self, sentences: list[list[str]]) -> list[str]:
+        """Merge the reports' sentences. One that does not hold for every model names its own."""
         tellers: dict[str, dict[str, None]] = {}
-        for report in self:
-            for note in report.notes:
-                tellers.setdefault(note, {})[report.model_title] = None
+        for report, own in zip(self, sentences, strict=True):
+            for sentence in own:
+                tellers.setdefault(sentence, {})[report.model_title] = None
         models = len({report.model_title for report in self})
-        return [n if len(by) == models else f"{', '.join(by)}: {n}" for n, by in tellers.items()]
+        return [s if len(by) == models else f"{', '.join(by)}: {s}" for s, by in tellers.items()]
 
     def __repr__(self) -> str:
         return f"<Comparison: {count(len(self), 'report')}>"
-
-
-def _document(report: Report) -> dict[str, Any]:
-    classifier, cv = report.classifier, report.cv
-    settings = classifier.settings
-    types = report.test.types if report.test else classifier.types
-    by_type = dict.fromkeys(types, 0) | classifier.training.by_type
-    return {
-        "model": settings.model,
-        "features": feature_names(settings.features),
-        "types": types,
-        "data": report.data,
-        "split": report.split,
-        "tuned": classifier.tuned_knobs,
-        **{name: getattr(settings, name) for name in KNOB_LIMITS},
-        "priors": dict(priors) if isinstance(priors := settings.priors, tuple) else priors,
-        "train": _score(report.train) | {"by_type": by_type},
-        "cv": _score(cv) | {"interval": cv.interval, "folds": cv.folds} if cv else None,
-        "test": _test(report.test) if report.test else None,
-        "notes": report.notes,
-        "game": report.game,
-        "products": report.products,
-        "test_file": report.test_file,
-    } | ({"candidates": list(map(asdict, report.candidates))} if report.candidates else {})
-
-
-def _row(report: Report) -> Row:
-    document = _document(report)
-    test, cv = document["test"] or {}, document["cv"] or {}
-    low, high = test.get("interval", (None, None))
-    counts = ("rows", "correct", "accuracy")
-    measures = (
-        "baseline",
-        "either_type_accuracy",
-        "top3_accuracy",
-        "log_loss",
-        "calibration_error",
-    )
-    return {
-        "model": document["model"],
-        "features": "|".join(document["features"]),
-        "types": "|".join(document["types"]),
-        "data": report.data,
-        "split": report.split,
-        **{f"train_{name}": document["train"][name] for name in counts},
-        **{f"test_{name}": test.get(name) for name in counts},
-        "interval_low": low,
-        "interval_high": high,
-        **{name: test.get(name) for name in measures},
-        "move_rule_accuracy": (test.get("move_rule") or {}).get("accuracy"),
-        "cv_accuracy": cv.get("accuracy"),
-        **{name: test.get(name) for name in _OF_TYPINGS},
-        **{name: document[name] for name in KNOB_LIMITS},
-        "p_value": test.get("against_best", {}).get("p_value"),
-        "game": report.game,
-        "products": report.products,
-    }
-
-
-def _score(score: Score) -> dict[str, Any]:
-    return {"rows": score.rows, "correct": score.correct, "accuracy": score.accuracy}
-
-
-def _test(test: Evaluation) -> dict[str, Any]:
-    rule = test.move_rule
-    document = _score(test) | {
-        "by_type": test.by_type,
-        "interval": test.interval,
-        "baseline": test.baseline,
-        "move_rule": _score(rule) | {k: v for k, v in vars(rule).items() if v is not None}
-        if rule
-        else None,
-        "either_type_accuracy": test.either_type_accuracy,
-        "top3_accuracy": test.top3_accuracy,
-        "log_loss": test.log_loss,
-        "calibration_error": test.calibration_error,
-        "precision": test.precision,
-        "recall": test.recall,
-        "confusion": test.confusion,
-    }
-    if test.typing_accuracy is not None:
-        document |= {name: getattr(test, name) for name in _OF_TYPINGS}
-    if test.mistakes is not None:
-        document["mistakes"] = list(map(asdict, test.mistakes))
-    if test.against_best:
-        document["against_best"] = asdict(test.against_best)
-    return document

@@ -1,23 +1,35 @@
 """A run fits on one part of the rows and scores on the other, and may cross-validate too."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from pokeclass.core.arrays import Mask
 from pokeclass.core.metrics import mcnemar
-from pokeclass.learn.evaluating import note_nothing_to_test, score_saved
-from pokeclass.learn.report import CrossValidation, PairedTest, Report
+from pokeclass.learn import scoring
+from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.evaluating import note_nothing_to_test, score_test_file
+from pokeclass.learn.evaluation import Evaluation, PairedTest
+from pokeclass.learn.outcomes import Outcomes
+from pokeclass.learn.report import Report
 from pokeclass.learn.selection import Selection, held_out
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.subject import AnySubject
 from pokeclass.learn.tuning import class_numbers
 from pokeclass.messages import PokeclassError, option, wrong_value
-from pokeclass.reporting import collecting_notes, note, portion, tracked
+from pokeclass.reporting import collecting_notes, holding, note, portion, tracked
 
 AnySelection = Selection[Any, Any]
+Check = Callable[[AnySubject, AnySelection], None]
+
+_check: ContextVar[Check | None] = ContextVar("check", default=None)
+
+
+def before_fitting(check: Check) -> AbstractContextManager[None]:
+    """Inside this, `run_all` calls the check on the rows that it has read, before it fits them."""
+    return holding(_check, check)
 
 
 def run_all(
@@ -30,7 +42,6 @@ def run_all(
     selections: dict[object, tuple[AnySelection, list[str]]] = {}
     reports = []
     for settings in tracked("Fitting", runs):
-        test = settings.test
         with collecting_notes() as notes:
             if (
                 asked := (settings.features, settings.types, settings.source.drop)
@@ -38,13 +49,15 @@ def run_all(
                 selections[asked] = subject.select(settings), list(notes)
             selection, on_reading = selections[asked]
             note(*on_reading)
-            report = run(subject, selection, settings, folds, None if test else mistakes)
-            if test:
-                fitted = report.classifier
-                tested = score_saved(
-                    subject, fitted, fitted.settings.source.of_file(test), mistakes
-                )
-                report = replace(tested, data=report.data, cv=report.cv, test_file=test.data)
+            if check := _check.get():
+                check(subject, selection)
+            report = run(subject, selection, settings, folds, mistakes)
+            if settings.test:
+                fitted, source = report.classifier, report.classifier.settings.source
+                tested = score_test_file(subject, fitted, source, settings.test, mistakes)
+                report = replace(tested, cv=report.cv)
+            elif report.test is None:
+                report = _without_test_rows(report, selection, mistakes)
             reports.append(replace(report, notes=notes))
     return reports
 
@@ -57,22 +70,31 @@ def run(
     mistakes: int | None = None,
 ) -> Report:
     found = selection.settings
-    settings = replace(settings, types=found.types, features=found.features, source=found.source)
+    settings = replace(
+        settings, types=found.types, features=found.features, source=found.source, pairs=found.pairs
+    )
     held_rows = [] if folds is None else _folds(selection, folds, settings.seed)
     # The largest fit comes first, so that one too large is refused before any other is made.
     with portion(0, share := 1 / (1 + len(held_rows))):
         classifier = subject.fit(selection.train, selection.types, settings)
     with portion(share, 1):
-        cv = _cross_validate(subject, selection, settings, held_rows) if held_rows else None
-    report = Report(classifier, settings.source.data, settings.split, None, cv)
+        cv = _cross_validate(subject, selection, settings, held_rows, classifier)
+    report = subject.REPORT(classifier, settings.source.data, settings.split, cv=cv)
     if len(selection.test):
-        test, outcomes = subject.assess(classifier, selection.test, mistakes)
-        return replace(report, test=test, outcomes=outcomes)
+        return report.tested(selection.test, subject.judge(classifier, selection.test), mistakes)
     if settings.split is not None:
         note_nothing_to_test(selection.train, settings.split)
-    elif mistakes:
-        note(f"Mistakes are listed for test rows, and there are none. Change {option('split')}.")
     return report
+
+
+def _without_test_rows(report: Report, selection: AnySelection, mistakes: int | None) -> Report:
+    """Measure the training rows in full, as a textbook does."""
+    if mistakes and report.split is None:
+        note(f"Mistakes are listed for test rows, and there are none. Change {option('split')}.")
+    # Training has said all there is to say of these rows.
+    with collecting_notes():
+        outcomes = scoring.judge(report.classifier, selection.train)
+    return replace(report, on_training_rows=outcomes.evaluation(report.classifier.training.by_type))
 
 
 def against_best(reports: Sequence[Report]) -> list[Report]:
@@ -108,13 +130,21 @@ def _folds(selection: AnySelection, folds: int, seed: int) -> list[Mask]:
 
 
 def _cross_validate(
-    subject: AnySubject, selection: AnySelection, settings: Settings, held_rows: list[Mask]
-) -> CrossValidation:
+    subject: AnySubject,
+    selection: AnySelection,
+    settings: Settings,
+    held_rows: list[Mask],
+    whole: Classifier,
+) -> Evaluation | None:
     """Each fold repeats the whole fit, tuning included, so its held-out rows choose nothing."""
-    types, rows, correct = selection.types, selection.train, 0
+    rows, folds = selection.train, list[Outcomes]()
     for held in tracked("Cross-validating", held_rows):
         with collecting_notes():
-            classifier = subject.fit(rows.take(~held), types, settings)
-        answers = np.array(classifier.types)[classifier.scores(rows.take(held)).argmax(axis=1)]
-        correct += int((answers == rows.labels[held]).sum())
-    return CrossValidation(len(rows), correct, len(held_rows))
+            classifier = subject.fit(rows.take(~held), selection.types, settings)
+            folds.append(subject.judge(classifier, rows.take(held)))
+    if not folds:
+        return None
+    # A fold may learn a class from second labels alone, where the whole fit does not.
+    types = dict.fromkeys([*whole.types, *(name for fold in folds for name in fold.types)])
+    outcomes = folds[0].pooled(folds, list(types))
+    return replace(outcomes.evaluation(whole.training.by_type), folds=len(folds))

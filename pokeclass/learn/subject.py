@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pokeclass.defaults import DUAL, REST
 from pokeclass.learn import fitting, scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
+from pokeclass.learn.outcomes import Outcomes
+from pokeclass.learn.report import Report
 from pokeclass.learn.selection import Selection, select
 from pokeclass.learn.settings import Options, Settings, no_pairs, parse_types
 from pokeclass.messages import PokeclassError, option
@@ -25,6 +27,8 @@ C = TypeVar("C", bound=Classifier)
 
 class Subject(ABC, Generic[S, W, R, C]):
     """A subject has its own kind of source, settings, rows and classifier, in that order."""
+
+    REPORT: ClassVar[type[Report]] = Report
 
     @abstractmethod
     def settings(
@@ -43,7 +47,7 @@ class Subject(ABC, Generic[S, W, R, C]):
     def fit(self, rows: R, types: Sequence[str], settings: W) -> C: ...
 
     @abstractmethod
-    def assess(self, classifier: C, rows: R, mistakes: int | None) -> scoring.Scored: ...
+    def judge(self, classifier: C, rows: R) -> Outcomes: ...
 
     @abstractmethod
     def labelled_rows(self, classifier: C, source: S) -> R:
@@ -92,8 +96,8 @@ class PlainTables(Subject[TableSource, Settings, Table, Classifier]):
     def fit(self, rows: Table, types: Sequence[str], settings: Settings) -> Classifier:
         return fitting.fit(rows, types, settings, self.features(rows, settings.features))
 
-    def assess(self, classifier: Classifier, rows: Table, mistakes: int | None) -> scoring.Scored:
-        return scoring.assess(classifier, rows, mistakes)
+    def judge(self, classifier: Classifier, rows: Table) -> Outcomes:
+        return scoring.judge(classifier, rows)
 
     def labelled_rows(self, classifier: Classifier, source: TableSource) -> Table:
         rows = rows_for(classifier, source, is_scored=True)

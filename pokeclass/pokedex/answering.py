@@ -12,6 +12,7 @@ from pokeclass.battles.advice import advise_on
 from pokeclass.battles.answers import Attacks, note_no_chart, warn_of_no_effect
 from pokeclass.battles.damage import PLAIN_SITUATION
 from pokeclass.battles.known import known_rows, note_limits
+from pokeclass.battles.prediction import DexBatch
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.game.arguments import with_files
 from pokeclass.game.dex import Dex, respelled
@@ -26,6 +27,8 @@ from pokeclass.typings.classifier import DexClassifier
 
 
 class DexAnswerer(Answerer[DexClassifier]):
+    BATCH = DexBatch
+
     @property
     def gives_attacks(self) -> bool:
         return bool(self.classifier.typing_types) and self.classifier.knows_chart

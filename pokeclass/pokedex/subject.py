@@ -7,11 +7,11 @@ from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.features import learn_features
 from pokeclass.game.loading import load
 from pokeclass.game.schema import DexSource, stored_columns
-from pokeclass.learn.scoring import Scored
 from pokeclass.learn.settings import Options
 from pokeclass.learn.subject import Subject
 from pokeclass.names import Names
-from pokeclass.pokedex.scoring import assess
+from pokeclass.pokedex.report import Report
+from pokeclass.pokedex.scoring import DexOutcomes, judge
 from pokeclass.table.features import Feature
 from pokeclass.typings import fitting
 from pokeclass.typings.classifier import DexClassifier
@@ -20,6 +20,8 @@ from pokeclass.typings.settings import DexSettings, make_settings
 
 
 class Dexes(Subject[DexSource, DexSettings, Dex, DexClassifier]):
+    REPORT = Report
+
     def settings(
         self, options: Options, features: Names | None, types: Names | None, source: DexSource
     ) -> DexSettings:
@@ -34,8 +36,8 @@ class Dexes(Subject[DexSource, DexSettings, Dex, DexClassifier]):
     def fit(self, rows: Dex, types: Sequence[str], settings: DexSettings) -> DexClassifier:
         return fitting.fit(rows, types, settings)
 
-    def assess(self, classifier: DexClassifier, rows: Dex, mistakes: int | None) -> Scored:
-        return assess(classifier, rows, mistakes)
+    def judge(self, classifier: DexClassifier, rows: Dex) -> DexOutcomes:
+        return judge(classifier, rows)
 
     def labelled_rows(self, classifier: DexClassifier, source: DexSource) -> Dex:
         """`dual` has a fit for rows that lack whole columns, and the other models need them all."""

@@ -23,7 +23,7 @@ from pokeclass.typings.adapting import adapting_settings
 from pokeclass.typings.chances import typing_numbers
 from pokeclass.typings.classifier import DexClassifier
 from pokeclass.typings.fitting import fit
-from pokeclass.typings.move_rule import move_rule
+from pokeclass.typings.move_rule import typing_accuracy
 from pokeclass.typings.settings import DexSettings
 
 _UNKNOWN_MOVES = "Some of its moves are not known, and count for no type."
@@ -46,7 +46,7 @@ def review_dex(source: DexSource, seed: int) -> Review:
     handicaps = _handicaps(features, sum(is_vague) / max(len(rows), 1)) if has_chart else []
     return replace(
         judging.review_of(rows, settings, verdicts, handicaps),
-        move_rule_accuracy=move_rule(rows, None).typing_accuracy if "moves" in features else None,
+        move_rule_accuracy=typing_accuracy(rows) if "moves" in features else None,
         balance=balance(dex),
         problems=problems(dex, every, has_chart),
         own_rows=dict(Counter(own for own in owns if own)),

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from pokeclass.core.arrays import Ints
+from pokeclass.core.arrays import Ints, Mask
 from pokeclass.game.dex import Dex
 from pokeclass.game.move_features import MoveTally
-from pokeclass.learn.report import MoveRule
-from pokeclass.learn.scoring import either_accuracy
 from pokeclass.learn.tuning import class_numbers
 
 # Pokémon of every type learn moves of the game's common type.
@@ -17,7 +15,8 @@ COMMON_TYPE_VOTE = 0.3
 SECOND_TYPE_SHARE = 0.5
 
 
-def move_rule(rows: Dex, allowed: list[str] | None, with_typings: bool = True) -> MoveRule:
+def move_rule_hits(rows: Dex, allowed: list[str] | None) -> Mask:
+    """Tell for each row whether the rule gets its first type, either type and typing: (n, 3)."""
     answer = by_move_rule(rows, allowed)
     first, second = (
         class_numbers([rows.game.find_type(t) or "" for t in rows[column]], rows.game.types)
@@ -25,12 +24,12 @@ def move_rule(rows: Dex, allowed: list[str] | None, with_typings: bool = True) -
     )
     actual = first, np.where(rows.has("type2"), second, first)
     is_typing = (np.sort(answer, axis=0) == np.sort(actual, axis=0)).all(axis=0)
-    return MoveRule(
-        len(rows),
-        int((answer[0] == first).sum()),
-        either_accuracy(answer[0], first, second),
-        float(is_typing.mean()) if with_typings else None,
-    )
+    is_first = answer[0] == first
+    return np.column_stack([is_first, is_first | (answer[0] == second), is_typing])
+
+
+def typing_accuracy(rows: Dex) -> float:
+    return float(move_rule_hits(rows, None)[:, 2].mean())
 
 
 def by_move_rule(rows: Dex, allowed: list[str] | None) -> tuple[Ints, Ints]:

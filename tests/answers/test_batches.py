@@ -35,7 +35,7 @@ def test_json_and_csv_of_many_equal_those_of_a_few(cli, rows):
     ]
     predictions = pokeclass.predict(None, rows).predictions
     assert [line["best_attack"] for line in lines] == [p.best_attack for p in predictions]
-    assert list(lines[0])[-1] == "game"
+    assert list(lines[0])[-2:] == ["game", "actual_in_model"]
 
 
 def test_csv_and_expect_build_no_prediction(cli, rows, monkeypatch):

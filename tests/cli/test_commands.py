@@ -33,12 +33,13 @@ def test_predict_json_follows_the_contract(cli):
         "predicted": "Water",
         "probabilities": pytest.approx({"Water": 0.783741, "Normal": 0.216259}, abs=1e-6),
         "actual": ["Water"],
+        "actual_in_model": True,
         "in_training_set": False,
         "model": "tied",
         "game": "gen9",
     }
     assert trained["in_training_set"] is True
-    unknown = dict.fromkeys(["id", "name", "actual", "in_training_set"])
+    unknown = dict.fromkeys(["id", "name", "actual", "actual_in_model", "in_training_set"])
     assert typed == known | unknown | {"probabilities": pytest.approx(known["probabilities"])}
 
 

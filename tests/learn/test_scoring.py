@@ -39,5 +39,5 @@ def test_each_csv_column_holds_the_measure_of_its_name(cli):
         for name, value in report[part].items()
         if f"{part}_{name}" in row
     }
-    assert len(expected) == 12
+    assert len(expected) == 18
     assert {name: float(row[name]) for name in expected} == expected

@@ -8,7 +8,9 @@ from rich.console import RenderableType
 from pokeclass.display.output import chance, percent
 from pokeclass.display.widgets import long_table, plain, table
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.report import Evaluation, Mistake, Report, Score
+from pokeclass.learn.evaluation import Evaluation, Mistake, Score
+from pokeclass.learn.report import Report
+from pokeclass.learn.views.threshold import threshold_title
 
 _PAGE_WIDTH = 80
 _MISTAKES_LISTED = 15
@@ -25,11 +27,17 @@ def heading(classifier: Classifier) -> Iterator[RenderableType]:
         yield from _wrapped(
             "Priors: ", [priors] if isinstance(priors, str) else (f"{t} {p:.4g}" for t, p in priors)
         )
+    if classifier.threshold:
+        yield plain(threshold_title(classifier.threshold))
     if descent := settings.descent:
         yield plain(
             f"Gradient descent on {descent.loss}: {descent.steps:,} steps at rate "
             f"{descent.learning_rate:g}"
         )
+
+
+def decimal(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
 
 
 def _wrapped(opening: str, items: Iterable[str]) -> Iterator[RenderableType]:
@@ -57,23 +65,35 @@ def report_tables(report: Report, saved_to: str | None = None) -> Iterator[Rende
     if report.candidates:
         yield from ("", _candidates(report))
     yield ""
-    has_typings = report.test and report.test.typing_accuracy is not None
-    if report.test and has_typings:
-        yield from _typings(report.test)
-    yield _score_table("First type" if has_typings else "", _scores(report))
-    if test := report.test:
-        yield from (
-            "",
-            *_further_measures(test, bool(settings.source.label)),
-            "",
-            _per_type(report, test),
-            "",
-        )
-        yield from _confusion(test, report.classifier.words.types)
-        if test.mistakes is not None:
-            yield from ("", *_mistakes(test.mistakes))
+    main = report.main_evaluation
+    if fuller := main and main.fuller_scores():
+        yield from (_score_table(fuller.title, fuller.scores.items()), "", fuller.remark, "")
+    title = report.classifier.words.first_type.capitalize() if fuller else ""
+    yield _score_table(title, _scores(report))
+    if warnings := report.warnings:
+        yield ""
+        yield from map(plain, warnings)
+    if report.on_training_rows:
+        yield from _details(report, report.on_training_rows, "Training", is_named=True)
+    if report.cv:
+        yield from _details(report, report.cv, "Cross-validation", is_named=True)
+    if report.test:
+        yield from _details(report, report.test, "Test", is_named=bool(report.cv))
+        if report.test.mistakes is not None:
+            yield from ("", *_mistakes(report.test.mistakes))
     if saved_to:
         yield from ("", plain(f"Saved to {saved_to}"))
+
+
+def _details(
+    report: Report, scored: Evaluation, role: str, is_named: bool
+) -> Iterator[RenderableType]:
+    yield ""
+    if is_named:
+        yield plain(role if scored.folds else f"{role} rows", "bold")
+    yield from _further_measures(report, scored)
+    yield from ("", _per_type(report, scored, role == "Test"), "")
+    yield from _confusion(scored, report.classifier.words.types)
 
 
 def _candidates(report: Report) -> RenderableType:
@@ -82,24 +102,6 @@ def _candidates(report: Report) -> RenderableType:
         for c in report.candidates
     )
     return table(["Cross-validated, best first", "Log loss", "Accuracy"], rows)
-
-
-def _typings(test: Evaluation) -> Iterator[RenderableType]:
-    shares = {
-        "Test": test.typing_accuracy,
-        "Test, in the top 3": test.typing_top3_accuracy,
-        "Best attack super effective": test.super_effective_rate,
-        "Baseline: commonest move types": test.move_rule.typing_accuracy
-        if test.move_rule
-        else None,
-    }
-    scores = (
-        (name, Score(test.rows, round(s * test.rows)))
-        for name, s in shares.items()
-        if s is not None
-    )
-    yield _score_table("Whole typing", scores)
-    yield from ("", f"Calibration error of the typing {test.typing_calibration_error:.3f}", "")
 
 
 def _mistakes(mistakes: list[Mistake]) -> Iterator[RenderableType]:
@@ -130,36 +132,53 @@ def _scores(report: Report) -> Iterator[tuple[str, Score]]:
         yield f"Cross-validation, {report.cv.folds} folds", report.cv
     if report.test:
         yield "Test", report.test
-        yield from baselines(report.test)
+    if main := report.main_evaluation:
+        yield from baselines(main)
 
 
-def baselines(test: Evaluation) -> Iterator[tuple[str, Score]]:
-    commonest = test.commonest_type
-    yield f"Baseline: always {commonest}", Score(test.rows, test.by_type[commonest])
-    if test.move_rule:
-        yield "Baseline: commonest move type", test.move_rule
+def baselines(scored: Evaluation) -> Iterator[tuple[str, Score]]:
+    return ((f"Baseline: {name}", score) for name, score in scored.baselines().items())
 
 
-def _further_measures(test: Evaluation, has_one_label: bool) -> Iterator[RenderableType]:
-    parts = [] if has_one_label else [f"either type {percent(test.either_type_accuracy)}"]
-    if len(test.types) > 3:
-        parts.append(f"top 3 {percent(test.top3_accuracy)}")
-    measures = {"log loss": test.log_loss, "calibration error": test.calibration_error}
-    parts += [f"{name} {value:.3f}" for name, value in measures.items() if value is not None]
-    yield ", ".join(parts).capitalize()
-    if test.either_type_accuracy > test.accuracy:
-        yield "Either type also counts an answer that is the Pokémon's second type."
+def _further_measures(report: Report, scored: Evaluation) -> Iterator[RenderableType]:
+    has_one_label, words = bool(report.classifier.settings.source.label), report.classifier.words
+    # The lecture's two types are about as common as each other, and keep to one line.
+    is_brief = not has_one_label and report.game is not None and len(scored.types) == 2
+    parts = [] if has_one_label else [f"either type {percent(scored.either_type_accuracy)}"]
+    if len(scored.types) > 3:
+        parts.append(f"top 3 {percent(scored.top3_accuracy)}")
+    if not is_brief:
+        parts.append(f"balanced accuracy {percent(scored.balanced_accuracy)}")
+    if scored.auc is not None:
+        parts.append(f"AUC {decimal(scored.auc)}")
+    if scored.log_loss is not None:
+        rival = "" if is_brief else f" (baseline {decimal(scored.baseline_log_loss)})"
+        parts.append(f"log loss {decimal(scored.log_loss)}{rival}")
+    if scored.calibration_error is not None:
+        parts.append(f"calibration error {decimal(scored.calibration_error)}")
+    yield from _wrapped("", [parts[0][0].upper() + parts[0][1:], *parts[1:]])
+    if scored.either_type_accuracy > scored.accuracy:
+        yield f"Either type also counts an answer that is the {words.row}'s second {words.type}."
 
 
-def _per_type(report: Report, test: Evaluation) -> RenderableType:
-    trained, precision, recall = report.classifier.training.by_type, test.precision, test.recall
+def _per_type(report: Report, scored: Evaluation, is_test: bool) -> RenderableType:
+    counts = {"Training": report.classifier.training.by_type}
+    counts |= {"Test": scored.by_type} if is_test else {}
+    shares = {
+        "Precision": scored.precision,
+        "Recall": scored.recall,
+        "F1": scored.f1,
+        "Average precision": scored.average_precision,
+    }
     rows = (
-        [name, str(trained.get(name, 0)), str(n), percent(precision[name]), percent(recall[name])]
-        for name, n in test.by_type.items()
+        [
+            name,
+            *(str(column.get(name, 0)) for column in counts.values()),
+            *(percent(column[name]) for column in shares.values()),
+        ]
+        for name in scored.types
     )
-    return table(
-        [report.classifier.words.type.title(), "Training", "Test", "Precision", "Recall"], rows
-    )
+    return table([report.classifier.words.type.title(), *counts, *shares], rows)
 
 
 def _confusion(test: Evaluation, noun: str) -> Iterator[RenderableType]:

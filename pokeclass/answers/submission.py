@@ -1,0 +1,89 @@
+"""A competition or a course wants just each row's ID and its answer, exactly as they are."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+from pokeclass.answers.answers import Answers
+from pokeclass.display.output import printable
+from pokeclass.learn.classifier import Classifier
+from pokeclass.messages import PokeclassError, quote
+from pokeclass.reporting import note
+from pokeclass.results import Block, Result
+
+_OPERAND = r"\(*(\d+(\.\d+)?|\$?[A-Za-z]{1,3}\$?\d+)\)*"
+# After a sign, only a call, a link to another program or sheet, or arithmetic runs.
+_FORMULA = re.compile(
+    r'=.*[\w"]|[-+@](.*(\w\(|[^\W\d]\s+\(|[|!].)'
+    rf"|(?=.*[+*/^&=<>])(?![\d.]+[eE]\+\d+$){_OPERAND}(\s*[-+*/^&=<>]+\s*{_OPERAND})+$)",
+    re.DOTALL,
+)
+_SIGNED_LINE = re.compile(r"\n\s*[-+=@]")
+
+
+@dataclass(frozen=True)
+class Submission(Result):
+    answers: Answers
+    headers: Sequence[str]
+    scored_class: int | None  # the place of the class whose probability is submitted
+
+    @classmethod
+    def of(
+        cls, answers: Answers, classifier: Classifier | None, header: str | None, label: str | None
+    ) -> "Submission":
+        """`header` is two headers as a line of CSV, and `label` names a class."""
+        headers = _usual_headers(answers, classifier) if header is None else _two_headers(header)
+        if label is None:
+            return cls(answers, headers, None)
+        first = next(batches := iter(answers.batches))
+        if not first.are_probabilities:
+            raise PokeclassError(f"{first.model} gives no probabilities. Train another model.")
+        place = first.types.index(first.rows.naming.choose_type(label, first.types))
+        return cls(replace(answers, batches=chain([first], batches)), headers, place)
+
+    def as_blocks(self) -> Iterator[Block]:
+        """Yield cells that are ready to write, and need no further guard."""
+        id_header, label_header = _guarded(self.headers)
+        done = 0
+        for batch in self.answers.batches:
+            counted = range(done + 1, (done := done + len(batch)) + 1)
+            ids = _guarded(batch.rows.ids()) if self.answers.id_header else counted
+            k = self.scored_class
+            answers = _guarded(batch.predicted) if k is None else batch.values[:, k]
+            yield {id_header: ids, label_header: answers}
+
+    def all_notes(self) -> list[str]:
+        return self.answers.notes
+
+
+def _usual_headers(answers: Answers, classifier: Classifier | None) -> list[str]:
+    """Columns with no header go by their places, which would make a poor header."""
+    known = getattr(classifier and classifier.settings.source, "headers", ())
+    places = known if all(name == str(n) for n, name in enumerate(known, 1)) else ()
+    label = "label" if answers.label_header in places else answers.label_header
+    has_id_header = answers.id_header and answers.id_header not in (*places, label)
+    return [str(answers.id_header) if has_id_header else "row" if label == "id" else "id", label]
+
+
+def _two_headers(line: str) -> list[str]:
+    headers = [
+        name.strip() for name in next(csv.reader([printable(line)], skipinitialspace=True), [])
+    ]
+    if len(headers) != 2 or headers[0] == headers[1]:
+        raise PokeclassError(f"--header is {quote(line)}. Give two headers, such as id,label.")
+    return headers
+
+
+def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
+    """Escape control characters, and put an apostrophe before text that could run as a formula."""
+    texts = [cell for cell in set(cells) if isinstance(cell, str)]
+    if "".join(texts).isprintable() and not _SIGNED_LINE.search("\n".join(["", *texts])):
+        return cells
+    written = {text: printable(text) for text in texts}
+    if formulas := [text for text in texts if _FORMULA.match(text.lstrip())]:
+        written |= {text: f"'{written[text]}" for text in formulas}
+        note("Text that a spreadsheet could run as a formula is written after an apostrophe.")
+    return [written.get(cell, cell) for cell in cells]
