@@ -49,8 +49,8 @@ def note_label(world: World, label: str) -> None:
     game, names, words = world.game, world.index.names, label.split()
     starting = (name for name in names if label[3:] and key(name).startswith(key(label)))
     near = nearest(label, names, _NEAR_MISS) or next(starting, None)
-    for word in words if words[1:] and not near else ():
-        near = near or species_named(world, word) or nearest(word, names, _NEAR_MISS)
+    for word in words if words[1:] else ():
+        near = near or nearest(word, names, _NEAR_MISS)
     is_in_later_game = not (game.is_latest or label.isdigit()) and _in_latest_game(label)
     if near or is_in_later_game:
         hint = f" Did you mean {near}? Then undo." if near else ""

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from pokeclass.battles.families import Families
 from pokeclass.core.arrays import Floats
+from pokeclass.game.families import Families
 from pokeclass.game.rules import Game, Move
 from pokeclass.typings.chances import members
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from pokeclass.battles.advice import unseen_abilities
 from pokeclass.battles.evidence import KEPT_ABILITY, AbilityPool, Individual, weigh
-from pokeclass.battles.families import Families
 from pokeclass.battles.randomizer import drawn_typings, inherited_typings, themed_log_likelihood
 from pokeclass.battles.run_options import Randomizer
 from pokeclass.battles.scout import Scout
 from pokeclass.battles.state import Member, Species, State
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.game.dex import Dex, respelled
+from pokeclass.game.families import Families
 from pokeclass.game.loading import load
 from pokeclass.game.lookup import Index, matched_rows
 from pokeclass.game.schema import DexSource

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+from typer import Argument
+
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
@@ -10,11 +12,15 @@ from pokeclass.messages import count
 
 def review(
     *,
+    pokemon: Annotated[
+        list[str] | None,
+        Argument(help="Report only these names or numbers, fit or not.", show_default=False),
+    ] = None,
     table: Annotated[dict[str, Any], o.table("national")],
     roles: o.Roles,
-    top: Annotated[int, o.option("--top", "N", "How many misfits the table shows.")] = 10,
+    top: Annotated[int, o.option("--top", "N", "Show this many misfits.")] = 10,
     all_rows: Annotated[
-        bool, o.option("--all", "", "List official misfits too, and not only a game's own.")
+        bool, o.option("--all", "", "List the misfits among official Pokémon too.")
     ] = False,
     strict: Annotated[bool, o.option("--strict", "", "Exit 3 if there are problems.")] = False,
     seed: o.Seed = 0,
@@ -22,15 +28,19 @@ def review(
 ) -> None:
     """Show which typings do not fit, and why.
 
-    Also how far to trust that, the balance of the types, and what is broken in the files.
+    It also says how far to trust the model, how balanced the types are, and what is broken in
+    the files. With --data and --label, it finds the doubtful labels of any table.
 
     \b
     pokeclass review --game gen1 --top 5
+    pokeclass review butterfree --game gen1
     """
     from pokeclass.reviews.view import review_tables
 
     with terminal.progress_bar():
-        found = pokeclass.review(top=top, all=all_rows, seed=seed, **roles, **table)
+        found = pokeclass.review(
+            *terminal.with_input(pokemon), top=top, all=all_rows, seed=seed, **roles, **table
+        )
     terminal.show(found, output, lambda: review_tables(found))
     if strict and found.problems:
         terminal.fall_short(f"The review found {count(len(found.problems), 'problem')}.")

@@ -119,13 +119,15 @@ def _spellings(query: str) -> Iterator[str]:
             yield from _spellings(f"{english}-{form}")
 
 
-def look_up(dex: Dex, queries: Sequence[str], noun: str = "Pokémon") -> Dex:
+def look_up(
+    dex: Dex, queries: Sequence[str], noun: str = "Pokémon", offers_builtin: bool = False
+) -> Dex:
     """A form with no row, such as Arceus-Fire, gets its own name, types and abilities."""
     index = Index(dex)
     matches = []
     for query in map(str.strip, queries):
         if (match := index.find(query)) is None:
-            raise _not_found(query, index, noun)
+            raise _not_found(query, index, noun, offers_builtin)
         matches.append(match)
     return matched_rows(dex, matches)
 
@@ -164,15 +166,13 @@ def battle_form(index: Index, name: str, item: str, abilities: tuple[str, ...]) 
     _refuse_broken_typings(row)
     own, before = row["abilities"][0], index.dex["abilities"][index.by_number[row.numbers()[0]]]
     given = tuple(filter(None, map(game.find_ability, abilities)))
-    if (
-        (len(own) == 1 or (formed and given[1:]))
-        and given
-        and given != own
-        and set(given) <= set(before)
-    ):
-        if len(given) == 1:
-            note(f"{row['name'][0]} has its own ability, {own[0]}, in place of {given[0]}.")
-        return row
+    is_outdated = own and given and set(given) <= set(before) and not set(given) <= set(own)
+    if is_outdated and (formed or len(own) == 1):
+        if given[1:]:
+            return row
+        # A fan game's Mega may keep a hidden ability too, but a regular one becomes its first.
+        note(f"{row['name'][0]} has its own ability, {own[0]}, in place of {given[0]}.")
+        abilities = own[:1]
     return row.with_columns(abilities=as_column("abilities", [abilities or own]))
 
 
@@ -206,13 +206,16 @@ def _refuse_broken_typings(rows: Dex) -> None:
         raise PokeclassError(faults[min(broken)])
 
 
-def _not_found(query: str, index: Index, noun: str) -> PokeclassError:
+def _not_found(query: str, index: Index, noun: str, offers_builtin: bool) -> PokeclassError:
     message = f"No {noun} {quote(query)} in {index.dex.source}."
     if noun != "Pokémon" and not (any(index.names) or any(index.by_number)):
         fix = f"{option('stats')} or {option('file')}"
         return PokeclassError(f"{message} Its rows have no names or numbers, so use {fix}.")
     game = index.dex.game
     if noun == "Pokémon" and game.is_shipped and Index(dex_of(game)).find(query) is not None:
+        if offers_builtin:
+            fix = option("builtin", True)
+            return PokeclassError(f"{message} The built-in model has it, and all types: add {fix}.")
         fix = option("data", game.dex)
         return PokeclassError(f"{message} The {game.dex} data set has it: add {fix}.")
     if not _NUMBER.fullmatch(query) and Index(dex_of(official())).find(query) is not None:

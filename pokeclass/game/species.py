@@ -50,3 +50,5 @@ class Species:
     # The source's other keys keep their text, so that any of them can be a feature.
     extras: Mapping[str, str] = field(default_factory=dict, compare=False)
     origin: Origin = field(default_factory=Origin, compare=False)
+    # The line of its stats in the origin's file. It is 0 for a form that inherits them.
+    stats_line: int = field(default=0, compare=False)

@@ -14,16 +14,19 @@ from pokeclass.battles.damage import PLAIN_SITUATION
 from pokeclass.battles.known import known_rows, note_limits
 from pokeclass.battles.prediction import DexBatch
 from pokeclass.core.arrays import Floats, Mask
-from pokeclass.game.arguments import with_files
+from pokeclass.game.arguments import with_files, with_open_game
 from pokeclass.game.dex import Dex, respelled
 from pokeclass.game.loading import load, typed_stats
 from pokeclass.game.lookup import look_up
-from pokeclass.game.schema import stored_columns
+from pokeclass.game.schema import MEASURES, stored_columns
+from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
+from pokeclass.pokedex.classifiers import classifier_in_game
 from pokeclass.reporting import collecting_notes
 from pokeclass.table.rows import Table
 from pokeclass.typings.answers import LikeliestTypings
 from pokeclass.typings.classifier import DexClassifier
+from pokeclass.typings.settings import DexSettings
 
 
 class DexAnswerer(Answerer[DexClassifier]):
@@ -40,28 +43,7 @@ class DexAnswerer(Answerer[DexClassifier]):
         given: Sequence[object],
         table: Mapping[str, Any],
     ) -> list[Table]:
-        """Return the Pokémon that are looked up, then the stats, then the rows of files."""
-        classifier, usual = self.classifier, self.classifier.settings.source
-        source, files = with_files(table, usual, *given)
-        features, remembered = classifier.settings.features, usual.columns
-        # An ability can stop an attack, whether or not the model reads it.
-        wanted = stored_columns([*features, "abilities"] if self.gives_attacks else features)
-        parts = []
-        if queries:
-            # Notes on the data set belong to training, not to the few rows picked from it.
-            with collecting_notes():
-                dex = load(source, (), wanted, remembered)
-            parts.append(look_up(dex, queries, classifier.words.row))
-        if stats is not None:
-            numbers = stored_columns(feature.name for feature in classifier.encoder.numbers)
-            parts.append(Dex.typed_in(typed_stats(stats, numbers), source.game))
-        parts += [load(file, (), wanted, remembered) for file in files]
-        if not parts:
-            raise PokeclassError(
-                f"No {classifier.words.row} was given. Give a number or a name (503, pikachu), "
-                f"{option('stats')} or {option('file')}."
-            )
-        return [classifier.parse(respelled(part, classifier.answer_types)) for part in parts]
+        return ask(self.classifier, queries, stats, given, table)[1]
 
     def answer(self, tables: Sequence[Table]) -> Answers:
         answers = super().answer(tables)
@@ -102,3 +84,59 @@ class DexAnswerer(Answerer[DexClassifier]):
         if isinstance(self.classifier.settings.split, int):
             recognisable &= rows.has("id")
         return recognisable & rows.has("type1")
+
+
+def ask(
+    classifier: Classifier | None,
+    queries: Sequence[str],
+    stats: Stats | None,
+    files: Sequence[object],
+    table: Mapping[str, Any],
+) -> tuple[DexAnswerer, list[Table]]:
+    """Return who answers, and the rows: those looked up, then the stats, then those of files."""
+    table = with_open_game(table)
+    if classifier is None and (game := table["game"]) and not game.is_shipped:
+        # Imported here, since an answer in an official game needs nothing of training.
+        from pokeclass.typings.held_out import GameFolds
+
+        settings = (folds := GameFolds(game)).settings
+        numbers = [name for name in settings.features if name in MEASURES]
+        parts = _gather(settings, ["abilities", "family"], numbers, queries, stats, files, table)
+        chosen = folds.classifier_for(parts)
+    else:
+        chosen, table = classifier_in_game(classifier, table)
+        numbers = [feature.name for feature in chosen.encoder.numbers]
+        # An ability can stop an attack, whether or not the model reads it.
+        extra = ["abilities"] if DexAnswerer(chosen).gives_attacks else []
+        parts = _gather(chosen.settings, extra, numbers, queries, stats, files, table)
+    return DexAnswerer(chosen), [chosen.parse(respelled(p, chosen.answer_types)) for p in parts]
+
+
+def _gather(
+    settings: DexSettings,
+    extra_columns: Sequence[str],
+    numbers: Sequence[str],
+    queries: Sequence[str],
+    stats: Stats | None,
+    given: Sequence[object],
+    table: Mapping[str, Any],
+) -> list[Dex]:
+    usual, noun = settings.source, settings.source.words.row
+    source, files = with_files(table, usual, *given)
+    wanted, parts = stored_columns([*settings.features, *extra_columns]), []
+    if queries:
+        # Notes on the data set belong to training, not to the few rows picked from it.
+        with collecting_notes():
+            dex = load(source, (), wanted, usual.columns)
+        # Other data would find a later Pokémon too, but the saved model may not have its type.
+        offers_builtin = table.get("data") is None and not usual.label
+        parts.append(look_up(dex, queries, noun, offers_builtin))
+    if stats is not None:
+        parts.append(Dex.typed_in(typed_stats(stats, stored_columns(numbers)), source.game))
+    parts += [load(file, (), wanted, usual.columns) for file in files]
+    if not parts:
+        raise PokeclassError(
+            f"No {noun} was given. Give a number or a name (503, pikachu), "
+            f"{option('stats')} or {option('file')}."
+        )
+    return parts

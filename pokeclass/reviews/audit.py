@@ -9,6 +9,7 @@ import numpy as np
 from pokeclass.defaults import STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.rules import Game
+from pokeclass.game.schema import FIELDS, HIGHEST_STAT
 from pokeclass.game.sources.official import find_in
 from pokeclass.messages import some
 from pokeclass.names import key, label_key
@@ -18,6 +19,8 @@ from pokeclass.reviews.stock import Standing, Twin
 # A finding is the place of a row and what is wrong with it.
 Finding = tuple[int, str]
 _PLURALS = {"move": "moves", "ability": "abilities", "type": "types"}
+# No official total is above the first, but for Eternamax, which no player can have.
+_HIGHEST_TOTAL, _FAR_TOO_HIGH = 780, 900
 
 
 def problems(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> list[Problem]:
@@ -27,7 +30,11 @@ def problems(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> list[
     # A game's source has met the repeated and undefined names already, and knows their lines.
     if not _is_own_dex(rows):
         findings += chain(_repeated(rows, standings), _undefined(rows, has_chart))
-    return _in_order([*file_problems(rows), *(_placed(rows, *finding) for finding in findings)])
+    found = [*file_problems(rows), *(_placed(rows, *finding) for finding in findings)]
+    found += [
+        _placed(rows, *each, at_stats=True) for each in _too_strong(rows, standings, has_chart)
+    ]
+    return _in_order(found)
 
 
 def file_problems(rows: Dex) -> list[Problem]:
@@ -49,12 +56,29 @@ def _in_order(found: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(found), key=lambda problem: (problem.file, problem.line or 0))
 
 
-def _placed(rows: Dex, row: int, text: str) -> Problem:
+def _placed(rows: Dex, row: int, text: str, at_stats: bool = False) -> Problem:
     line, file = int(rows.lines[row]), Path(rows.source).name
     if _is_own_dex(rows):
-        origin = rows.game.species[-line - 1].origin
-        line, file = origin.line, origin.file or file
+        species = rows.game.species[-line - 1]
+        line = species.stats_line if at_stats else species.origin.line
+        file = species.origin.file or file
     return Problem(rows["name"][row] or rows.where(row), text, line if line > 0 else None, file)
+
+
+def _too_strong(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> Iterator[Finding]:
+    stats, totals = np.column_stack([rows[stat] for stat in STATS]), rows["total"]
+    # A table of cars may have an hp, but it has neither the game's types nor all six stats.
+    is_high = (stats > HIGHEST_STAT) & (has_chart | ~np.isnan(totals))[:, None]
+    for row in np.flatnonzero(is_high.any(axis=1) | (totals > _FAR_TOO_HIGH)).tolist():
+        if _is_own_dex(rows) and not rows.game.species[-rows.lines[row] - 1].stats_line:
+            continue
+        for place in np.flatnonzero(is_high[row]):
+            value = f"{FIELDS[STATS[place]].title} is {stats[row, place]:g}"
+            yield row, f"Its {value}, and a base stat is at most {HIGHEST_STAT}."
+        is_official = any(sum(twin.stats) >= totals[row] for twin in standings[row].twins)
+        if not (is_high[row].any() or is_official):
+            limit = f"no Pokémon that a player can have is above {_HIGHEST_TOTAL}"
+            yield row, f"Its stats total {totals[row]:g}, and {limit}."
 
 
 def _moves_of(rows: Dex) -> list[tuple[str, ...]]:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import starmap
 
+import numpy as np
+
 from pokeclass.defaults import FEATURE_SETS, REST, STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.loading import load
+from pokeclass.game.lookup import Index, look_up
 from pokeclass.game.schema import DexSource
 from pokeclass.learn.selection import drop_unsplittable_rows
 from pokeclass.reviews import judging
@@ -16,6 +19,7 @@ from pokeclass.reviews.balance import balance
 from pokeclass.reviews.judging import Belief
 from pokeclass.reviews.result import Review, Typing, Verdict
 from pokeclass.reviews.stock import standings
+from pokeclass.reviews.totals import total_ranks
 from pokeclass.table.kinds import choose_columns
 from pokeclass.table.parsing import learn_notations, with_kinds
 from pokeclass.table.rows import user_header
@@ -29,28 +33,57 @@ from pokeclass.typings.settings import DexSettings
 _UNKNOWN_MOVES = "Some of its moves are not known, and count for no type."
 
 
-def review_dex(source: DexSource, seed: int) -> Review:
+def review_dex(source: DexSource, seed: int, names: Sequence[str] = ()) -> Review:
+    """With `names`, every row is still judged, but only those rows are reported."""
     dex, features = _readable(source)
+    # A wrong name is refused before the models are fitted.
+    asked = look_up(dex, names, source.words.row) if names else None
     rows = drop_unsplittable_rows(dex, source)
     settings = replace(adapting_settings(source), features=features, seed=seed)
-    if source.label:
-        return _review_label(rows, settings)
-    has_chart = rows.game.covers(Counter(rows["type1"]))
+    found = _review_label(rows, settings) if source.label else _review_types(dex, rows, settings)
+    if asked is None:
+        return found
+    index, lines = Index(dex), set(asked.lines.tolist())
+    matches = ((each, index.find(each.name)) for each in found.problems)
+    its_own = [each for each, match in matches if match and dex.lines[match.row] in lines]
+    return replace(judging.only(found, asked), problems=its_own)
+
+
+def _review_types(dex: Dex, rows: Dex, settings: DexSettings) -> Review:
+    """`rows` are those of the dex that have a type."""
+    features, has_chart = settings.features, rows.game.covers(Counter(rows["type1"]))
     every = standings(dex)
     owns = [each.own for each, is_typed in zip(every, dex.has("type1"), strict=True) if is_typed]
-    is_vague = with_unknown_moves(rows)
+    is_vague, ranks, alike = with_unknown_moves(rows), total_ranks(rows), _look_alikes(rows)
     verdicts = (
-        replace(_without_claims(verdict) if is_vague[row] else verdict, own=owns[row])
+        replace(
+            _without_claims(verdict) if is_vague[row] else verdict,
+            own=owns[row],
+            total_rank=ranks[row],
+            look_alikes=alike[row],
+        )
         for row, verdict in _verdicts(rows, settings)
     )
     handicaps = _handicaps(features, sum(is_vague) / max(len(rows), 1)) if has_chart else []
+    is_bundled = rows.game.is_shipped and settings.source.is_bundled
     return replace(
         judging.review_of(rows, settings, verdicts, handicaps),
         move_rule_accuracy=typing_accuracy(rows) if "moves" in features else None,
         balance=balance(dex),
         problems=problems(dex, every, has_chart),
         own_rows=dict(Counter(own for own in owns if own)),
+        is_all_stock=not (is_bundled or any(owns)) and any(each.twins for each in every),
     )
+
+
+def _look_alikes(rows: Dex) -> list[int]:
+    """Return, for each row, the first form of its species that differs from it only in looks."""
+    stats = np.nan_to_num(np.column_stack([rows[stat] for stat in STATS])).tolist()
+    lists = (map(frozenset, rows[column]) for column in ("abilities", "moves", "taught_moves"))
+    facts = zip(rows.numbers(), rows.whole_typings(), map(tuple, stats), *lists, strict=True)
+    # Without a number and stats, nothing shows that two rows are one species.
+    is_known, first = rows.has("id") & ~np.isnan(rows["total"]), dict[object, int]()
+    return [first.setdefault(its, row) if is_known[row] else row for row, its in enumerate(facts)]
 
 
 def _review_label(rows: Dex, settings: DexSettings) -> Review:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.report import Score
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.tuning import FOLDS, class_numbers
+from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes, tracked
 from pokeclass.reviews.result import Balance, Review, Typing, Verdict
 from pokeclass.table.rows import Table, feature_names, place
@@ -116,6 +118,17 @@ def review_of(
         problems=[],
         words=source.words,
     )
+
+
+def only(review: Review, asked: Table) -> Review:
+    """Keep the verdicts on these rows, in their order."""
+    by_place, kept = {verdict.place: verdict for verdict in review.pokemon}, {}
+    for name, line in zip(asked["name"].tolist(), asked.lines.tolist(), strict=True):
+        if (where := place(asked.source, line)) not in by_place:
+            cause = f"it has no {review.words.type}, or too few other rows have one"
+            raise PokeclassError(f"{name or where} cannot be judged: {cause}.")
+        kept[where] = by_place[where]
+    return replace(review, pokemon=list(kept.values()), is_by_name=True)
 
 
 def _caution(score: Score | None, handicaps: Sequence[str], groups: str) -> str | None:

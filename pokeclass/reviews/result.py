@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pokeclass.answers.prediction import Typing as Typing
 from pokeclass.messages import count
@@ -12,7 +12,16 @@ from pokeclass.table.source import Words
 
 Own = Literal["new", "retyped"]
 # These fields only shape what is shown.
-_NOT_IN_JSON = ("top", "all", "own_rows", "words")
+_NOT_IN_JSON = ("top", "all", "own_rows", "is_all_stock", "is_by_name", "words")
+_NOT_IN_VERDICT_JSON = ("total_rank", "look_alikes")
+
+
+class TotalRank(NamedTuple):
+    """This says where a total of base stats stands among those of similar species."""
+
+    total: float
+    percentile: float  # from 0 to 100. Equal totals count as half below and half above.
+    among: str  # such as "78 first-stage species"
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,18 @@ class Verdict:
     reasons: list[str]  # for `typing` against `actual` or, if they agree, against the runner-up
     place: str  # in the table, for rows that have no name
     own: Own | None = None  # None for an official row, and in a table of other things
+    total_rank: TotalRank | None = None
+    # Forms that differ at most in their looks share this number.
+    look_alikes: int | None = None
+
+    @property
+    def total_percentile(self) -> float | None:
+        return self.total_rank.percentile if self.total_rank else None
+
+    def as_json(self) -> Row:
+        shown = {name: v for name, v in vars(self).items() if name not in _NOT_IN_VERDICT_JSON}
+        typings = list(map(vars, self.typings))
+        return shown | {"typings": typings, "total_percentile": self.total_percentile}
 
     @property
     def is_right(self) -> bool:
@@ -55,18 +76,20 @@ class Review(Result):
     typing_calibration_error: float | None
     move_rule_accuracy: float | None
     caution: str | None
-    pokemon: list[Verdict]  # least probable first
+    pokemon: list[Verdict]  # least probable first, or in the order in which they were named
     balance: list[Balance]
     problems: list[Problem]
     top: int = 10  # how many misfits a table shows
     all: bool = False  # whether it shows official misfits beside the designer's own
     own_rows: Mapping[Own, int] = field(default_factory=dict)
+    is_all_stock: bool = False  # the user's files hold official Pokémon alone
+    is_by_name: bool = False  # `pokemon` and `problems` are only those of the rows asked for
     notes: list[str] = field(default_factory=list)
     words: Words = field(default_factory=Words)
 
     @property
     def lists_only_own(self) -> bool:
-        return not self.all and 0 < sum(self.own_rows.values()) < self.rows
+        return not (self.all or self.is_by_name) and 0 < sum(self.own_rows.values()) < self.rows
 
     @property
     def listed(self) -> list[Verdict]:
@@ -74,10 +97,22 @@ class Review(Result):
         return [v for v in self.pokemon if v.own] if self.lists_only_own else self.pokemon
 
     @property
+    def misfits(self) -> list[list[Verdict]]:
+        """Group the listed rows that read as another typing, so that look-alikes share a line."""
+        groups: dict[object, list[Verdict]] = {}
+        for verdict in self.listed:
+            if not verdict.is_right:
+                same = verdict.look_alikes
+                groups.setdefault(id(verdict) if same is None else (same,), []).append(verdict)
+        return list(groups.values())
+
+    @property
     def summary(self) -> list[str]:
         """These sentences say which rows are the designer's, and how far to trust the review."""
         lines = []
-        if self.own_rows:
+        if self.is_all_stock:
+            lines.append("No row is yours: all are official Pokémon, with their official typings.")
+        elif self.own_rows:
             kinds = ", ".join(f"{rows:,} {own}" for own, rows in sorted(self.own_rows.items()))
             lines.append(
                 f"{sum(self.own_rows.values()):,} of {self.rows:,} rows are yours: {kinds}"
@@ -94,7 +129,7 @@ class Review(Result):
 
     def as_json(self) -> Row:
         lists = {name: list(map(vars, getattr(self, name))) for name in ("balance", "problems")}
-        pokemon = [vars(v) | {"typings": list(map(vars, v.typings))} for v in self.pokemon]
+        pokemon = [verdict.as_json() for verdict in self.pokemon]
         shown = {name: value for name, value in vars(self).items() if name not in _NOT_IN_JSON}
         return shown | {"pokemon": pokemon} | lists
 
@@ -102,6 +137,7 @@ class Review(Result):
         return list(map(self._row_of, self.pokemon))
 
     def _row_of(self, verdict: Verdict) -> Row:
+        percentile = {"total_percentile": verdict.total_percentile} if self.game else {}
         return {
             "id": verdict.id,
             "name": verdict.name,
@@ -112,6 +148,7 @@ class Review(Result):
             "reasons": "|".join(verdict.reasons),
             "game": self.game,
             "own": verdict.own,
+            **percentile,
         }
 
     def _repr_html_(self) -> str:

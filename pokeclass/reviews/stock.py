@@ -14,7 +14,7 @@ from pokeclass.game.dex import Dex
 from pokeclass.game.lookup import Index, matched_rows
 from pokeclass.game.rules import LATEST, Game
 from pokeclass.game.sources.official import official
-from pokeclass.game.species import Species, Stats
+from pokeclass.game.species import Origin, Species, Stats
 from pokeclass.game.spellings import (
     REGION_ADJECTIVES,
     form_words,
@@ -28,6 +28,16 @@ from pokeclass.reviews.result import Own
 _KIT_IDS = {"nidoranfe": "nidoranf", "nidoranma": "nidoranm"}
 # Essentials also gives these species a form of its pseudo-type.
 _KIT_UNKNOWN_FORMS, _KIT_PSEUDO_TYPE = ("Arceus", "Silvally"), "QMARKS"
+# The community's Gen 9 Pack has official forms that the dex lacks. Revavroom 1 to 5 are the
+# Starmobiles, each with a type and an ability, and Ogerpon 4 to 11 repeat its four masks.
+_STARMOBILES = {
+    1: ("Fire", "Speed Boost"),
+    2: ("Fairy", "Misty Surge"),
+    3: ("Fighting", "Stamina"),
+    4: ("Poison", "Toxic Debris"),
+    5: ("Dark", "Intimidate"),
+}
+_MASKS = ("Ogerpon", "Ogerpon-Wellspring", "Ogerpon-Hearthflame", "Ogerpon-Cornerstone")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,11 +107,25 @@ def _of_species(game: Game) -> Iterator[Standing]:
         twins = stock.with_id(species.origin.id or species.name, base.stats)
         if twins and species.origin.form:
             every = stock.by_number[twins[0].number]
-            twins = _forms_named(species, base, stones.get(species.name, ""), every)
+            twins = _forms_of_pack(species.origin, own, every)
+            twins = twins or _forms_named(species, base, stones.get(species.name, ""), every)
             twins = twins or _forms_like(species.origin.form, own, facts(base), every)
         # A misspelt type is a problem, and no new typing.
         is_misspelt = species.unknown_types and any(own.typing < twin.typing for twin in twins)
         yield Standing(None, twins) if is_misspelt else _standing(own.typing, twins)
+
+
+def _forms_of_pack(origin: Origin, own: _Facts, every: Sequence[Twin]) -> list[Twin]:
+    """Return the form of the Gen 9 Pack that has this form's number and typing."""
+    species, twins = every[0], []
+    if species.name == _MASKS[0] and origin.form < 3 * len(_MASKS):
+        twins = [twin for twin in every if twin.name == _MASKS[origin.form % len(_MASKS)]]
+    elif species.name == "Revavroom" and origin.form in _STARMOBILES:
+        its_type, ability = _STARMOBILES[origin.form]
+        # The pack gives them no names, so one with a name must have the ability too.
+        if not origin.form_name or ability in own.abilities:
+            twins = [replace(species, typing=frozenset([its_type]))]
+    return [twin for twin in twins if twin.typing == own.typing]
 
 
 def _forms_named(form: Species, base: Species, stone: str, every: Sequence[Twin]) -> list[Twin]:

@@ -1,6 +1,7 @@
 """This is what `review` prints, on about one screen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -23,6 +24,11 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
     title = review.game if is_game else review.data + f" ({review.game})" * has_chart
     yield plain(f"Review of {title}: {count(review.rows, 'row')}", "bold")
     yield from (folded(line, 0) for line in review.summary)
+    if review.is_by_name:
+        for verdict in review.pokemon:
+            yield from ("", *_verdict(verdict))
+        yield from ("", *_problems(review.problems, review.top))
+        return
     if review.top and review.pokemon:
         yield from ("", *_misfits(review))
     sizes = ", ".join(f"{each.type} {each.species:,}" for each in review.balance)
@@ -31,21 +37,38 @@ def review_tables(review: Review) -> Iterator[RenderableType]:
 
 
 def _misfits(review: Review) -> Iterator[RenderableType]:
-    misfits = [verdict for verdict in review.listed if not verdict.is_right]
+    misfits = review.misfits
     among, of_yours = (" among your rows", " of yours") if review.lists_only_own else ("", "")
     shown = f"{min(review.top, len(misfits))} of {len(misfits):,}"
     heading = f"Misfits{among}, least probable first ({shown})"
     all_fit = f"Every row{of_yours} reads as its {review.words.typing}."
     yield plain(heading if misfits else all_fit, "bold")
-    for verdict in misfits[: review.top]:
-        given, read = "/".join(verdict.actual), "/".join(verdict.typing)
-        yield plain(
-            f"{_title(verdict)}: {given} ({chance(verdict.probability)}) reads as "
-            f"{read} ({chance(verdict.typings[0].probability, digits=0)})"
-        )
+    for verdict, *look_alikes in misfits[: review.top]:
+        more = f" and {count(len(look_alikes), 'more form')}" if look_alikes else ""
+        yield plain(f"{_title(verdict)}{more}: {_reading(verdict)}")
         yield folded(" ".join(verdict.reasons[:_REASONS_SHOWN]), 2, "dim")
-    if others := sum(not verdict.is_right for verdict in review.pokemon) - len(misfits):
+    if others := len(replace(review, all=True).misfits) - len(misfits):
         yield f"--all adds {count(others, 'official misfit')}."
+
+
+def _verdict(verdict: Verdict) -> Iterator[RenderableType]:
+    fits = "fits" if verdict.is_right else "does not fit"
+    yield plain(f"{_title(verdict)} {fits}: {_reading(verdict)}", "bold")
+    yield folded(" ".join(verdict.reasons), 2)
+    if rank := verdict.total_rank:
+        yield folded(
+            f"Its total of {rank.total:g} is at percentile {rank.percentile:.0f} "
+            f"among the game's {rank.among}.",
+            2,
+        )
+
+
+def _reading(verdict: Verdict) -> str:
+    given = f"{'/'.join(verdict.actual)} ({chance(verdict.probability)})"
+    if verdict.is_right:
+        return f"{given} is the likeliest"
+    best = chance(verdict.typings[0].probability, digits=0)
+    return f"{given} reads as {'/'.join(verdict.typing)} ({best})"
 
 
 def _title(verdict: Verdict) -> str:

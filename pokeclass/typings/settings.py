@@ -54,7 +54,7 @@ def make_settings(
 ) -> DexSettings:
     """Make settings from names as people type them."""
     model, tune, (typed, dropped) = options.model, options.tune, _split_features(features)
-    takes_all = not typed and model == DUAL and not source.game.is_latest
+    takes_all = not typed and model == DUAL
     usual = REST if source.label else "full" if takes_all else defaults.FEATURES
     source = replace(source, drop=source.drop + dropped)
     chosen = without(parse_features(typed or usual), source.drop)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import pokeclass
-from pokeclass.battles.families import Families
 from pokeclass.battles.randomizer import inherited_typings
+from pokeclass.game.families import Families
 from tests.battles.helpers import after, belief, last_turn, no_effect, unordered
 from tests.benchmarks import randomizer
 from tests.game.folders import files, written

@@ -90,7 +90,7 @@ def test_the_designer_s_misfits_come_first_and_alone(cli):
     assert cli("review --all --game Tiny").out.count(") reads as") == 10
     review = pokeclass.review(game="Tiny")
     frame = review.to_frame()
-    assert (len(frame), frame.columns[-1], frame["own"].count()) == (152, "own", 2)
+    assert (len(frame), frame.columns[-2], frame["own"].count()) == (152, "own", 2)
     assert "Butterfree" not in review._repr_html_()
 
 

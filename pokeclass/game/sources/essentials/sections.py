@@ -109,6 +109,7 @@ class SpeciesReader:
             has_unknown_moves=None in learned or None in taught,
             extras={**inherited.extras, **{k: fields[k] for k in fields if k not in _NOT_EXTRAS}},
             origin=origin._replace(file=Path(section.path).name, line=section.line_of("moves")),
+            stats_line=section.line_of("basestats") if section.items("basestats") else 0,
         )
 
     def _check_layout(self, section: Section, type_ids: Sequence[str]) -> None:
@@ -170,11 +171,7 @@ class SpeciesReader:
         regular = self.abilities.names(section, "abilities")
         hidden = self.abilities.names(section, *_HIDDEN)
         of_species = self._slots.setdefault(origin.id, (regular, hidden))
-        # A Mega form always has its own ability.
-        is_mega = "megastone" in section.fields and "abilities" in section.fields
-        return _distinct(
-            (regular or of_species[0]) + (hidden if hidden or is_mega else of_species[1])
-        )
+        return _distinct((regular or of_species[0]) + (hidden or of_species[1]))
 
 
 def _distinct(names: Iterable[str | None]) -> tuple[str, ...]:
