@@ -33,12 +33,12 @@ if TYPE_CHECKING:
     from pokeclass.battles.turn import Turn as Turn
     from pokeclass.core.knobs import Descent as Descent
     from pokeclass.learn.classifier import Classifier as Classifier
+    from pokeclass.learn.evaluation import Evaluation as Evaluation
+    from pokeclass.learn.evaluation import Score as Score
     from pokeclass.learn.likelihood import Likelihood as Likelihood
     from pokeclass.learn.parameters import Parameters as Parameters
     from pokeclass.learn.report import Comparison as Comparison
-    from pokeclass.learn.report import Evaluation as Evaluation
     from pokeclass.learn.report import Report as Report
-    from pokeclass.learn.report import Score as Score
     from pokeclass.learn.sampling import Draws as Draws
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.result import Review as Review
@@ -68,7 +68,8 @@ _MODULES = {
     "api.datasets": "dataset",
     "learn.classifier": "Classifier",
     "core.knobs": "Descent",
-    "learn.report": "Comparison Evaluation Report Score",
+    "learn.evaluation": "Evaluation Score",
+    "learn.report": "Comparison Report",
     "messages": "PokeclassError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -156,7 +156,12 @@ File = Annotated[
     str | None, option("--file", "PATH", "A table of rows to answer, or - for standard input.")
 ]
 Stats = Annotated[
-    list[str] | None, option("--stats", "LIST", "HP,ATK,DEF,SPA,SPD,SPE, or just the model's own.")
+    list[str] | None,
+    option(
+        "--stats",
+        "LIST",
+        "One row's values, in the order of the features. For Pokémon: HP,ATK,DEF,SPA,SPD,SPE.",
+    ),
 ]
 
 Tune = Annotated[
@@ -293,21 +298,9 @@ Roles = Annotated[dict[str, Any], roles]
 Fitting = Annotated[dict[str, Any], fitting]
 
 
-def accuracy(text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        share = float(text.strip().removesuffix("%") + ("e-2" if "%" in text else ""))
-        if 0 <= share <= 1:
-            return share
-    except ValueError:
-        pass
-    raise PokeclassError(f"--min-accuracy is {quote(text)}. Write it like 0.75 or 75%.")
-
-
 def stat_line(given: list[str] | None) -> str | None:
     if given and len(given) > 1:
-        raise PokeclassError("--stats takes one Pokémon. Put several in a table and use --file.")
+        raise PokeclassError("--stats takes one row. Put several in a table and use --file.")
     return given[0] if given else None
 
 
