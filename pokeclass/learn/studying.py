@@ -76,7 +76,7 @@ def _importance(classifier: Classifier, x: Floats) -> dict[Places, float]:
     totals, linear = np.zeros(len(starts)), model.linear()
     for part in row_blocks(*x.shape):
         block = x[part]
-        second, first = np.argsort(model.log_scores(block), axis=1)[:, -2:].T
+        second, first = np.argsort(classifier.calibrated.log_scores(block), axis=1)[:, -2:].T
         if linear:
             shares = (linear.weights[first] - linear.weights[second]) * (block - centre)
         else:
