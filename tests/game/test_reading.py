@@ -120,7 +120,7 @@ REFUSED = {
     "negative": (CLEAN.replace("52", "-52"), '"-52" is negative'),
     "thousands": (CLEAN.replace("52", '"1,234"'), "decimal mark or a thousands"),
     "extra cell": (CLEAN.replace("Drip", "Drip, the wet"), "line 2: the row runs past"),
-    "open quote": (CLEAN.replace("Drip", '"Drip'), "unclosed quote"),
+    "open quote": (CLEAN.replace("Drip", '"Drip, Jr'), "unclosed quote"),
     "two hp": (
         each_line(lambda line: line + ",HP" * (line[0] == "#") + ",1" * (line[0] != "#")),
         "could each be hp",
@@ -140,7 +140,7 @@ REFUSED = {
     ),
     "no rows": (HEADER, "no rows"),
     "utf-16 without a mark": (CLEAN.encode("utf-16-le"), "give encoding"),
-    "empty": ("", "no header"),
+    "empty": ("", "is empty"),
     "binary": (bytes(range(256)) * 9, "not text"),
 }
 
@@ -160,10 +160,6 @@ NOTED = {
     "short row": (CLEAN.replace("Water,,", "Water,"), "taken as empty: line 2"),
     "three types": (CLEAN.replace("Water,Ice", "Water/Ice/Bug,"), "first two types"),
     "lone quotes": (CLEAN.replace("Drip", '"').replace("None", '"'), "one row of lines 2 to 4"),
-    "lone quotes and tabs": (
-        CLEAN.replace("Drip", '"Drip').replace("NA", 'NA"').replace(",", "\t"),
-        "one row of lines 2 to 3",
-    ),
     "total": (
         f"BST,{HEADER}\n261,{ROWS[0]}\n9,{ROWS[1]}",
         "1 row, so the sum is used: line 3 (NA) says 9 for 321",

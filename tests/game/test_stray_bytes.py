@@ -46,7 +46,7 @@ def test_a_stray_byte_in_a_name_is_never_silent(cli):
     line = append("pokemon", b"[CAFE]\nName = Caf\xe9\nBaseStats = 1,1,1,1,1,1\n") + 1
     assert "pokemon.txt" in cli("matchup 1 --game Tiny").err
     game = game_named("Tiny", "utf-8")
-    assert (game.species[0].name, game.species[-1].name) == ("Flabébé", "Caf?")
+    assert (game.species[0].name, game.species[-1].name) == ("Flabébé", "Caf\ufffd")
     assert [each.line for each in game.problems] == [line]
 
 

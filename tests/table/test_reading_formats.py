@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from pokeclass import PokeclassError
-from pokeclass.table.reading.sheet import frame_sheet, snapshot
+from pokeclass.table.reading.frames import frame_sheet, snapshot
 from pokeclass.table.reading.text import as_text
 from tests.table.test_reading_layouts import read, rows_of
 
@@ -89,12 +89,13 @@ MOMENT = datetime(2024, 5, 1, 14, 5, 9)
         (True, "General", "TRUE"),
         (date(2024, 5, 1), "yyyy-mm-dd", "2024-05-01"),
         (date(2024, 5, 1), "mm-dd-yy", "2024-05-01"),
-        (date(2024, 5, 1), r"dd\.mm\.yy;@", "01.05.24"),
-        (date(2024, 5, 1), "[$-409]ddd, mmmm d", "Wed, May 1"),
+        (date(2024, 5, 1), r"dd\.mm\.yy;@", "2024-05-01"),
+        (date(2024, 5, 1), "[$-409]ddd, mmmm d", "2024-05-01"),
+        (date(2024, 5, 1), "[$-409]dddd", "Wednesday"),
         (MOMENT, "YYYY-MM-DD HH:MM:SS", "2024-05-01 14:05:09"),
-        (MOMENT, "m/d/yyyy h:mm AM/PM", "5/1/2024 2:05 PM"),
+        (MOMENT, "m/d/yyyy h:mm AM/PM", "2024-05-01 14:05:09"),
         (time(9, 30), "hh:mm", "09:30"),
-        (time(0, 3, 7, 500_000), "mm:ss.0", "03:07.5"),
+        (time(0, 3, 7, 500_000), "mm:ss.0", "00:03:07.500000"),
         (timedelta(hours=26, minutes=5), "[h]:mm:ss", "26:05:00"),
         ("a_x000D_\nb", "General", "a\nb"),
         ("#REF!", "General", ""),

@@ -275,7 +275,7 @@ REFUSED = {
         joined([["id", *HEADERS[:3]], *([n, *row] for n, row in enumerate(ROWS))]),
         "line 2: the row runs past",
     ),
-    "open quote": (CLEAN + '1,2,"red,a\n', "unclosed quote"),
+    "open quote": (CLEAN + '1,2,"red, dark,a\n', "unclosed quote"),
     "damaged gzip": (gzip.compress(CLEAN.encode())[:-20], "damaged gzip"),
     "binary": (bytes(range(256)), "not text"),
     "broken json": ('[{"a": 1},\n{"a"', "line 2: not valid JSON"),

@@ -1,51 +1,58 @@
-"""A file of Pokémon becomes a sheet. Its content tells the format, since three are called .txt."""
+"""A file of Pokémon is read as any table is, with known headers and three more formats."""
 
+from collections.abc import Collection
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from pokeclass.defaults import BUNDLED
 from pokeclass.game.reading import team
+from pokeclass.game.reading.headers import DexSynonyms
 from pokeclass.game.reading.json_dex import read_json_dex
-from pokeclass.game.reading.layout import find_dex, find_dialect
 from pokeclass.game.reading.pokemon_txt import read_essentials
 from pokeclass.game.rules import Game
 from pokeclass.game.sources.essentials import pbs
 from pokeclass.messages import PokeclassError, option
-from pokeclass.table.reading.arff import is_arff, read_arff
-from pokeclass.table.reading.delimited import read_grid
-from pokeclass.table.reading.grid import ROWS_SEARCHED, Likeness
+from pokeclass.table.reading.arff import is_arff
+from pokeclass.table.reading.clues import Clues
+from pokeclass.table.reading.dialects import has_known_header
+from pokeclass.table.reading.files import read_sheet
+from pokeclass.table.reading.grid import ROWS_SEARCHED
 from pokeclass.table.reading.json_records import is_json
 from pokeclass.table.reading.sheet import Sheet
-from pokeclass.table.reading.text import (
-    ZIP_START,
-    UnreadableFileError,
-    decode,
-    read_bytes,
-    shown_name,
-)
-from pokeclass.table.reading.workbook import read_workbook
+from pokeclass.table.reading.text import Text, UnreadableFileError
 
 
-def read_dex_sheet(path: Path, encoding: str | None, likeness: Likeness, game: Game) -> Sheet:
+def read_dex_sheet(path: Path, encoding: str | None, named: Collection[str], game: Game) -> Sheet:
+    """`named` holds the headers that the user or a model named."""
+    clues = Clues(synonyms=DexSynonyms(named))
     try:
-        content, name = read_bytes(path), shown_name(path)
+        sheet = read_sheet(str(path), encoding, clues, partial(_own_format, clues=clues, game=game))
     except UnreadableFileError as error:
         hint = f"{option('data')} also takes {' or '.join(BUNDLED)}"
         raise PokeclassError(f"{str(error).removesuffix('.')}; {hint}.") from error
-    if content.startswith(ZIP_START):
-        return find_dex(read_workbook(content, name, likeness), likeness, name)
-    text = decode(content, name, encoding)
+    return _without_dashes(sheet)
+
+
+def _without_dashes(sheet: Sheet) -> Sheet:
+    """No Pokémon is written in dashes alone, so such a row only draws a line."""
+    rows = every = np.arange(len(sheet.lines))
+    for column in reversed(sheet.columns):
+        codes, texts = column.written_at(rows)
+        rows = rows[np.array([not text.strip("-:+=`") for text in texts], bool)[codes]]
+    return sheet.take(np.delete(every, rows)) if len(rows) and sheet.separator else sheet
+
+
+def _own_format(text: Text, name: str, clues: Clues, game: Game) -> Sheet | None:
+    """The content tells the format, since three of them are called .txt."""
     if is_json(text):
-        return read_json_dex(text, name, likeness, game)
-    if is_arff(text):
-        return read_arff(text, name)
+        return read_json_dex(text, name, clues.likeness, game)
     lines = filter(None, map(str.strip, text.open()))
     start = "\n".join(islice((line for line in lines if line[0] != "#"), ROWS_SEARCHED))
     if pbs.START.match(start):
         return read_essentials(text, name)
-    dialect, is_headed = find_dialect(text, likeness)
-    if not is_headed and name.lower().endswith(".json"):
-        return read_json_dex(text, name, likeness, game)
-    if not is_headed and team.SIGN.search(start):
+    if team.SIGN.search(start) and not (is_arff(text) or has_known_header(text, clues)):
         return team.read_team(text, name, game)
-    return find_dex(read_grid(text, dialect, name), likeness, name)
+    return None

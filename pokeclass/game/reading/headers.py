@@ -99,25 +99,36 @@ def _spellings(headers: Sequence[str]) -> list[str]:
     return spellings
 
 
-def likeness(row: Sequence[str], given: Collection[str] = ()) -> tuple[int, int]:
-    """Count the known or `given` headers in a row, and then the cells that it fills."""
-    filled = [cell for cell in row if cell.strip()]
-    spellings, named = set(_spellings(filled)), set(map(_spelling, given))
-    # A header that the user named needs no second one beside it to be believed.
-    known = len(spellings & (_known() | named)) + bool(filled[1:] and spellings & named)
-    # An index has no header, yet the rows below fill its column.
-    index = next(p for p, cell in enumerate(row) if cell.strip()) if len(filled) > 1 else 0
-    # One known word may be a title, such as "Pokemon".
-    return known if known > 1 else 0, len(filled) + index
+class DexSynonyms:
+    """The reader finds a dex's separator and header by these: the known headers and the `named`."""
+
+    def __init__(self, named: Collection[str]) -> None:
+        self._named = set(map(_spelling, named))
+        self._known = _known() | self._named
+
+    def knows(self, header: str) -> bool:
+        return _spelling(header) in self._known
+
+    def likeness(self, row: Sequence[str]) -> tuple[int, int]:
+        """Count the known headers in a row, and then the cells that it fills."""
+        filled = [cell for cell in row if cell.strip()]
+        spellings = set(_spellings(filled))
+        # A header that the user named needs no second one beside it to be believed.
+        known = len(spellings & self._known) + bool(filled[1:] and spellings & self._named)
+        # An index has no header, yet the rows below fill its column.
+        index = next(p for p, cell in enumerate(row) if cell.strip()) if len(filled) > 1 else 0
+        # One known word may be a title, such as "Pokemon".
+        return known if known > 1 else 0, len(filled) + index
 
 
 @dataclass(frozen=True)
 class Headers:
     source: str
     found: Sequence[str]
+    is_headed: bool = True
 
     def advice(self, column: str) -> str:
-        if self._are_values():
+        if not self.is_headed:
             return (
                 "It has no header row: its first row holds values. Add a line that names the "
                 "columns."
@@ -169,7 +180,7 @@ class Headers:
 
     def lacking(self, columns: Sequence[str]) -> str:
         """Say why these columns were not found, and what to do."""
-        if self._are_values():
+        if not self.is_headed:
             return f"{self.source} cannot be read. {self.advice(columns[0])}"
         if header := next(filter(None, map(user_header, columns)), None):
             choices = {key(name): name for name in [*self.found, *FEATURES, *FEATURE_SETS]}
@@ -214,14 +225,6 @@ class Headers:
         return next(
             (header for header in self.found if key(header) in ("stats", "basestats")), None
         )
-
-    def _are_values(self) -> bool:
-        """Headers are values if most are numbers, unless they only count the columns."""
-        numbers = [header for header in self.found if re.fullmatch(r"-?[\d.,]+", header)]
-        is_counted = all(n.isdecimal() for n in numbers) and [
-            int(n) - int(numbers[0]) for n in numbers
-        ] == list(range(len(numbers)))
-        return 2 * len(numbers) >= len(list(filter(None, self.found))) and not is_counted
 
     def _listed(self) -> str:
         return some([quote(header) for header in self.found if header], most=60)

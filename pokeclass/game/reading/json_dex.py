@@ -8,8 +8,8 @@ from typing import Any
 from pokeclass.game.reading.team import json_teams, read_json_teams
 from pokeclass.game.rules import Game
 from pokeclass.names import key
+from pokeclass.table.reading.clues import Likeness
 from pokeclass.table.reading.column import SheetColumn, Texts
-from pokeclass.table.reading.grid import Likeness
 from pokeclass.table.reading.json_records import Entry, are_objects, json_sheet, parse_json
 from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.reading.text import Text

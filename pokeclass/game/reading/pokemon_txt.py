@@ -7,7 +7,8 @@ from pokeclass.game.sources.essentials import pbs
 from pokeclass.game.sources.essentials.evolution import families
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.reading.sheet import Sheet, from_entries
+from pokeclass.table.reading.entries import from_entries
+from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.reading.text import Text
 
 _OF_SPECIES = {"types", "type1", "basestats", "moves", "abilities", "evolutions", "height", "color"}

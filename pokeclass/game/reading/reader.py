@@ -1,7 +1,6 @@
 """A table of Pokémon becomes a dex in steps: sheet, headers, cells, types and checks."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -11,13 +10,14 @@ from pokeclass.game.dex import Dex, as_column, blank
 from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
 from pokeclass.game.reading.files import read_dex_sheet
-from pokeclass.game.reading.headers import Headers, likeness
+from pokeclass.game.reading.headers import Headers
 from pokeclass.game.reading.types import is_pokemon, tidy_types
 from pokeclass.game.schema import CONTEXT, FEATURES, Columns, DexSource
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
+from pokeclass.table.reading.entries import from_entries
 from pokeclass.table.reading.frames import frame_sheet
-from pokeclass.table.reading.sheet import Sheet, from_entries
+from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.rows import FRAME, Column, place, user_column, user_header
 
 
@@ -37,8 +37,8 @@ def read(
             *(h for _, h in source.columns + remembered),
             *filter(None, map(user_header, used)),
         ]
-        sheet = read_dex_sheet(path, encoding, partial(likeness, given=named), source.game)
-    headers = Headers(source.data, sheet.headers)
+        sheet = read_dex_sheet(path, encoding, named, source.game)
+    headers = Headers(source.data, sheet.headers, sheet.is_headed)
     positions = headers.match(source.columns, remembered, used, not source.label)
     if REST in wanted:
         wanted = [column for column in wanted if column != REST]

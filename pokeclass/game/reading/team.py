@@ -13,8 +13,9 @@ from pokeclass.game.schema import FIELDS
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import note
+from pokeclass.table.reading.entries import from_entries
 from pokeclass.table.reading.json_records import are_objects
-from pokeclass.table.reading.sheet import Sheet, from_entries
+from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.reading.text import Text
 
 _PACKED = r"^(?:[^|\n]*\|){4}[^|\n]*(?:\|[^|\n]*){6}"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,12 @@ import pandas as pd
 from pokeclass.core.arrays import Floats, Ints
 
 # A column with more different words than this is not worth reading as plain numbers.
+# A word is a cell that is no plain number and does not end in a digit.
 MOST_WORDS = 20
+PLAIN_NUMBER = {
+    mark: re.compile(rf"[-+]?(\d++[{mark}]?\d*+|[{mark}]\d++)([eE][-+]?\d+)?", re.ASCII)
+    for mark in ".,"
+}
 
 
 class Texts(NamedTuple):
@@ -28,6 +34,8 @@ class Texts(NamedTuple):
     @classmethod
     def merging(cls, codes: Ints, texts: Iterable[str]) -> "Texts":
         """Build from a list in which a text may come twice, or be unused."""
+        if not len(codes):
+            return cls(codes, [])
         merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
         own, used = pd.factorize(merged[codes])
         return cls(own, distinct[used].tolist())
@@ -49,7 +57,10 @@ class Numbers(NamedTuple):
 
 
 class SheetColumn:
-    """`write` returns the texts of the given rows. `parse` takes a decimal mark."""
+    """`write` returns the texts of the given rows.
+
+    `parse` takes a decimal mark, and is a quicker way to the numbers. It may give up with None.
+    """
 
     def __init__(
         self,
@@ -58,7 +69,8 @@ class SheetColumn:
         parse: Callable[[str], Numbers | None] | None = None,
     ) -> None:
         self._size, self._write = size, write
-        self._parse = cache(parse or (lambda mark: plain_numbers(write(np.arange(size)), mark)))
+        self._parse = parse or (lambda _: None)
+        self._numbers: dict[str, Numbers | None] = {}
 
     @classmethod
     def of(cls, texts: Texts) -> "SheetColumn":
@@ -83,7 +95,21 @@ class SheetColumn:
         Whether a word is a gap, and whether 2.350 means 2350, is for the caller to decide.
         None proves nothing: `written` may still show numbers, such as $3 or 1,200.
         """
-        return self._parse(decimal)
+        if decimal not in self._numbers:
+            self._numbers[decimal] = self._parse(decimal) or _from_texts(self.written, decimal)
+        return self._numbers[decimal]
+
+    def mapped(self, change: Callable[[str], str]) -> "SheetColumn":
+        """Return the column with its texts changed. `change` must leave a number as it is."""
+
+        def changed(texts: Texts) -> Texts:
+            return Texts.merging(texts.codes, map(change, texts.distinct))
+
+        def parse(mark: str) -> Numbers | None:
+            own = self._parse(mark)
+            return own and Numbers(own.values, changed(own.words))
+
+        return SheetColumn(self._size, lambda rows: changed(self._write(rows)), parse)
 
     def take(self, rows: Ints) -> "SheetColumn":
         """Return these rows as a column, with an empty cell for each −1."""
@@ -104,14 +130,13 @@ class SheetColumn:
         return SheetColumn(len(rows), write, parse)
 
 
-def plain_numbers(texts: Texts, decimal: str) -> Numbers | None:
-    """Parse each distinct text once. A word is a cell that does not end as a number does."""
-    plain = re.compile(rf"[-+]?(\d+[{decimal}]?\d*|[{decimal}]\d+)([eE][-+]?\d+)?", re.ASCII)
-    values, words = np.full(len(texts.distinct), np.nan), 0
+def _from_texts(texts: Texts, decimal: str) -> Numbers | None:
+    """Parse each distinct text once."""
+    plain, values, words = PLAIN_NUMBER[decimal], np.full(len(texts.distinct), np.nan), 0
     for code, text in enumerate(texts.distinct):
         if plain.fullmatch(text):
             values[code] = float(text.replace(",", "."))
-        elif re.search(r"[0-9][.,]?$", text) or (words := words + 1) > MOST_WORDS:
+        elif text.endswith(tuple(digits)) or (words := words + 1) > MOST_WORDS:
             return None
     if words == len(values) or np.isinf(values).any():
         return None

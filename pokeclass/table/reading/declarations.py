@@ -1,8 +1,13 @@
 """Orange and some exports declare each column's kind and role in or under the header."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from pokeclass.table.reading.grid import Grid
+from pokeclass.table.reading.header_evidence import is_word
+from pokeclass.table.reading.sheet import Sheet
 
 _KINDS = {
     word: kind
@@ -16,56 +21,79 @@ _KINDS = {
     }.items()
     for word in words.split()
 }
-_ROLE = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S*)(?: +|$))*")
+_ROLE = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|(?:\\ |\S)+=(?:\\ |\S)*)(?: +|$))*")
 _UNUSED_ROLES = {"meta", "m", "ignore", "i", "weight", "w"}
-_PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")
+_PREFIX = re.compile(r"([cmiw]?[CDST]|[CDST]?[cmiw])#(.+)")
+_ORANGE_GAPS = ("~", "?")
 
 
 class Declarations(NamedTuple):
     """The declarations take up `rows` rows under the header."""
 
     headers: list[str]
-    kinds: dict[int, str]
-    label: int | None
+    kinds: list[str]
+    roles: list[str]
     rows: int
 
+    def applied_to(self, sheet: Sheet) -> Sheet:
+        """Columns with no header may be gone from the sheet, so only the others are matched."""
+        places = [place for place, header in enumerate(sheet.headers) if header]
+        named = (own for own in zip(self.headers, self.kinds, self.roles, strict=True) if own[0])
+        kinds, classes = {}, []
+        for place, (_, kind, role) in zip(places, named, strict=True):
+            if kind := "unused" if _UNUSED_ROLES.intersection(role.split()) else kind:
+                kinds[place] = kind
+            if {"class", "c"}.intersection(role.split()):
+                classes.append(place)
+        columns = [c.mapped(lambda t: "" if t in _ORANGE_GAPS else t) for c in sheet.columns]
+        label = classes[0] if len(classes) == 1 else None
+        return sheet._replace(columns=columns, kinds=kinds, label=label)
 
-def find_declarations(headers: list[str], below: Sequence[list[str]]) -> Declarations | None:
-    return _from_rows(headers, below) or _from_prefixes(headers)
+
+def find_declarations(headers: list[str], grid: Grid) -> Declarations | None:
+    """`grid` starts with the row of the headers."""
+    return _from_rows(headers, grid) or _from_prefixes(headers)
 
 
-def _from_rows(headers: list[str], below: Sequence[list[str]]) -> Declarations | None:
-    kinds = [cell.lower() for cell in below[0]] if below else []
-    words = [cell for cell in kinds if cell in _KINDS]
-    # Orange may list a category's values in place of its kind.
-    if not words or not all(cell in _KINDS or not cell or " " in cell for cell in kinds):
+def _from_rows(headers: list[str], grid: Grid) -> Declarations | None:
+    if len(grid) < 3 or not any(cell.lower() in _KINDS or " " in cell for cell in grid.row(1)):
         return None
-    has_roles = len(below) > 1 and any(below[1]) and all(map(_ROLE.fullmatch, below[1]))
-    roles = below[1] if has_roles else [""] * len(kinds)
-    # Rows of data may spell kinds too, but do not stop doing so after one row.
-    following = below[1 + has_roles :]
-    is_data = any(set(words) & {cell.lower() for cell in row} for row in following)
+    cells, roles = grid.row(1), grid.row(2)
+    has_roles = any(roles) and all(map(_ROLE.fullmatch, roles))
+    below = grid.sample[2 + has_roles :]
+    if not all(map(_describes, cells, below.T)):
+        return None
+    words = [cell.lower() for cell in cells if cell.lower() in _KINDS]
+    kinds = [_KINDS.get(cell.lower(), "category" if cell else "") for cell in cells]
+    # Letters and phrases are data in many tables, so one of these has to show that they are not.
+    names_role = has_roles and any({"class", "meta", "ignore"} & {*role.split()} for role in roles)
+    is_full = sum(map(bool, cells)) == sum(map(bool, headers)) > 1 and len(below) > 0
     is_spelt_out = any(len(word) > 1 for word in words) and 2 * len(words) > len(headers)
-    is_brief = len(words) == sum(map(bool, headers)) > 1 and set(words) <= set("cdst")
-    if not ("class" in roles or ((is_spelt_out or is_brief) and not is_data and len(headers) > 1)):
+    has_numbers = is_full and "number" in kinds
+    has_empty_roles = (
+        is_full and grid.records.separator == "\t" and grid.lines[2] > grid.lines[1] + 1
+    )
+    if not (names_role or has_numbers or has_empty_roles or (is_spelt_out and len(below) > 1)):
         return None
-    declared = [_KINDS.get(cell, "category" if cell else "") for cell in kinds]
-    return _declare(headers, declared, roles, 1 + has_roles)
+    return Declarations(headers, kinds, roles if has_roles else [""] * len(cells), 1 + has_roles)
+
+
+def _describes(cell: str, column: np.ndarray) -> bool:
+    """Tell whether a cell gives the kind of the cells below it, or lists their values."""
+    values = set(column) - {"", *_ORANGE_GAPS}
+    if (kind := _KINDS.get(cell.lower())) is not None:
+        return cell not in values and not (kind == "number" and any(map(is_word, values)))
+    listed = {value.replace("\\ ", " ") for value in re.split(r"(?<!\\) ", cell)}
+    return not cell or values <= listed
 
 
 def _from_prefixes(headers: list[str]) -> Declarations | None:
     """Read Orange's short form, in which cD#iris is a discrete class. A lone C#skill is a name."""
-    found = [match if (match := _PREFIX.fullmatch(h)) and h[0] != "#" else None for h in headers]
-    if sum(map(bool, found)) < 2 and not any(match and match[1] for match in found):
+    found = list(map(_PREFIX.fullmatch, headers))
+    letters = [match[1] if match else "" for match in found]
+    roles = [own.strip("CDST") for own in letters]
+    if sum(map(bool, found)) < 2 and not any(roles):
         return None
-    names = [match[3] if match else header for match, header in zip(found, headers, strict=True)]
-    kinds = [_KINDS.get(match[2].lower(), "") if match else "" for match in found]
-    return _declare(names, kinds, [match[1] if match else "" for match in found], 0)
-
-
-def _declare(headers: list[str], kinds: list[str], roles: list[str], rows: int) -> Declarations:
-    """A column that is not for learning is declared as text, which no model reads."""
-    declared = {position: kind for position, kind in enumerate(kinds) if kind}
-    declared |= {p: "unused" for p, role in enumerate(roles) if _UNUSED_ROLES & set(role.split())}
-    classes = [p for p, role in enumerate(roles) if {"class", "c"} & set(role.split())]
-    return Declarations(headers, declared, classes[0] if len(classes) == 1 else None, rows)
+    names = [match[2] if match else header for match, header in zip(found, headers, strict=True)]
+    kinds = [_KINDS.get(own.strip("cmiw").lower(), "") for own in letters]
+    return Declarations(names, kinds, roles, 0)

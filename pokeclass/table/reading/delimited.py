@@ -1,20 +1,22 @@
-"""Text whose cells are parted by a separator is read as a grid."""
+"""Text whose cells are parted by a separator is cut into rows and cells.
 
-import csv
+Whatever its quotes and spaces, it is first rewritten as regular CSV, line for line. Most files
+already are, and are not copied.
+"""
+
 import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pokeclass.messages import PokeclassError
-from pokeclass.table.limits import MOST_BYTES
+from pokeclass.table.limits import MOST_CELLS
 from pokeclass.table.reading.grid import Grid
+from pokeclass.table.reading.records import LINE_FEED, QUOTE, Records
 from pokeclass.table.reading.sheet import check_shape
-from pokeclass.table.reading.text import Text, pieces
 
 SEPARATORS = ",;\t|"
 # This separator stands for any run of spaces and tabs.
@@ -22,103 +24,122 @@ SPACES = " "
 # No text holds this separator, so each line is one cell.
 NO_SEPARATOR = "\x1f"
 
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+# Excel's first line `sep=;` names the separator.
+SEPARATOR_LINE = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([\t -!#-~])"?[,;\t ]*(?=[\r\n])', re.I)
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+# Work on this many bytes stays in the processor's cache.
+_BLOCK = 2**18
 
 
 class Dialect(NamedTuple):
     separator: str
     quote: str = '"'
-    escape: str | None = None
-
-    def rows(self, lines: Iterable[str]) -> "csv.Reader":  # type: ignore[name-defined]
-        if self.separator == SPACES:
-            lines = map(_plain_spaces, lines)
-        return csv.reader(
-            lines,
-            delimiter=self.separator,
-            quotechar=self.quote,
-            escapechar=self.escape,
-            skipinitialspace=True,
-        )
+    has_escapes: bool = False  # a quote within a cell is written \" and not ""
 
 
-@contextmanager
-def long_cells() -> Iterator[None]:
-    """Lift the csv module's limit on a cell only for a while, since the whole process shares it."""
-    before = csv.field_size_limit(MOST_BYTES)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
+def read_grid(content: bytes, dialect: Dialect, path: str) -> Grid:
+    """Cut UTF-8 into rows."""
+    if b"\r" in content and _LONE_RETURN.search(content):
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if hint := SEPARATOR_LINE.match(content):
+        content = content[hint.end() :]
+    if dialect.separator == SPACES:
+        content = _single_spaces(content.removeprefix(BOM_UTF8))
+    is_usual = dialect.quote == '"' and not dialect.has_escapes
+    if not is_usual or (quotes := _regular_quotes(content, dialect.separator)) is None:
+        content = _requoted(content.removeprefix(BOM_UTF8), dialect)
+        quotes = _places(content, QUOTE, path)
+    marks = _places(content, ord(dialect.separator), path, LINE_FEED)
+    records = Records(content, dialect.separator, marks, quotes)
+    check_shape(len(records.widths), records.width, path)
+    return Grid(records, np.arange(len(records.widths)), records.lines)
 
 
-def declared_separator(text: Text) -> str | None:
-    """Return the separator that a first line such as Excel's `sep=;` names."""
-    hint = _EXCEL_HINT.fullmatch(text.open().readline())
-    return hint[1] if hint and hint[1].isascii() and hint[1] != '"' else None
+def grid_of_rows(rows: Iterable[Sequence[str]], lines: Sequence[int], path: str) -> Grid:
+    """Make a grid of rows of equal length, for a format that has no separator."""
+    content = io.BytesIO()
+    content.writelines(map(regular_line, rows))
+    grid = read_grid(content.getvalue(), Dialect(NO_SEPARATOR), path)
+    return Grid(grid.records, np.arange(len(lines)), np.asarray(lines, np.intp), is_text=False)
 
 
-def read_grid(text: Text, dialect: Dialect, path: str) -> Grid:
-    content = _plain_content(text, dialect)
-    if dialect.quote.encode() in content or dialect.separator == SPACES:
-        with long_cells():
-            shapes = np.fromiter(_parse_shapes(content, dialect), dtype=(np.intp, 4))
-        lines, last_lines, swallowed, widths = shapes.reshape(-1, 4).T
-    else:
-        # Without quotes a line is a row, and counting is much quicker than parsing.
-        widths = _count_cells(content, dialect.separator)
-        lines = last_lines = np.arange(len(widths)) + 1
-        swallowed = np.zeros_like(lines)
-    if not widths.any():
-        return Grid.of_rows({})
-    check_shape(len(lines), widths.max(), path)
-    try:
-        cells = pd.read_csv(
-            io.BytesIO(content),
-            sep=dialect.separator,
-            quotechar=dialect.quote,
-            escapechar=dialect.escape,
-            names=range(widths.max()),
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        ).set_axis(lines)
-    except ValueError as error:
-        raise PokeclassError(
-            f"{path} is not a readable table ({str(error).strip()}). "
-            f"Look for an unclosed quote, from line {lines[-1]} on."
-        ) from error
-    return Grid(cells.to_numpy(), lines, last_lines, swallowed, widths)
+def regular_line(cells: Sequence[str], separator: str = NO_SEPARATOR) -> bytes:
+    line = separator.join(cells)
+    if not line or line.count(separator) >= len(cells) or any(map(line.__contains__, '"\r\n')):
+        line = separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+    return line.replace("\0", "").encode(errors="replace") + b"\n"
 
 
-def _plain_spaces(line: str) -> str:
-    return line.replace("\t", " ").strip() + "\n"
+def _places(
+    content: bytes | memoryview, byte: int, path: str, other: int | None = None
+) -> np.ndarray:
+    """Return the places of a byte, or of either of two."""
+    codes, found, total = np.frombuffer(content, np.uint8), [np.empty(0, np.int32)], 0
+    for start in range(0, len(codes), _BLOCK):
+        block = codes[start : start + _BLOCK]
+        is_found = block == byte if other is None else (block == byte) | (block == other)
+        found.append(np.flatnonzero(is_found).astype(np.int32) + start)
+        if (total := total + len(found[-1])) > MOST_CELLS:
+            raise PokeclassError(
+                f"{path} is over the limit of {MOST_CELLS:,} cells. "
+                "Remove the rows or columns that are not needed."
+            )
+    return np.concatenate(found)
 
 
-def _plain_content(text: Text, dialect: Dialect) -> bytes:
-    """Return UTF-8 in which every line ends in a line feed and keeps its number."""
-    stream, content, piece = text.open(), io.BytesIO(), ""
-    if declared_separator(text):
-        content.write(stream.readline()[-1].encode())
-    for piece in map(_plain_spaces, stream) if dialect.separator == SPACES else pieces(stream):
-        content.write(piece.encode(errors="replace"))
-    if not piece.endswith("\n"):
-        content.write(b"\n")
-    return content.getvalue()
+def _regular_quotes(content: bytes, separator: str) -> np.ndarray | None:
+    """Return the places of the quotes if each opens a cell, closes one or is doubled."""
+    # Often only the header is quoted.
+    quotes = _places(memoryview(content)[: content.rfind(b'"') + 1], QUOTE, "The file")
+    if len(quotes) % 2:
+        return None
+    codes, edges = np.frombuffer(content, np.uint8), list(f'{separator}"\r\n'.encode())
+    opening, closing = quotes[::2], quotes[1::2]
+    before = codes[opening[opening > len(BOM_UTF8) * content.startswith(BOM_UTF8)] - 1]
+    after = codes[closing[closing < len(codes) - 1] + 1]
+    if not (np.isin(before, edges).all() and np.isin(after, edges).all()):
+        return None
+    # Between tabs, quotes are often plain text, and two lone ones could join rows by chance.
+    if separator == "\t" and len(quotes):
+        breaks = _places(content, LINE_FEED, "The file")
+        if (breaks.searchsorted(opening) != breaks.searchsorted(closing)).any():
+            return None
+    return quotes
 
 
-def _count_cells(content: bytes, separator: str) -> np.ndarray:
-    mark = ord(separator)
-    return np.fromiter(
-        (line.count(mark) + (len(line) > 1) for line in io.BytesIO(content)), np.intp
+def _requoted(content: bytes, dialect: Dialect) -> bytes:
+    """Rewrite quotes regularly. A quote is plain text unless a pair encloses a whole cell."""
+    mark, quote = re.escape(dialect.separator), dialect.quote
+    # If the lines are even without any quotes, then no cell runs over several.
+    counts = {
+        line.count(dialect.separator.encode()) for line in content.split(b"\n") if line.strip()
+    }
+    stop = r"\n" if len(counts) == 1 and counts != {0} else ""
+    plain, escaped = (
+        (rf"[^{quote}\\{stop}]++", r"|\\.") if dialect.has_escapes else (f"[^{quote}{stop}]++", "")
     )
+    padding = "" if dialect.separator == SPACES else " *+"
+    cell = re.compile(
+        rf"(?<![^{mark}\n]){padding}(?:"
+        rf"{quote}((?:{plain}|{quote}{quote}{escaped})*+){quote}{padding}(?![^{mark}\r\n])"
+        rf'|("[^"\n]*+"[^{mark}\r\n]*+|[^{mark}\n"]*+"[^{mark}\r\n]*+))'.encode()
+    )
+    inner = re.compile(rf"{quote}({quote})".encode() + rb"|\\([\\'\"])" * dialect.has_escapes)
+
+    def regular(found: re.Match[bytes]) -> bytes:
+        text = found[2] or inner.sub(lambda pair: pair[0][1:], found[1])
+        return b'"%s"' % text.replace(b'"', b'""')
+
+    return cell.sub(regular, content)
 
 
-def _parse_shapes(content: bytes, dialect: Dialect) -> Iterator[tuple[int, int, int, int]]:
-    """Yield what pandas does not tell of each row, in the order of a grid's arrays."""
-    rows, last = dialect.rows(Text(content, "utf-8").open()), 0
-    for row in rows:
-        first, last = last + 1, rows.line_num
-        joined = (cell for cell in row if "\n" in cell) if last > first else ()
-        yield first, last, sum(cell.count(dialect.separator) for cell in joined), len(row)
+def _single_spaces(content: bytes) -> bytes:
+    """Leave one space between cells, and none around a line. Quoted text keeps its own."""
+    content = content.replace(b"\r\n", b"\n").replace(b"\t", b" ")
+    if b'"' in content:
+        content = re.sub(rb'(?<![^ \n])("[^"\n]*")|( ) +', rb"\1\2", content)
+    else:
+        codes = np.frombuffer(b" " + content, np.uint8)
+        is_space = codes == ord(" ")
+        content = codes[1:][~(is_space[1:] & is_space[:-1])].tobytes()
+    return content.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")

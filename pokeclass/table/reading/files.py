@@ -1,22 +1,27 @@
 """A file of any format becomes a sheet. Its content tells the format, since endings vary."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pokeclass.table.reading.arff import is_arff, read_arff
+from pokeclass.table.reading.clues import Clues
 from pokeclass.table.reading.delimited import read_grid
-from pokeclass.table.reading.dialects import find_dialect
-from pokeclass.table.reading.json_records import (
-    is_json,
-    json_grid,
-    json_sheet,
-    parse_json,
-)
+from pokeclass.table.reading.dialects import find_dialect, has_known_header
+from pokeclass.table.reading.json_records import is_json, json_grid, json_sheet, parse_json
 from pokeclass.table.reading.layout import find_table
 from pokeclass.table.reading.sheet import Sheet, Trained
-from pokeclass.table.reading.text import ZIP_START, decode, read_bytes, shown_name
+from pokeclass.table.reading.text import (
+    ZIP_START,
+    Text,
+    decode,
+    note_doubts,
+    read_bytes,
+    shown_name,
+)
+
+# A subject may have formats of its own. Given a text and its name, it gives None for any other.
+OwnFormats = Callable[[Text, str], Sheet | None]
 
 
 def read_table(
@@ -30,24 +35,35 @@ def read_table(
     `expected` holds headers that the user or a model named, which help to find the header row.
     They may also be places, or be absent from the file.
     """
+    return read_sheet(path, encoding, Clues(expected, trained))
+
+
+def read_sheet(
+    path: str, encoding: str | None, clues: Clues, own_formats: OwnFormats = lambda *_: None
+) -> Sheet:
     content, name = read_bytes(Path(path)), shown_name(path)
-    likeness = partial(_likeness, expected=frozenset(expected))
     if content.startswith(ZIP_START):
         from pokeclass.table.reading.workbook import read_workbook
 
-        return find_table(read_workbook(content, name, likeness), expected, name)
-    text = decode(content, name, encoding)
+        return find_table(read_workbook(content, name, clues.likeness), clues, name)
+    text = decode(content, name, encoding, clues.trained.encoding if clues.trained else None)
+    note_doubts(text, name)
+    sheet = own_formats(text, name) or _read_text(text, name, clues)
+    return sheet._replace(encoding=text.encoding)
+
+
+def _read_text(text: Text, name: str, clues: Clues) -> Sheet:
     if is_arff(text):
         return read_arff(text, name)
-    if is_json(text) or re.search(r"\.jsonl?(\.gz)?$", path, re.IGNORECASE):
-        top = parse_json(text, name)
-        grid = json_grid(top, name)
-        return json_sheet(top, name, likeness) if grid is None else find_table(grid, expected, name)
-    dialect = find_dialect(text, expected)
-    sheet = find_table(read_grid(text, dialect, name), expected, name)
-    return sheet._replace(separator=dialect.separator, encoding=text.encoding)
+    if is_json(text):
+        return _read_json(text, name, clues)
+    # Broken JSON is better reported as such than as a table of one column.
+    if re.search(r"\.jsonl?(\.gz)?$", name, re.IGNORECASE) and not has_known_header(text, clues):
+        return _read_json(text, name, clues)
+    return find_table(read_grid(text.content, find_dialect(text, clues), name), clues, name)
 
 
-def _likeness(row: Sequence[str], expected: frozenset[str]) -> tuple[int, int]:
-    filled = [cell.strip() for cell in row if cell.strip()]
-    return sum(not cell.isdigit() for cell in expected.intersection(filled)), len(filled)
+def _read_json(text: Text, name: str, clues: Clues) -> Sheet:
+    top = parse_json(text, name)
+    grid = json_grid(top, name)
+    return json_sheet(top, name, clues.likeness) if grid is None else find_table(grid, clues, name)

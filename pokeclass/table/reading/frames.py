@@ -15,7 +15,7 @@ from pokeclass.table.reading.sheet import Sheet
 
 
 def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
-    """Copy a frame, so that later changes by its owner reach no model. A named index is a column."""
+    """Copy a frame, so that its owner's later changes reach no model. A named index is kept."""
     taken = {None, *frame.columns}
     if levels := [n for n, name in enumerate(frame.index.names) if name not in taken]:
         frame = frame.reset_index(levels, allow_duplicates=True)

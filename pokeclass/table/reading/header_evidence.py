@@ -13,16 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.names import key
+from pokeclass.table.reading.clues import Clues
+from pokeclass.table.reading.numerals import is_gap, is_number
+
+# Evidence nearer to zero than this leaves a doubt.
+DOUBT = 2.5
 
 _ROWS_COMPARED, _COLUMNS_COMPARED = 200, 40
 # Most files have a header, so one is assumed where the cells say nothing.
 _PRIOR = 1.0
 _STRONG, _CLEAR, _WEAK = 6.0, 4.0, 2.0
-
-_NUMBER = re.compile(
-    r"[$€£]?[-+−]?[$€£]?(?:\d[\d.,' \xa0\u202f]*|[.,]\d+)(?:[eE][-+]?\d+)?\s?[%$€£]?"
-)
-_GAP = re.compile(r"|[?.*]|-+|n/?a|nan|null|none|missing|#[a-z/0]+[!?]?|[-+]?inf", re.IGNORECASE)
 
 
 class _Column(NamedTuple):
@@ -33,23 +33,21 @@ class _Column(NamedTuple):
     is_numeric: bool
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
-
-
 def is_word(cell: str) -> bool:
-    return not (is_number(cell) or _GAP.fullmatch(cell))
+    return not (is_number(cell) or is_gap(cell))
 
 
 def number_columns(body: np.ndarray) -> list[int]:
     return [column.position for column in _sample(body) if column.is_numeric]
 
 
-def header_odds(row: Sequence[str], body: np.ndarray, expected: Collection[str]) -> float:
+def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     """Return the evidence that `row` is the header of `body`. It is above 0 for a header."""
-    if _holds_expected(row, body, expected):
+    expected, columns = clues.expected, _sample(body)
+    if clues.had_no_header:
+        return _odds_of_new_header(row, body, columns)
+    if _holds_expected(row, body, expected) or _is_trained(row, body, clues):
         return np.inf
-    columns = _sample(body)
     # A row that holds none of a model's several headers is more likely data.
     prior = -_WEAK if len(expected) > 1 else _PRIOR
     if not len(body):
@@ -59,7 +57,33 @@ def header_odds(row: Sequence[str], body: np.ndarray, expected: Collection[str])
     votes = (
         _WEAK if is_scale and column in numeric else _vote(row, column, body) for column in columns
     )
-    return prior + sum(votes)
+    return prior + sum(votes) + _STRONG * _are_numbered(row, body)
+
+
+def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:
+    """After a training file with no header, only words above all numbers show that there is one."""
+    cells = [row[c.position] for c in columns if c.is_numeric and row[c.position]]
+    is_new = not any(row[c.position] and _recurs(row, c.position, body) for c in columns)
+    is_named = all(map(is_word, cells)) and 0 < len(cells) == len(set(cells))
+    return _STRONG if is_named and is_new else -_STRONG
+
+
+def _is_trained(row: Sequence[str], body: np.ndarray, clues: Clues) -> bool:
+    """Headers of numbers count too, but not words that the rows below hold as values."""
+    words = [position for position, cell in enumerate(row) if is_word(cell)]
+    are_values = bool(words) and all(_recurs(row, position, body) for position in words)
+    return clues.is_trained_header(row) and not (are_values and len(set(row)) < 3)
+
+
+def _are_numbered(row: Sequence[str], body: np.ndarray) -> bool:
+    """Tell whether a row counts its columns, as Q1, Q2, Q3 does, and the next row does not."""
+
+    def counts(cells: Sequence[str]) -> bool:
+        found = [match for cell in cells if (match := re.fullmatch(r"(\D+)(\d{1,6})", cell))]
+        steps = [a[1] == b[1] and int(b[2]) == int(a[2]) + 1 for a, b in pairwise(found)]
+        return sum(steps) > max(1, len(steps) / 2)
+
+    return counts(row) and not any(map(counts, body[:3].tolist()))
 
 
 def _sample(body: np.ndarray) -> list[_Column]:
@@ -68,7 +92,7 @@ def _sample(body: np.ndarray) -> list[_Column]:
     positions = np.linspace(0, width - 1, min(width, _COLUMNS_COMPARED)).round().astype(int)
     for position in positions.tolist():
         written = Counter(map(str.strip, body[:_ROWS_COMPARED, position]))
-        counts = Counter({cell: n for cell, n in written.items() if not _GAP.fullmatch(cell)})
+        counts = Counter({cell: n for cell, n in written.items() if not is_gap(cell)})
         numbers = sum(n for cell, n in counts.items() if is_number(cell))
         if counts:
             columns.append(_Column(position, counts, numbers > 0.7 * counts.total()))
@@ -92,7 +116,7 @@ def _spelling(header: str) -> str:
 
 def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
     cell, counts = row[column.position], column.counts
-    if cell and _GAP.fullmatch(cell):
+    if cell and is_gap(cell):
         return -_CLEAR * _recurs(row, column.position, body)
     if not cell:
         # pandas and R leave the header of the rows' names empty.
@@ -111,7 +135,8 @@ def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
     if _shape(cell) not in shapes:
         return _surprise(counts) + _surprise(shapes)
     # Codes and dates are all different, but share a shape that a header does not have.
-    return _surprise(counts) - _WEAK * ("9" in _shape(cell) and 2 * len(shapes) <= counts.total())
+    is_coded = "9" in _shape(cell) and 2 * len(shapes) <= counts.total()
+    return _surprise(counts) - _WEAK * (is_coded and len(cell) in set(map(len, counts)))
 
 
 def _recurs(row: Sequence[str], position: int, body: np.ndarray) -> bool:

@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 
 from pokeclass.messages import PokeclassError, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid, Likeness
-from pokeclass.table.reading.sheet import Sheet, check_shape, from_entries
+from pokeclass.table.reading.clues import Likeness
+from pokeclass.table.reading.delimited import grid_of_rows
+from pokeclass.table.reading.entries import from_entries
+from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid
+from pokeclass.table.reading.sheet import Sheet, check_shape
 from pokeclass.table.reading.text import Text, check_json_size
 
 Entry = dict[str, Any]
@@ -97,8 +100,9 @@ def json_grid(top: Any, path: str) -> Grid | None:
     rows = [row if isinstance(row, list) else [row] for row in top]
     if any(isinstance(value, dict) for value in rows[0]):
         return None
-    check_shape(len(rows), max(map(len, rows)), path)
-    return Grid.of_rows({-n: list(map(_plain_text, row)) for n, row in enumerate(rows, 1)})
+    check_shape(len(rows), width := max(map(len, rows)), path)
+    texts = ([*map(_plain_text, row), *[""] * (width - len(row))] for row in rows)
+    return grid_of_rows(texts, range(-1, -len(rows) - 1, -1), path)
 
 
 def json_sheet(top: Any, path: str, likeness: Likeness, flatten: Flatten = plain_cells) -> Sheet:

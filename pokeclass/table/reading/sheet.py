@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from pokeclass.core.arrays import Ints
 from pokeclass.messages import PokeclassError
 from pokeclass.table.limits import MOST_CELLS
-from pokeclass.table.reading.column import SheetColumn, Texts
+from pokeclass.table.reading.column import SheetColumn
 
 
 class Sheet(NamedTuple):
@@ -29,6 +29,9 @@ class Sheet(NamedTuple):
     # These lines hold only separators. They are not among the rows.
     blank_lines: tuple[int, ...] = ()
 
+    def take(self, rows: Ints) -> "Sheet":
+        return self._replace(columns=[c.take(rows) for c in self.columns], lines=self.lines[rows])
+
     def with_blank_rows(self) -> "Sheet":
         """Return the sheet with a row of empty cells for each line of bare separators."""
         if not self.blank_lines:
@@ -46,7 +49,7 @@ class Sheet(NamedTuple):
 
 
 class Trained(NamedTuple):
-    """What the training file showed. A later file is read with it, so that any slice reads alike."""
+    """What the training file showed, by which any slice of a later file reads alike."""
 
     headers: Sequence[str] = ()  # all of them, in order, and empty for a column that had none
     is_headed: bool = True
@@ -59,27 +62,6 @@ def check_shape(rows: int, columns: int, path: str) -> None:
             f"{path} has {rows:,} rows of {columns:,} cells, over the limit of "
             f"{MOST_CELLS:,} cells. Remove the rows or columns that are not needed."
         )
-
-
-def text_columns(cells: np.ndarray) -> list[SheetColumn]:
-    return [SheetColumn.of(Texts.of(column)) for column in cells.T]
-
-
-def from_entries(entries: Sequence[Mapping[str, Any]], lines: Sequence[int], path: str) -> Sheet:
-    """Make a sheet of a format in which each row names its own fields."""
-    from pokeclass.table.reading import frames
-
-    headers = list(dict.fromkeys(header for keys in _key_orders(entries) for header in keys))
-    if not headers:
-        raise PokeclassError(f"{path} holds no rows. Add some.")
-    check_shape(len(entries), len(headers), path)
-    values = frames.snapshot(pd.DataFrame(list(entries), columns=headers, dtype=object))
-    return Sheet(headers, frames.frame_sheet(values).columns, np.asarray(lines, dtype=np.intp))
-
-
-def _key_orders(entries: Sequence[Mapping[str, Any]]) -> list[tuple[str, ...]]:
-    """Return each distinct sequence of keys, in the order of first use."""
-    return list(dict.fromkeys(map(tuple, entries)))
 
 
 def snapshot(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,23 +1,23 @@
 """Files and standard input become bytes, and bytes become text."""
 
 import io
+import re
 import sys
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from contextlib import redirect_stderr
+from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
-from pokeclass.messages import PokeclassError, option, quote
+from pokeclass.messages import PokeclassError, option, quote, some
+from pokeclass.reporting import note
 from pokeclass.table.limits import MOST_BYTES, MOST_JSON_OBJECTS, MOST_JSON_VALUES
-
-if TYPE_CHECKING:
-    from bs4.dammit import UnicodeDammit
 
 STANDARD_INPUT = "-"
 # These bytes start a zip archive such as .xlsx or .ods, an .xls file and a gzipped file.
 ZIP_START, XLS_START, _GZIP_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 # Some rare encoding always fits a short file better than its own, so only these are considered.
-_LIKELY_ENCODINGS = (
+_USUAL_ENCODINGS = (
     "ascii utf_8 utf_16 utf_32 cp1252 cp932 shift_jis big5 cp950 gb18030 gbk gb2312 cp949 euc_kr"
 )
 
@@ -27,72 +27,114 @@ class UnreadableFileError(PokeclassError):
 
 
 class Text(NamedTuple):
-    """Text is kept as its bytes, which can take a quarter of a string's memory."""
+    """Text is kept as UTF-8, which pandas parses and which takes less memory than a string."""
 
     content: bytes
-    encoding: str
+    encoding: str  # that of the bytes it came from
+    is_guess: bool = False
+    # These lines held a stray byte, which is now U+FFFD.
+    bad_lines: tuple[int, ...] = ()
+
+    @property
+    def foreign_word(self) -> str:
+        """The first word beyond ASCII, which shows a reader whether the encoding is right."""
+        found = re.search(rb"[\x80-\xff][\w\x80-\xff]{0,30}", self.content)
+        if found is None:
+            return ""
+        before = re.split(rb"\W", self.content[max(found.start() - 12, 0) : found.start()])[-1]
+        return (before + found[0]).decode(errors="ignore")
 
     def open(self) -> TextIO:
         """Return a stream that has plain line ends and starts after any byte-order mark."""
-        stream = io.TextIOWrapper(io.BytesIO(self.content), self.encoding)
-        if stream.read(1) != "\ufeff":
-            stream.seek(0)
-        return stream
+        return io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig")
 
 
-def pieces(stream: TextIO) -> Iterator[str]:
-    """Read a stream in pieces, so that a long file is never one string."""
-    return iter(partial(stream.read, 2**16), "")
+def as_text(content: bytes, likely: str | None = None) -> Text | None:
+    """Decode bytes of an unknown encoding, or return None if they are no text.
 
-
-def as_text(content: bytes) -> Text | None:
-    """Return None for bytes that are no text. Valid UTF-8 is always read as UTF-8."""
-    decoded = _decoder()(content)
-    if decoded.contains_replacement_characters and decoded.unicode_markup:
-        return None
-    return Text(content, decoded.original_encoding or "utf-8")
-
-
-@cache
-def _decoder() -> "Callable[[bytes], UnicodeDammit]":
-    """Set up the library on first use, since it is slow to import and bundled data needs none."""
-    import logging
-
-    import charset_normalizer
-    from bs4 import dammit
+    A byte-order mark counts first, then valid UTF-8, then `likely`, and then a guess.
+    """
+    if content.isascii():
+        return Text(content, "utf-8")
+    # Lines of ASCII say nothing of the encoding. UTF-16, which has NULs, cannot be cut so.
+    lines = [content] if b"\0" in content else filterfalse(bytes.isascii, io.BytesIO(content))
+    from bs4.dammit import UnicodeDammit
     from charset_normalizer.constant import CHARDET_CORRESPONDENCE, IANA_SUPPORTED
 
-    # The library prefers any other detector that is installed, which would change the answers.
-    dammit.chardet_module = charset_normalizer
-    logging.getLogger(dammit.__name__).addHandler(logging.NullHandler())
-    rare = set(IANA_SUPPORTED) - set(_LIKELY_ENCODINGS.split())
-    excluded = [CHARDET_CORRESPONDENCE.get(name, name) for name in rare]
-    return lambda content: dammit.UnicodeDammit(
-        content, user_encodings=["utf-8"], exclude_encodings=excluded
-    )
+    rare = set(IANA_SUPPORTED) - set(_USUAL_ENCODINGS.split())
+    # Nearly any bytes are valid UTF-16, so that needs its mark.
+    first = ["utf-8", *([likely.lower()] if likely and "utf" not in likely.lower() else [])]
+    # The library logs a line about bytes that are no text, which the caller reports better.
+    with redirect_stderr(io.StringIO()):
+        decoded = UnicodeDammit(
+            b"".join(lines),
+            user_encodings=first,
+            exclude_encodings=[CHARDET_CORRESPONDENCE.get(n, n) for n in rare if n not in first],
+        )
+    found, marked = decoded.original_encoding or "utf-8", decoded.detector.sniffed_encoding
+    is_broken = decoded.contains_replacement_characters
+    if found == (marked or "utf-8") and not is_broken:
+        return Text(content if found == "utf-8" else content.decode(found).encode(), found)
+    if text := _with_strays(content, marked or "utf-8", is_sure=bool(marked), is_likely=is_broken):
+        return text
+    if is_broken:
+        return None
+    return Text(content.decode(found, "replace").encode(), found, is_guess=found not in first)
 
 
-def read_text(path: Path, encoding: str | None = None) -> Text:
-    return decode(read_bytes(path), shown_name(path), encoding)
+def _with_strays(content: bytes, encoding: str, is_sure: bool, is_likely: bool) -> Text | None:
+    """Read Unicode that has a few bad lines. Older encodings are valid UTF-8 only now and then."""
+    text = content.decode(encoding, "replace").encode()
+    foreign = {n: line for n, line in enumerate(text.splitlines(), 1) if not line.isascii()}
+    bad = tuple(n for n, line in foreign.items() if "\ufffd".encode() in line)
+    good = len(foreign) - len(bad)
+    if is_sure or ((good or is_likely) and len(bad) <= max(1, good // 10)):
+        return Text(text, encoding, bad_lines=bad)
+    return None
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> Text:
+def decode(
+    content: bytes, name: str, encoding: str | None = None, likely: str | None = None
+) -> Text:
     """Return the text of the file `name`, or raise an error that says why it has none."""
     if content.startswith((ZIP_START, XLS_START)):
         raise not_a_table(name)
-    text = Text(content, encoding) if encoding else as_text(content)
-    try:
-        if text is not None and not any("\0" in piece for piece in pieces(text.open())):
-            return text
-    except (LookupError, ValueError) as error:
+    text = _as_told(content, name, encoding) if encoding else as_text(content, likely)
+    if text is None or b"\0" in text.content:
         raise PokeclassError(
-            f"Cannot read {name} as {quote(str(encoding))}: {error}. "
+            f"{name} is not text{': it holds NUL characters' if text else ''}. "
+            f"Save it as CSV or .xlsx, or give {option('encoding')}."
+        )
+    return text
+
+
+def note_doubts(text: Text, name: str) -> None:
+    """Tell the user of a guessed encoding, or of bytes that could not be read."""
+    fix = f"give {option('encoding')}"
+    if text.is_guess:
+        note(
+            f"{name} is not UTF-8. It is read as {text.encoding}, which gives "
+            f"{quote(text.foreign_word)}. If that is wrong, {fix}."
+        )
+    if text.bad_lines:
+        lines = some(list(map(str, text.bad_lines)))
+        note(
+            f"{name} is {text.encoding} but for line {lines}, where a byte is read as \ufffd. "
+            f"Retype that character, or {fix}."
+        )
+
+
+def _as_told(content: bytes, name: str, encoding: str) -> Text:
+    try:
+        return Text(content.decode(encoding).encode(errors="replace"), encoding)
+    except (LookupError, ValueError) as error:
+        is_utf8 = getattr(error, "encoding", "") == "utf-8"
+        if is_utf8 and (text := _with_strays(content, "utf-8", is_sure=False, is_likely=True)):
+            return text
+        raise PokeclassError(
+            f"Cannot read {name} as {quote(encoding)}: {error}. "
             f"Correct or drop {option('encoding')}."
         ) from error
-    raise PokeclassError(
-        f"{name} is not text{': it holds NUL characters' if text else ''}. "
-        f"Save it as CSV or .xlsx, or give {option('encoding')}."
-    )
 
 
 def shown_name(path: Path | str) -> str:

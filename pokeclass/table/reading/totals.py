@@ -1,51 +1,84 @@
 """A spreadsheet often ends in rows of sums or averages, which are no cases."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
+from pokeclass.core.arrays import Floats
 from pokeclass.reporting import note
+from pokeclass.table.reading.asides import line_names
+from pokeclass.table.reading.column import SheetColumn
 from pokeclass.table.reading.grid import Grid
-from pokeclass.table.reading.header_evidence import is_number
+from pokeclass.table.reading.header_evidence import is_word
+from pokeclass.table.reading.numerals import is_number, parse_number
 
 _TITLE = re.compile(
     r"(?i)((grand |overall )?total[es]?|sum(a|me?)?|somme|gesamt|ergebnis|average|avg\.?|mean"
     r"|mittelwert|moyenne|promedio|[合总總][计計]|平均值?|합계|평균):?"
 )
-_MOST_ROWS = 3
-# An average is often rounded to three digits.
+_MOST_ROWS, _FEWEST_ABOVE = 3, 2
+# The cells of a sum may have been rounded since.
 _TOLERANCE = 0.005
 
 
-def without_totals(grid: Grid) -> Grid:
-    """Average may be a class and Total a name, so the row's numbers have to bear its title out."""
-    size = end = len(grid.lines)
-    while end > max(size - _MOST_ROWS, 3) and _is_titled(grid.row(end - 1)):
+def without_totals(body: Grid) -> Grid:
+    """Average may be a class and Total a name, so the row has to bear its title out."""
+    size = end = len(body)
+    while end > max(size - _MOST_ROWS, _FEWEST_ABOVE) and _is_titled(body.row(end - 1)):
         end -= 1
     for first in range(end, size):
-        if all(_sums_up(grid.row(row), grid.cells[:first]) for row in range(first, size)):
-            lines = ", ".join(str(abs(line)) for line in grid.lines[first:].tolist())
+        above = body.take(slice(first)).columns(range(body.records.width))
+        if all(_sums_up(body.row(row), above) for row in range(first, size)):
+            lines = line_names(body.lines[first:])
             note(f"Passed over as sums or averages of the rows above: line {lines}.")
-            return grid.take(slice(first))
-    return grid
+            return body.take(slice(first))
+    return body
 
 
 def _is_titled(row: list[str]) -> bool:
     return bool(_TITLE.fullmatch(next(filter(None, row), "")))
 
 
-def _sums_up(row: list[str], above: np.ndarray) -> bool:
-    fits = [_fits(cell, above[:, place]) for place, cell in enumerate(row) if is_number(cell)]
-    return 2 * sum(fits) > len(fits)
+def _sums_up(row: list[str], above: list[SheetColumn]) -> bool:
+    """A row of totals shares no word with the cases, and most of its numbers are theirs."""
+    cells = list(zip(row, above, strict=True))
+    if any(is_word(cell) and cell in column.written.distinct for cell, column in cells):
+        return False
+    fits = [_fit(cell, column) for cell, column in cells if is_number(cell)]
+    found = len(fits) - fits.count("")
+    # One case in a few lies at the mean of one column. A total also leaves the label empty.
+    has_gap = any(not cell and any(column.written.distinct) for cell, column in cells)
+    return 2 * found > len(fits) and (found > 1 or "sum" in fits or has_gap)
 
 
-def _fits(cell: str, column: np.ndarray) -> bool:
-    texts = pd.Series([*column, cell], dtype=object).str.strip(" %$€£")
-    # A comma may part thousands or be the decimal mark.
-    for comma in ("", "."):
-        numbers = pd.to_numeric(texts.str.replace(",", comma), errors="coerce")
-        own, rest = numbers.iloc[-1], numbers.iloc[:-1]
-        if np.isclose(own, [rest.sum(), rest.mean()], _TOLERANCE).any():
-            return True
-    return False
+def _fit(cell: str, column: SheetColumn) -> str:
+    """Return "sum" or "mean" if a cell is that of the column, and otherwise an empty text."""
+    for decimal, values in _readings(column):
+        own, values = _number(cell, decimal), values[~np.isnan(values)]
+        if len(values) < _FEWEST_ABOVE:
+            continue
+        digits = len(re.sub(r"\D", "", cell.partition(decimal)[2]))
+        if abs(own - values.mean()) <= 0.5 * 10.0**-digits + _TOLERANCE * values.std():
+            return "mean"
+        if np.isclose(own, values.sum(), _TOLERANCE):
+            return "sum"
+    return ""
+
+
+def _readings(column: SheetColumn) -> Iterator[tuple[str, Floats]]:
+    """Yield a column's numbers under each decimal mark, since that is not yet known."""
+    for decimal in ".,":
+        if (plain := column.numbers(decimal)) and len(plain.words.codes) < len(column) / 2:
+            yield decimal, plain.values
+        else:
+            codes, distinct = column.written
+            yield decimal, np.array(list(map(partial(_number, decimal=decimal), distinct)))[codes]
+
+
+def _number(cell: str, decimal: str) -> float:
+    with suppress(ValueError):
+        return parse_number(cell, decimal)
+    return np.nan

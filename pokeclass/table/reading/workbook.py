@@ -5,13 +5,16 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
-from itertools import islice
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice, takewhile
 from typing import Any
 
 from pokeclass.messages import PokeclassError, needs_extra, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid, Likeness
+from pokeclass.table.reading.clues import Likeness
+from pokeclass.table.reading.delimited import grid_of_rows
+from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid
 from pokeclass.table.reading.number_formats import date_text, number_text
 from pokeclass.table.reading.sheet import check_shape
 from pokeclass.table.reading.text import check_size, not_a_table
@@ -24,6 +27,8 @@ _BARE_FORMULA = re.compile(
 )
 # XML cannot hold control characters, so a workbook writes a carriage return as _x000D_.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
+# Excel builds these date formats in for Chinese, Japanese and Korean, and openpyxl lacks them.
+_ASIAN_DATES = {*range(27, 37), *range(50, 59)}
 
 
 def read_workbook(content: bytes, path: str, likeness: Likeness) -> Grid:
@@ -40,8 +45,8 @@ def read_workbook(content: bytes, path: str, likeness: Likeness) -> Grid:
             with closing(book):
                 sheet = _best_sheet(book.worksheets, likeness)
                 # When it streams a sheet, openpyxl tells of neither merges nor bare formulas.
-                grid, xml = _grid(sheet, path), archive.read(sheet._worksheet_path)
-            grid = _unmerge(grid, xml)
+                rows, xml = _even_rows(sheet, path), archive.read(sheet._worksheet_path)
+            spans = _unmerge(rows, xml)
     except ImportError as error:
         raise needs_extra(f"Reading {path}", "excel", "openpyxl") from error
     except PokeclassError:
@@ -53,23 +58,26 @@ def read_workbook(content: bytes, path: str, likeness: Likeness) -> Grid:
             f"{path} stores no value for the formula in cell {some(bare)}, so that is taken as "
             "empty. Open the workbook in a spreadsheet and save it."
         )
-    return grid
+    grid = grid_of_rows(rows.values(), list(rows), path)
+    return replace(grid, spans=spans)
 
 
-def _unmerge(grid: Grid, xml: bytes) -> Grid:
+def _unmerge(rows: dict[int, list[str]], xml: bytes) -> dict[int, list[range]]:
     """Copy each merged cell's value down, and list the merges across, which a header numbers."""
     from openpyxl.utils import range_boundaries  # type: ignore[import-untyped]
 
     spans: dict[int, list[range]] = {}
     for found in _MERGE.finditer(xml):
         left, top, right, bottom = range_boundaries(found[1].decode())
-        first, end = grid.lines.searchsorted([top, bottom + 1])
-        if first < end and grid.lines[first] == top and left <= grid.cells.shape[1]:
-            grid.cells[first:end, left - 1] = grid.cells[first, left - 1]
-            columns = range(left - 1, min(right, grid.cells.shape[1]))
-            for line in grid.lines[first:end].tolist() if len(columns) > 1 else ():
-                spans.setdefault(line, []).append(columns)
-    return grid._replace(spans=spans)
+        if left > len(rows.get(top, ())):
+            continue
+        columns = range(left - 1, min(right, len(rows[top])))
+        for line in takewhile(rows.__contains__, range(top, bottom + 1)):
+            if any(rows[line]):
+                rows[line][left - 1] = rows[top][left - 1]
+                if len(columns) > 1:
+                    spans.setdefault(line, []).append(columns)
+    return spans
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
@@ -92,6 +100,11 @@ def _cell_text(cell: Any) -> str:
         return unescaped.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int | float) and cell.style_array.numFmtId in _ASIAN_DATES:
+        from openpyxl.utils.datetime import from_excel  # type: ignore[import-untyped]
+
+        with suppress(OverflowError, ValueError):
+            value = from_excel(value, cell.parent.parent.epoch)
     return (number_text if isinstance(value, int | float) else date_text)(value, cell.number_format)
 
 
@@ -112,10 +125,12 @@ def _best_sheet(sheets: list[Any], likeness: Likeness) -> Any:
     return best
 
 
-def _grid(sheet: Any, path: str) -> Grid:
+def _even_rows(sheet: Any, path: str) -> dict[int, list[str]]:
+    """Return the rows by their lines, from the first filled one to the last, all as long."""
     rows, width = {}, 0
     for line, row in enumerate(_rows(sheet), 1):
         if row:
             rows[line], width = row, max(width, len(row))
             check_shape(line, width, path)
-    return Grid.of_rows(rows)
+    lines = range(min(rows, default=1), max(rows, default=0) + 1)
+    return {line: (row := rows.get(line, [])) + [""] * (width - len(row)) for line in lines}
