@@ -107,7 +107,7 @@ def gather(
     if queries:
         # Notes on the data set belong to training, not to the few rows picked from it.
         with collecting_notes():
-            tables.append(_look_up(rows_for(classifier, source, is_scored=False), queries))
+            tables.append(look_up(rows_for(classifier, source, is_scored=False), queries))
     if stats is not None:
         tables.append(_typed_row(classifier, stats))
     tables += [rows_for(classifier, file, is_scored=False) for file in files]
@@ -116,7 +116,7 @@ def gather(
     return tables
 
 
-def _look_up(rows: Table, queries: Sequence[str]) -> Table:
+def look_up(rows: Table, queries: Sequence[str]) -> Table:
     """A row is found by its ID, by its name, or by its name spelt otherwise."""
     names, places = rows["name"].tolist(), dict[str, int]()
     for texts in (rows["id"].tolist(), names, map(key, names)):
@@ -131,6 +131,9 @@ def _look_up(rows: Table, queries: Sequence[str]) -> Table:
             raise PokeclassError(f"No row {quote(query)} in {rows.source}.{hint}")
         found.append(place)
     return rows.take(np.array(found, dtype=np.intp))
+
+
+_look_up = look_up
 
 
 def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:

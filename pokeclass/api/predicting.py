@@ -92,9 +92,7 @@ def _gathered(
         sources = [table_source(layout | {"data": file}, asked) for file in files]
         answerer = Answerer(classifier.with_threshold(threshold))
         return answerer, gather(classifier, queries, stats, source, sources)
-    from pokeclass.pokedex.answering import DexAnswerer
-    from pokeclass.pokedex.classifiers import classifier_in_game
+    from pokeclass.pokedex.answering import ask
 
-    classifier, table = classifier_in_game(classifier, table)
-    of_dex = DexAnswerer(classifier.with_threshold(threshold))
-    return of_dex, of_dex.gather(queries, stats, files, table)
+    of_dex, tables = ask(classifier, queries, stats, files, table)
+    return replace(of_dex, classifier=of_dex.classifier.with_threshold(threshold)), tables

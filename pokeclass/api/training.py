@@ -21,9 +21,10 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.evaluating import score_saved, score_test_file
 from pokeclass.learn.report import Comparison, Report
 from pokeclass.learn.runs import against_best, run_all
-from pokeclass.learn.settings import options_of, parse_models, varied
+from pokeclass.learn.settings import options_of, parse_model, parse_models, varied
 from pokeclass.messages import PokeclassError, option
 from pokeclass.names import Names
+from pokeclass.reporting import note
 from pokeclass.table.source import Source
 
 Numbers = float | str | Iterable[float] | None
@@ -48,6 +49,10 @@ def train(
 
     With no `types` it is Water against Normal; for `dual`, or a table of other things, it is all.
     """
+    has_own_rows = any(table.get(name) is not None for name in ("data", "game"))
+    if parse_model(model) == defaults.DUAL and not has_own_rows:
+        # The lecture's data has no moves, so dual takes that of the built-in model.
+        table["data"] = "national"
     source, test_file = _sources(table, [features], test)
     subject = subject_of(source)
     given = {"shrinkage": shrinkage, "l2": l2, "smoothing": smoothing, "descent": descent}
@@ -110,13 +115,18 @@ def evaluate(
     else:
         classifier, keywords = in_its_game(classifier, table)
         source = source_for(classifier, keywords)
-    classifier, subject = classifier.with_threshold(cast(Any, threshold)), subject_of(source)
+    saved, subject = classifier, subject_of(source)
+    classifier = saved.with_threshold(cast(Any, threshold))
     settings, is_split_given = classifier.settings, "split" in table
     names_rows = is_split_given or any(table.get(k) is not None for k in ("data", "label_file"))
     if settings.test and not names_rows and source.data == settings.source.data:
         test = replace(settings.test, encoding=table.get("encoding") or settings.test.encoding)
-        return score_test_file(subject, classifier, source, test, mistakes)
-    return score_saved(subject, classifier, source, mistakes, is_split_given)
+        report = score_test_file(subject, classifier, source, test, mistakes)
+    else:
+        report = score_saved(subject, classifier, source, mistakes, is_split_given)
+    if classifier.threshold != saved.threshold and report.classifier.training is saved.training:
+        note(f"The score of the training rows is from before {option('threshold')} was given.")
+    return report
 
 
 def _sources(

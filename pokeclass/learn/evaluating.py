@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pokeclass.learn import scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.extrapolation import note_odd_scales
 from pokeclass.learn.report import Report
@@ -59,17 +60,17 @@ def score_saved(
     # A random split would fall on other rows once any row has moved, so it is not drawn again.
     is_the_rest = is_saved_split and _is_random(split) and not overlap.is_unchanged
     if is_the_rest:
-        scored = rows.take(~classifier.training_rows_among(rows))
+        scored = _untrained(classifier, rows)
     else:
         scored = rows if split is None else rows.take(is_for_testing(rows, split, settings.seed))
-    report = subject.REPORT(classifier, source.data, split)
+    report = subject.REPORT(_recounted(classifier, rows, overlap), source.data, split)
     if not len(scored):
         note_nothing_to_test(rows, split)
         return report
     if not (is_saved_split and overlap.is_unchanged):
         note_odd_scales(classifier, scored)
-        is_proof = (overlap.is_own_file or overlap.is_same_table) and not is_the_rest
-        seen = _seen(classifier, scored, is_proof) if overlap.found else 0
+        is_proof = overlap.is_own_file or overlap.is_same_table
+        seen = _seen(classifier, scored, is_proof) if overlap.found and not is_the_rest else 0
         doubt: str | None
         if seen:
             doubt = f"{seen:,} of the {len(scored):,} rows were also trained on"
@@ -78,6 +79,15 @@ def score_saved(
             doubt = None if is_saved_split and not is_the_rest else _doubt(classifier, overlap)
         report = replace(report, also_trained_on=seen, doubt=doubt)
     return report.tested(scored, subject.judge(classifier, scored), mistakes)
+
+
+def _recounted(classifier: Classifier, rows: Table, overlap: _Overlap) -> Classifier:
+    """Count the right training rows again, since the threshold may have been overridden."""
+    if not (classifier.threshold and overlap.is_unchanged):
+        return classifier
+    with collecting_notes():
+        correct = int(scoring.judge(classifier, training_part(classifier, rows)).is_right.sum())
+    return replace(classifier, training=replace(classifier.training, correct=correct))
 
 
 def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
@@ -128,6 +138,13 @@ def _matches_by_chance(classifier: Classifier, rows: Table) -> float:
     """Where training rows repeat each other, about twice as many new rows equal one by chance."""
     training = classifier.training
     return 3 * (1 - len(set(training.row_hashes)) / training.rows) * len(rows)
+
+
+def _untrained(classifier: Classifier, rows: Table) -> Table:
+    """Leave out the training rows, and any further copies of them that chance does not explain."""
+    rest = rows.take(~classifier.training_rows_among(rows))
+    is_copy = classifier.was_trained_on(rest)
+    return rest.take(~is_copy) if is_copy.sum() > _matches_by_chance(classifier, rest) else rest
 
 
 def _seen(classifier: Classifier, rows: Table, is_match_proof: bool) -> int:

@@ -48,7 +48,7 @@ def _wrapped(opening: str, items: Iterable[str]) -> Iterator[RenderableType]:
             lines.append("  ")
         lines[-1] += f"{item}, "
     lines[-1] = lines[-1].removesuffix(", ")
-    return map(plain, lines)
+    return (plain(line.rstrip()) for line in lines)
 
 
 def interval(score: Score) -> str:
