@@ -49,10 +49,10 @@ def predict(
 ) -> None:
     """Answer for a file's rows, for typed values, or for Pokémon.
 
+    Give a table of rows with --file; --format submission writes each one's ID and answer.
     With no model file, a built-in model gives a Pokémon's whole typing.
 
     \b
-    pokeclass predict --file test.csv --format submission
     pokeclass predict 503 pikachu "mega charizard x"
     """
     from pokeclass.answers.answers import streaming

@@ -96,9 +96,11 @@ def train(
 ) -> None:
     """Fit one model, print its scores and save it.
 
+    For a table of your own, give --data and --label.
+
     \b
     pokeclass train --model tied --features stats --mistakes 5
-    pokeclass train --data loans.csv --label default --min recall:Yes=50%
+    pokeclass train --threshold water=0.4 --min recall:water=80%
     """
     from pokeclass.learn.model_file.storage import check_destination
     from pokeclass.learn.views.report import report_tables
@@ -145,9 +147,11 @@ def evaluate(
 ) -> None:
     """Score the saved or the built-in model, without refitting.
 
+    By default it is scored on its own test rows or test file. Other --data is scored whole.
+
     \b
     pokeclass evaluate --data national --min-accuracy 50%
-    pokeclass evaluate --data new.csv --min auc=0.9 --max log_loss=baseline
+    pokeclass evaluate --min auc=0.75 --max log_loss=baseline
     """
 
     from pokeclass.learn.views.report import report_tables
@@ -188,7 +192,6 @@ def compare(
 
     \b
     pokeclass compare --model tied,nb --features stats --features traits
-    pokeclass compare --data loans.csv --label default
     """
 
     from pokeclass.learn.views.comparison import comparison_tables
