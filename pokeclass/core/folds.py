@@ -13,9 +13,11 @@ def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
     classes = np.full(count, y.max())
     np.minimum.at(classes, groups, y)
     # Python promises that this stream never changes; NumPy does not.
-    generator = random.Random(seed)
-    luck = np.array([generator.random() for _ in range(count)])
+    luck = np.fromiter(iter(random.Random(seed).random, None), float, count)
+    shuffled = np.argsort(luck)
     # Dealing class by class spreads even a rare class over the folds.
     dealt = np.empty(count, dtype=np.intp)
-    dealt[np.lexsort((luck, classes))] = np.arange(count) % folds
+    # NumPy sorts 16-bit keys in linear time.
+    by_class = np.argsort(classes[shuffled].astype(np.int16), kind="stable")
+    dealt[shuffled[by_class]] = np.arange(count) % folds
     return dealt[groups]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import exp
 from sys import float_info
 
@@ -86,8 +87,11 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
     found = classifier.findings and classifier.findings.inference
     errors = found.standard_errors if found else [("",) * len(terms)] * len(estimates)
     by_class = [
-        [_coefficient(name, *each, are_log_odds) for each in zip(terms, *rows, strict=True)]
-        for name, *rows in zip(types[:-1], estimates.tolist(), errors, strict=True)
+        [
+            _coefficient(name, term, float(estimates[k, j]), errors[k][j], are_log_odds)
+            for j, term in enumerate(terms)
+        ]
+        for k, name in enumerate(types[:-1])
     ]
     deviance = found.deviance if found else None
     counts = np.array(list(classifier.training.by_type.values()), dtype=float)
@@ -126,7 +130,7 @@ def _terms_without(found: Inference, terms: Sequence[str], types: Sequence[str])
         if not has_cause.any():
             continue
         in_terms, in_classes = has_cause.any(axis=0), has_cause.any(axis=1)
-        named = some([terms[j] for j in np.flatnonzero(in_terms)], _TERMS_NAMED)
-        classes = some([types[k] for k in np.flatnonzero(in_classes)])
+        named = some(list(compress(terms, in_terms)), _TERMS_NAMED)
+        classes = some(list(compress(types, in_classes)))
         where = "" if in_classes.all() else f" of {classes}"
         yield f"No p-value for {'any term' if in_terms.all() else named}{where}: {why}."

@@ -54,19 +54,19 @@ class Parameters(Result, HoldsArrays):
 
     @property
     def coefficients(self) -> list[Coefficient] | None:
-        return self.table and [each for row in self.table.by_class for each in row]
+        return [each for row in self.table.by_class for each in row] if self.table else None
 
     @property
     def deviance(self) -> float | None:
-        return self.table and self.table.deviance
+        return self.table.deviance if self.table else None
 
     @property
     def null_deviance(self) -> float | None:
-        return self.table and self.table.null_deviance
+        return self.table.null_deviance if self.table else None
 
     @property
     def aic(self) -> float | None:
-        return self.table and self.table.aic
+        return self.table.aic if self.table else None
 
     @property
     def is_of_plain_table(self) -> bool:
@@ -106,7 +106,7 @@ class Parameters(Result, HoldsArrays):
             "deviance": self.deviance,
             "null_deviance": self.null_deviance,
             "aic": self.aic,
-            "importance": self.importance and list(map(asdict, self.importance)),
+            "importance": self.importance and [asdict(each) for each in self.importance],
         }
 
     def as_rows(self) -> list[Row]:

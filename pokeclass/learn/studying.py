@@ -76,7 +76,7 @@ def _importance(classifier: Classifier, x: Floats) -> dict[Places, float]:
     totals, linear = np.zeros(len(starts)), model.linear()
     for part in row_blocks(*x.shape):
         block = x[part]
-        second, first = np.argsort(classifier.calibrated.log_scores(block), axis=1)[:, -2:].T
+        second, first = _two_likeliest(classifier, block)
         if linear:
             shares = (linear.weights[first] - linear.weights[second]) * (block - centre)
         else:
@@ -86,6 +86,13 @@ def _importance(classifier: Classifier, x: Floats) -> dict[Places, float]:
         totals += np.abs(np.add.reduceat(shares.T[order], list(starts.values()))).sum(axis=1)
     means = classifier.calibrated.apply_temperature(totals / len(x)).tolist()
     return dict(sorted(zip(starts, means, strict=True), key=lambda item: -item[1]))
+
+
+def _two_likeliest(classifier: Classifier, x: Floats) -> Ints:
+    """Return them as (2, n). If there are only two, (2, 1) does for every row, in either order."""
+    if len(classifier.types) == 2:
+        return np.array([[0], [1]])
+    return np.argsort(classifier.calibrated.log_scores(x), axis=1)[:, -2:].T
 
 
 def _quantiles(
