@@ -109,9 +109,9 @@ def _is_random(split: Split) -> bool:
 def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
     trained, total = classifier.settings.source, classifier.training.rows
     is_own = source.data == trained.data and source.frame is trained.frame
-    if len(rows) >= total and _has_same_training_rows(classifier, rows):
-        return _Overlap(total, True, True, is_own)
     found = int(classifier.training_rows_among(rows).sum())
+    if (is_own or 2 * found > total) and _has_same_training_rows(classifier, rows):
+        return _Overlap(total, True, True, is_own)
     if is_own:
         is_part = _is_random(trained.split) and found > _matches_by_chance(classifier, rows)
         return _Overlap(found, False, is_part or 2 * found > total, True)
