@@ -129,7 +129,7 @@ def _terms_without(found: Inference, terms: Sequence[str], types: Sequence[str])
         has_cause = np.array([[error == cause for error in row] for row in found.standard_errors])
         if not has_cause.any():
             continue
-        in_terms, in_classes = has_cause.any(axis=0), has_cause.any(axis=1)
+        in_terms, in_classes = (np.asarray(has_cause.any(axis=axis)) for axis in (0, 1))
         named = some(list(compress(terms, in_terms)), _TERMS_NAMED)
         classes = some(list(compress(types, in_classes)))
         where = "" if in_classes.all() else f" of {classes}"

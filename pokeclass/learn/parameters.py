@@ -106,7 +106,7 @@ class Parameters(Result, HoldsArrays):
             "deviance": self.deviance,
             "null_deviance": self.null_deviance,
             "aic": self.aic,
-            "importance": self.importance and [asdict(each) for each in self.importance],
+            "importance": [asdict(each) for each in self.importance or ()] or None,
         }
 
     def as_rows(self) -> list[Row]:

@@ -41,7 +41,11 @@ def test_explain_of_a_wide_model_shows_a_part_and_the_way_to_the_rest(cli, types
     cli(f"train --features stats,traits --types {types} --no-tune")
     shown, found = cli("explain").out, cli("explain --json").json
     w, b = found.get("w") or found["weights"]["Water"], found.get("b") or found["biases"]["Water"]
-    wanted = found["means"]["Water"][5], found["covariances"]["Water"][5][4], w[5], b
+    leading = [
+        each["feature"] for each in found["importance"] if each["feature"] in found["columns"]
+    ]
+    j, i = map(found["columns"].index, leading[:2])
+    wanted = found["means"]["Water"][j], found["covariances"]["Water"][j][i], w[j], b
     assert {f"{value:.6g}" for value in wanted} <= set(shown.split())
     assert f"of the {len(found['columns'])} columns.\n--json" in shown
     assert len(shown.splitlines()) < 105

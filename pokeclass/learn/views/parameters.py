@@ -87,7 +87,7 @@ def _arrays(found: Parameters) -> Iterator[RenderableType]:
         yield from _weights(found, shown)
     if left_out:
         yield from ("", f"Not shown: {' and '.join(left_out)}.")
-        yield "--json prints every parameter."
+        yield f"--json{'' if follows_coefficients else ' or --format csv'} prints every parameter."
 
 
 def _weights(found: Parameters, shown: list[int]) -> Iterator[RenderableType]:
