@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from inspect import signature
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from pokeclass import defaults
 from pokeclass.api.subjects import in_its_game, subject_of, training_source
@@ -147,11 +147,18 @@ def _loss(
         plain_argument("learning_rate", learning_rate), plain_argument("steps", steps)
     )
     check_descent(descent)
-    return race(_experiment("logistic", features, **rows), descent)
+    return race(_plain_logistic(features, False, rows), descent)
 
 
 def _surface(features: Names | None = None, **rows: Any) -> Surfaces:
-    return surfaces(_experiment("logistic", features, True, **rows))
+    return surfaces(_plain_logistic(features, True, rows))
+
+
+def _plain_logistic(features: Names | None, is_plane: bool, rows: dict[str, Any]) -> Experiment:
+    """The pictures of losses show a fit's own weights, which these keywords do not change."""
+    if given := [name for name in ("priors", "threshold") if rows.get(name) is not None]:
+        raise PokeclassError(f"{option(given[0])} changes no loss. Drop it.")
+    return _experiment("logistic", features, is_plane, **rows)
 
 
 @public()
@@ -162,7 +169,7 @@ def _tested(
     **table: Unpack[LabelKeywords],
 ) -> Report:
     if classifier and threshold:
-        classifier = classifier.with_threshold(threshold)
+        classifier = classifier.with_threshold(cast(Any, threshold))
     return _with_test_rows(evaluate(classifier, **table))
 
 
@@ -185,7 +192,7 @@ def _ranked(
         return rankings(kind, [_saved(classifier, {"features": features, "test": test, **rows})])
     if classifier is not None:
         raise PokeclassError(f"Give a classifier or {option('model')}, but not both.")
-    reports = compare(model=model, features=[features], test=test, **rows)
+    reports = compare(model=model, features=cast(Names, [features]), test=test, **rows)
     note(*reports.all_notes())
     # With no split, textbooks draw the curve of the training rows.
     scored = [each if each.test or each.split else evaluate(each.classifier) for each in reports]

@@ -1,5 +1,7 @@
 """Every text that a picture draws lies inside it, however long the names and many the classes."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from pokeclass.api.drawings import DRAWINGS
 from tests.helpers import saved
 
 HEADERS = [f"Width of the wall as measured midway between its ends on day {n}" for n in range(4)]
+OF_A_CLASSIFIER = ("confusion", "calibration", "roc", "precision-recall", "effects")
 QUICKER = {"learning": {"model": "tied"}, "loss": {"steps": 20}}
 
 
@@ -30,7 +33,7 @@ def wordy_picture(kind, classes, size=None, **options):
     if kind == "dex":
         rows = wordy(classes).rename(columns={"kind": "Type 1"})
         return pokeclass.plot(kind, data=saved(rows, "W" * 80 + ".csv"), size=size)
-    if kind in ("confusion", "calibration"):
+    if kind in OF_A_CLASSIFIER:
         fitted = pokeclass.train(model="naive-bayes", products=True, tune=False, **table)
         return pokeclass.plot(kind, fitted.classifier, size=size)
     tuning = {} if kind in ("loss", "surface") else {"tune": False}
@@ -63,7 +66,7 @@ def outside(monkeypatch):
 
 @pytest.mark.parametrize("kind", DRAWINGS)
 def test_with_the_defaults(outside, kind):
-    classifier = pokeclass.train().classifier if kind in ("confusion", "calibration") else None
+    classifier = pokeclass.train().classifier if kind in OF_A_CLASSIFIER else None
     assert outside(pokeclass.plot(kind, classifier, **QUICKER.get(kind, {}))) == []
 
 
@@ -78,6 +81,8 @@ def test_with_long_labels_and_headers(outside, kind, size):
     [
         ("confusion", 40, None, {}),
         ("confusion", 12, "400x900", {}),
+        ("roc", 40, None, {}),
+        ("effects", 12, None, {}),
         ("boundary", 12, "8x6", {"products": True}),
         ("boundary", 40, None, {"features": HEADERS[:1]}),
     ],
@@ -85,6 +90,29 @@ def test_with_long_labels_and_headers(outside, kind, size):
 )
 def test_with_many_classes(outside, kind, classes, size, options):
     assert outside(wordy_picture(kind, classes, size, **options)) == []
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("kind", DRAWINGS)
+def test_signs_that_matplotlib_reads_as_markup_are_drawn_as_written(kind, classes):
+    headers = ["Price ($)", "_Tax^ 5% ($)"]
+    names = {n: rf"_${n}^\$" for n in range(classes)}
+    rows = wordy(classes).iloc[:, :2].set_axis(headers, axis=1)
+    rows["Type 1"] = pd.factorize(wordy(classes)["kind"])[0]
+    table = {"data": rows.replace({"Type 1": names}), "label": "Type 1"}
+    if classes > 2 and kind in ("sigmoid", "surface", "loss", "learning"):
+        table["types"] = [names[0], names[1]]
+    if kind in OF_A_CLASSIFIER:
+        picture = pokeclass.plot(kind, pokeclass.train(**table).classifier)
+    else:
+        options = {"data": table["data"]} if kind == "dex" else table | QUICKER.get(kind, {})
+        picture = pokeclass.plot(kind, **options)
+    drawn = " ".join(
+        element.text or ""
+        for element in ElementTree.fromstring(picture.render("svg")).findall(".//{*}text")
+    )
+    assert (names[0] in drawn) == (kind not in ("loss", "surface")) or names[1] in drawn
+    assert all(header in drawn for header in headers) == (kind not in ("loss", "dex"))
 
 
 def test_long_names_that_begin_alike_stay_apart_at_full_size():

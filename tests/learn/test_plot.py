@@ -46,6 +46,11 @@ def svg_texts(content):
         "confusion",
         "calibration",
         "loss --steps 20",
+        "roc",
+        "precision-recall --model tied,least-squares --types all",
+        "effects",
+        "boundary --model logistic,tied --curves --priors equal",
+        "boundary --model logistic,nb,least-squares --threshold f1",
     ],
 )
 def test_pictures(cli, line):
@@ -91,6 +96,7 @@ def test_plots_without_the_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert cli("plot loss --out loss.png").refused("plot extra", "pip install")
     assert "separate: test 36 of 70" in cli("plot boundary --model separate").out
+    assert "ROC on 70 test rows" in cli("plot roc --model separate").out
 
 
 @pytest.mark.parametrize(
@@ -187,6 +193,11 @@ def test_labels_take_an_installed_font_that_has_them_or_name_one(cli, write, mon
         ("surface --out picture.png --features hp", "two numeric"),
         ("learning --out picture.png --split none", "no test rows"),
         ("loss --out picture.png --steps 0", "--steps"),
+        ("roc --features stats", "--features is for fitting"),
+        ("roc --no-tune", "add --model"),
+        ("roc --size 8x6", "Add --out"),
+        ("precision-recall --split 9999", "no test rows"),
+        ("roc --model tied --split 9999", "no test rows"),
     ],
 )
 def test_wrong_plot_call(cli, line, words):
@@ -200,11 +211,12 @@ def test_wrong_plot_call(cli, line, words):
     [
         ("boundry", {}, "Did you mean boundary"),
         (3, {}, "kind is 3"),
-        ("boundary", {"steps": 5}, "takes no steps. Give model, features, tune, types"),
-        ("confusion", {"model": "tied"}, "takes no model. Give classifier, data"),
+        ("boundary", {"steps": 5}, "takes no steps. Give model, features"),
+        ("confusion", {"model": "tied"}, "takes no model. Give classifier, threshold, data"),
         ("confusion", {"classifier": "tied"}, "a Classifier"),
         ("loss", {"learning_rate": "fast"}, "learning_rate is 'fast'"),
         ("learning", {"features": 3}, "features is 3"),
+        ("loss", {"threshold": 0.2}, "changes no loss"),
         ("learning", {"seed": -1}, "seed is -1"),
     ],
 )

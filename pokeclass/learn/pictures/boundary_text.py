@@ -64,9 +64,8 @@ def _panel(
         _, field, winners = response(classifier, across, up)
         places = [points.x for points in boundaries.points]
     else:
-        _, field, winners = (
-            np.repeat(each[None], _LINE_HEIGHT, axis=0) for each in response(classifier, across)
-        )
+        _, field, winners = response(classifier, across)
+        field, winners = np.tile(field, (_LINE_HEIGHT, 1, 1)), np.tile(winners, (_LINE_HEIGHT, 1))
         places = [np.column_stack([p.x, heights(classifier, p)]) for p in boundaries.points]
         curves = field[0, :, : 1 if len(types) == 2 else None]
         levels = np.append(curves, np.vstack(places)[:, 1])

@@ -219,11 +219,11 @@ def _most_moved(log_odds: Floats) -> Ints:
     return np.sort(np.argsort(-np.ptp(log_odds, axis=0), kind="stable")[:_FEW_CLASSES])
 
 
-def _colors(log_odds: Floats, classes: Ints, marks: Marks) -> list[tuple[float, ...]]:
+def _colors(log_odds: Floats, classes: Ints, marks: Marks) -> list[Any]:
     """Colour each bar by its class or, of two classes, by the one that it speaks for."""
     classes = (log_odds < 0).astype(int) if len(marks.types) == 2 else classes
     return [_fill(marks, k) for k in classes]
 
 
-def _fill(marks: Marks, k: int) -> tuple[float, ...]:
+def _fill(marks: Marks, k: int) -> Any:
     return tuple(marks.colors[marks.types[k]])

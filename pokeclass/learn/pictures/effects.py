@@ -247,7 +247,8 @@ def _classes(classifier: Classifier) -> list[str]:
 def _between_classes(classifier: Classifier, scores: Floats) -> Floats:
     """Set each class (..., k) against the other one, or against the mean of more."""
     scores = scores[..., list(map(classifier.types.index, _classes(classifier)))]
-    return (scores - scores.mean(axis=-1, keepdims=True)) * (2 if scores.shape[-1] == 2 else 1)
+    centred: Floats = scores - scores.mean(axis=-1, keepdims=True)
+    return centred * (2 if scores.shape[-1] == 2 else 1)
 
 
 def value_names(feature: Feature) -> list[str]:

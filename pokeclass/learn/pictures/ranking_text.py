@@ -48,7 +48,7 @@ def _grid(rankings: Rankings, curves: list[Curve], letters: dict[str, str]) -> I
             cells[row][column] = mark, style
 
     if (chance := rankings.chance) is not None:
-        put(np.linspace(*chance, len(_UP)), ".", "dim")
+        put(np.linspace(chance[0], chance[1], len(_UP)), ".", "dim")
     # The first curve is drawn last, so that it is whole.
     for curve, style in reversed(list(zip(curves, styles, strict=True))):
         put(_filled_in(curve.points), letters[curve.name].lower(), style)
