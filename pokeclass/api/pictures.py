@@ -161,16 +161,14 @@ def _plain_logistic(features: Names | None, is_plane: bool, rows: dict[str, Any]
     return _experiment("logistic", features, is_plane, **rows)
 
 
-@public()
+@public("threshold")
 def _tested(
     classifier: Classifier | None,
     *,
     threshold: Threshold | None = None,
     **table: Unpack[LabelKeywords],
 ) -> Report:
-    if classifier and threshold:
-        classifier = classifier.with_threshold(cast(Any, threshold))
-    return _with_test_rows(evaluate(classifier, **table))
+    return _with_test_rows(evaluate(classifier, threshold=threshold, **table))
 
 
 def _with_test_rows(report: Report) -> Report:

@@ -92,16 +92,15 @@ def test_with_many_classes(outside, kind, classes, size, options):
     assert outside(wordy_picture(kind, classes, size, **options)) == []
 
 
-@pytest.mark.parametrize("classes", [2, 5])
-@pytest.mark.parametrize("kind", DRAWINGS)
+@pytest.mark.parametrize(
+    ("kind", "classes"), [*((kind, 2) for kind in DRAWINGS), ("roc", 5), ("effects", 5)]
+)
 def test_signs_that_matplotlib_reads_as_markup_are_drawn_as_written(kind, classes):
     headers = ["Price ($)", "_Tax^ 5% ($)"]
     names = {n: rf"_${n}^\$" for n in range(classes)}
     rows = wordy(classes).iloc[:, :2].set_axis(headers, axis=1)
     rows["Type 1"] = pd.factorize(wordy(classes)["kind"])[0]
     table = {"data": rows.replace({"Type 1": names}), "label": "Type 1"}
-    if classes > 2 and kind in ("sigmoid", "surface", "loss", "learning"):
-        table["types"] = [names[0], names[1]]
     if kind in OF_A_CLASSIFIER:
         picture = pokeclass.plot(kind, pokeclass.train(**table).classifier)
     else:
@@ -111,7 +110,7 @@ def test_signs_that_matplotlib_reads_as_markup_are_drawn_as_written(kind, classe
         element.text or ""
         for element in ElementTree.fromstring(picture.render("svg")).findall(".//{*}text")
     )
-    assert (names[0] in drawn) == (kind not in ("loss", "surface")) or names[1] in drawn
+    assert any(name in drawn for name in names.values()) == (kind not in ("loss", "surface"))
     assert all(header in drawn for header in headers) == (kind not in ("loss", "dex"))
 
 

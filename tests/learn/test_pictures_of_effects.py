@@ -97,7 +97,7 @@ def test_a_curve_and_its_gap_move_the_answer_as_drawn():
 
 def log_odds_of(classifier, rows):
     answers = classifier.predict(file=rows.reset_index(drop=True))
-    return logit([answer.probabilities["yes"] for answer in answers])
+    return logit([answer.probabilities["yes"] for answer in answers.predictions])
 
 
 def test_pairs_are_averaged_over_the_other_feature():

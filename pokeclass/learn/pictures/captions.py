@@ -42,4 +42,4 @@ def scored_rows(report: Report) -> str:
     rows, seen = report.test.rows, report.also_trained_on
     if 0 < seen < rows:
         return f"{count(rows, 'row')}, {seen:,} of them trained on"
-    return count(rows, "training row" if seen else "test row")
+    return count(rows, "training row" if seen else "row" if report.doubt else "test row")
