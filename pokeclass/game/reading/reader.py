@@ -9,6 +9,7 @@ from pokeclass.game.bundled import bundled_file, species_cells
 from pokeclass.game.dex import Dex, as_column, blank
 from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
+from pokeclass.game.reading.errors import ColumnError
 from pokeclass.game.reading.files import read_dex_sheet
 from pokeclass.game.reading.headers import Headers
 from pokeclass.game.reading.types import is_pokemon, tidy_types
@@ -102,7 +103,7 @@ def _check_columns(
     if not missing and len(absent) == len(wanted):
         missing = [column for column in absent if not (required and user_header(column))]
     if missing:
-        raise PokeclassError(headers.lacking(missing))
+        raise ColumnError(headers.lacking(missing), missing, not any(map(user_header, missing)))
     # Some stats without the others suggest a spelling that is not known here.
     if (stats := [column for column in absent if column in STATS]) and (
         set(STATS) & set(found) or headers.stat_list()
@@ -130,10 +131,11 @@ def _parse(sheet: Sheet, position: int, column: str, source: DexSource, is_used:
         except ValueError as error:
             if is_used:
                 line = sheet.lines[(codes == code).argmax()]
-                raise PokeclassError(
+                raise ColumnError(
                     f"{source.data}, {place(source.data, line)}, "
                     f"column {quote(sheet.headers[position])}: "
-                    f"{quote(text.strip())} {error}. Correct the cell or empty it."
+                    f"{quote(text.strip())} {error}. Correct the cell or empty it.",
+                    [column],
                 ) from error
             values.append(blank(column))
     return as_column(column, values)[codes]

@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from string import digits
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pokeclass.core.arrays import Floats, Ints
 
+T = TypeVar("T")
+
+# For fewer cells than this, Python is quicker than pandas.
+FEW = 100
 # A column with more different words than this is not worth reading as plain numbers.
 # A word is a cell that is no plain number and does not end in a digit.
 MOST_WORDS = 20
@@ -18,6 +22,12 @@ PLAIN_NUMBER = {
     mark: re.compile(rf"[-+]?(\d++[{mark}]?\d*+|[{mark}]\d++)([eE][-+]?\d+)?", re.ASCII)
     for mark in ".,"
 }
+
+
+def numbered(values: Iterable[T]) -> tuple[Ints, list[T]]:
+    """Return a code for each value, and the distinct values in the order of first use."""
+    found: dict[T, int] = {}
+    return np.array([found.setdefault(value, len(found)) for value in values], np.intp), list(found)
 
 
 class Texts(NamedTuple):
@@ -34,8 +44,8 @@ class Texts(NamedTuple):
     @classmethod
     def merging(cls, codes: Ints, texts: Iterable[str]) -> "Texts":
         """Build from a list in which a text may come twice, or be unused."""
-        if not len(codes):
-            return cls(codes, [])
+        if len(codes) < FEW:
+            return cls(*numbered(map(list(texts).__getitem__, codes.tolist())))
         merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
         own, used = pd.factorize(merged[codes])
         return cls(own, distinct[used].tolist())

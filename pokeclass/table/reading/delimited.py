@@ -8,15 +8,12 @@ import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokeclass.messages import PokeclassError
-from pokeclass.table.limits import MOST_CELLS
 from pokeclass.table.reading.grid import Grid
-from pokeclass.table.reading.records import LINE_FEED, QUOTE, Records
-from pokeclass.table.reading.sheet import check_shape
+from pokeclass.table.reading.records import LINE_FEED, QUOTE, Records, places_of
 
 SEPARATORS = ",;\t|"
 # This separator stands for any run of spaces and tabs.
@@ -27,8 +24,6 @@ NO_SEPARATOR = "\x1f"
 # Excel's first line `sep=;` names the separator.
 SEPARATOR_LINE = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([\t -!#-~])"?[,;\t ]*(?=[\r\n])', re.I)
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
-# Work on this many bytes stays in the processor's cache.
-_BLOCK = 2**18
 
 
 class Dialect(NamedTuple):
@@ -48,49 +43,33 @@ def read_grid(content: bytes, dialect: Dialect, path: str) -> Grid:
     is_usual = dialect.quote == '"' and not dialect.has_escapes
     if not is_usual or (quotes := _regular_quotes(content, dialect.separator)) is None:
         content = _requoted(content.removeprefix(BOM_UTF8), dialect)
-        quotes = _places(content, QUOTE, path)
-    marks = _places(content, ord(dialect.separator), path, LINE_FEED)
-    records = Records(content, dialect.separator, marks, quotes)
-    check_shape(len(records.widths), records.width, path)
+        quotes = places_of(content, QUOTE)
+    records = Records(content, dialect.separator, quotes, path)
     return Grid(records, np.arange(len(records.widths)), records.lines)
 
 
-def grid_of_rows(rows: Iterable[Sequence[str]], lines: Sequence[int], path: str) -> Grid:
-    """Make a grid of rows of equal length, for a format that has no separator."""
+def grid_of_rows(rows: Iterable[Sequence[Any]], lines: Sequence[int], path: str) -> Grid:
+    """Make a grid of rows of equal length, for a format that has no separator. None is empty."""
     content = io.BytesIO()
-    content.writelines(map(regular_line, rows))
+    content.writelines(map(_regular_line, rows))
     grid = read_grid(content.getvalue(), Dialect(NO_SEPARATOR), path)
     return Grid(grid.records, np.arange(len(lines)), np.asarray(lines, np.intp), is_text=False)
 
 
-def regular_line(cells: Sequence[str], separator: str = NO_SEPARATOR) -> bytes:
-    line = separator.join(cells)
-    if not line or line.count(separator) >= len(cells) or any(map(line.__contains__, '"\r\n')):
-        line = separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
-    return line.replace("\0", "").encode(errors="replace") + b"\n"
-
-
-def _places(
-    content: bytes | memoryview, byte: int, path: str, other: int | None = None
-) -> np.ndarray:
-    """Return the places of a byte, or of either of two."""
-    codes, found, total = np.frombuffer(content, np.uint8), [np.empty(0, np.int32)], 0
-    for start in range(0, len(codes), _BLOCK):
-        block = codes[start : start + _BLOCK]
-        is_found = block == byte if other is None else (block == byte) | (block == other)
-        found.append(np.flatnonzero(is_found).astype(np.int32) + start)
-        if (total := total + len(found[-1])) > MOST_CELLS:
-            raise PokeclassError(
-                f"{path} is over the limit of {MOST_CELLS:,} cells. "
-                "Remove the rows or columns that are not needed."
-            )
-    return np.concatenate(found)
+def _regular_line(cells: Sequence[Any]) -> bytes:
+    try:
+        line = NO_SEPARATOR.join(cells)
+    except TypeError:
+        return _regular_line(["" if cell is None else str(cell) for cell in cells])
+    is_plain = line and '"' not in line and "\n" not in line and "\r" not in line
+    if not is_plain or line.count(NO_SEPARATOR) >= len(cells):
+        line = NO_SEPARATOR.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+    return f"{line}\n".replace("\0", "").encode(errors="replace")
 
 
 def _regular_quotes(content: bytes, separator: str) -> np.ndarray | None:
     """Return the places of the quotes if each opens a cell, closes one or is doubled."""
-    # Often only the header is quoted.
-    quotes = _places(memoryview(content)[: content.rfind(b'"') + 1], QUOTE, "The file")
+    quotes = places_of(content, QUOTE)
     if len(quotes) % 2:
         return None
     codes, edges = np.frombuffer(content, np.uint8), list(f'{separator}"\r\n'.encode())
@@ -101,7 +80,7 @@ def _regular_quotes(content: bytes, separator: str) -> np.ndarray | None:
         return None
     # Between tabs, quotes are often plain text, and two lone ones could join rows by chance.
     if separator == "\t" and len(quotes):
-        breaks = _places(content, LINE_FEED, "The file")
+        breaks = places_of(content, LINE_FEED)
         if (breaks.searchsorted(opening) != breaks.searchsorted(closing)).any():
             return None
     return quotes

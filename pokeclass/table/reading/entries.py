@@ -16,7 +16,5 @@ def from_entries(entries: Sequence[Fields], lines: Sequence[int], path: str) -> 
     if not headers:
         raise PokeclassError(f"{path} holds no rows. Add some.")
     check_shape(len(entries), len(headers), path)
-    values = (map(entry.get, headers) for entry in entries)
-    rows = (["" if value is None else f"{value}" for value in row] for row in values)
-    grid = grid_of_rows(rows, lines, path)
+    grid = grid_of_rows((list(map(entry.get, headers)) for entry in entries), lines, path)
     return Sheet(headers, grid.columns(range(len(headers))), grid.lines)

@@ -14,6 +14,7 @@ import numpy as np
 
 from pokeclass.names import key
 from pokeclass.table.reading.clues import Clues
+from pokeclass.table.reading.column import PLAIN_NUMBER
 from pokeclass.table.reading.numerals import is_gap, is_number
 
 # Evidence nearer to zero than this leaves a doubt.
@@ -33,8 +34,12 @@ class _Column(NamedTuple):
     is_numeric: bool
 
 
+def _is_numeral(cell: str) -> bool:
+    return bool(PLAIN_NUMBER["."].fullmatch(cell)) or is_number(cell)
+
+
 def is_word(cell: str) -> bool:
-    return not (is_number(cell) or is_gap(cell))
+    return not (_is_numeral(cell) or is_gap(cell))
 
 
 def number_columns(body: np.ndarray) -> list[int]:
@@ -91,9 +96,10 @@ def _sample(body: np.ndarray) -> list[_Column]:
     width, columns = body.shape[1], []
     positions = np.linspace(0, width - 1, min(width, _COLUMNS_COMPARED)).round().astype(int)
     for position in positions.tolist():
-        written = Counter(map(str.strip, body[:_ROWS_COMPARED, position]))
-        counts = Counter({cell: n for cell, n in written.items() if not is_gap(cell)})
-        numbers = sum(n for cell, n in counts.items() if is_number(cell))
+        written = Counter(body[:_ROWS_COMPARED, position].tolist())
+        numerals = set(filter(_is_numeral, written))
+        counts = Counter({c: n for c, n in written.items() if c in numerals or not is_gap(c)})
+        numbers = sum(map(written.__getitem__, numerals))
         if counts:
             columns.append(_Column(position, counts, numbers > 0.7 * counts.total()))
     return columns
@@ -127,7 +133,7 @@ def _vote(row: Sequence[str], column: _Column, body: np.ndarray) -> float:
     if cell in counts or _recurs(row, column.position, body):
         return -_STRONG
     if column.is_numeric:
-        words = sum(uses for value, uses in counts.items() if not is_number(value))
+        words = sum(uses for value, uses in counts.items() if not _is_numeral(value))
         return log(counts.total() / words) if words else _STRONG
     shapes = Counter[str]()
     for value, uses in counts.items():

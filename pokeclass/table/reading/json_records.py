@@ -32,13 +32,15 @@ def parse_json(text: Text, path: str) -> Any:
     """Several values in a row, as in JSON Lines, become a list. Numbers stay as written."""
     check_json_size(text.content, path)
     decoder = json.JSONDecoder(object_pairs_hook=_keep_repeats, parse_int=str, parse_float=str)
-    written, values, end = text.open().read(), list[Any](), 0
+    written, values, end = text.content.decode("utf-8-sig"), list[Any](), 0
     try:
         while (start := _NOT_SPACE.search(written, end)) or not values:
             value, end = decoder.raw_decode(written, start.start() if start else 0)
             values.append(value)
         top = values if values[1:] else values[0]
-        _check_depth(top)
+        # JSON Lines with a single object on each line is flat.
+        if b"[" in text.content or text.content.count(b"{") > len(values):
+            _check_depth(top)
     except json.JSONDecodeError as error:
         raise PokeclassError(
             f"{path}, line {error.lineno}: not valid JSON ({error.msg}). Correct it."

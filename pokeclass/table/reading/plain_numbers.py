@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.core.arrays import Ints
-from pokeclass.table.reading.column import MOST_WORDS, PLAIN_NUMBER, Numbers, SheetColumn
+from pokeclass.table.reading.column import MOST_WORDS, PLAIN_NUMBER, Numbers, SheetColumn, Texts
 from pokeclass.table.reading.records import Records
 
 _ROWS_SAMPLED, _BLOCK, _FEWEST_ROWS = 12, 2**22, 2**11
@@ -31,7 +31,7 @@ def sheet_columns(records: Records, rows: Ints, columns: Sequence[int]) -> list[
     ]
 
 
-def _texts(records: Records, rows: Ints, column: int, chosen: Ints) -> Any:
+def _texts(records: Records, rows: Ints, column: int, chosen: Ints) -> Texts:
     return records.texts(column, rows[chosen])
 
 
@@ -39,17 +39,17 @@ def _parse(
     records: Records, rows: Ints, columns: Sequence[int], decimal: str
 ) -> dict[int, Numbers]:
     """Return the columns that pandas could read. The others are left to be read as text."""
-    if decimal == records.separator or not len(rows):
+    if decimal == records.separator:
         return {}
     step = max(len(rows) // _ROWS_SAMPLED, 1)
     sample = [records.row(row) for row in rows[::step].tolist()]
-    chosen = [column for column in columns if _looks_plain(sample, column, decimal)]
-    words = _words(records, rows, chosen, decimal)
-    chosen = [column for column in chosen if column in words]
-    if not chosen:
+    likely = [column for column in columns if _looks_plain(sample, column, decimal)]
+    words = _words(records, rows, likely, decimal)
+    if not (chosen := list(words)):
         return {}
     values, done = np.empty((len(chosen), len(rows))), 0
     for block in _blocks(records, rows, chosen, set().union(*words.values()), decimal):
+        # Infinity marks a column in which pandas met text.
         if not set(kinds := [dtype.kind for dtype in block.dtypes]) <= set("iuf"):
             block = block.iloc[:, np.isin(kinds, list("iuf"))].reindex(
                 columns=block.columns, fill_value=np.inf

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.core.arrays import Ints, Mask
-from pokeclass.table.reading.column import Texts
+from pokeclass.table.limits import MOST_CELLS
+from pokeclass.table.reading.column import FEW, Texts, numbered
+from pokeclass.table.reading.sheet import check_shape, too_many_cells
 
 LINE_FEED, QUOTE = ord("\n"), ord('"')
 # A cell that holds nothing else has this for its first and last byte.
@@ -15,39 +17,35 @@ EMPTY = 0
 
 _IS_PADDING = np.isin(np.arange(256), list(b' \t\r"'))
 _IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
+# Work on this many bytes stays in the processor's cache.
+_BLOCK = 2**18
 # Cells up to this long are compared as 8-byte integers.
 _SHORT = 32
 _FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype=np.uint64)
 
 
 class Records:
-    """`marks` holds the places of all separators and line feeds, and `quotes` those of quotes."""
+    """`quotes` holds the place of every quote in `content`."""
 
-    def __init__(
-        self, content: bytes, separator: str, marks: np.ndarray, quotes: np.ndarray
-    ) -> None:
+    def __init__(self, content: bytes, separator: str, quotes: np.ndarray, path: str) -> None:
         self.content, self.separator = content, separator
         self._bytes = np.frombuffer(content, np.uint8)
-        is_break = self._bytes[marks] == LINE_FEED
-        breaks = marks[is_break]
-        if (quoted := _between(marks, quotes)) is not None:
-            inner = marks[quoted & ~is_break]
-            marks, is_break = marks[~quoted], is_break[~quoted]
-        else:
-            inner = marks[:0]
         # Cell n lies between the edges n and n + 1.
-        start = np.array([len(BOM_UTF8) * content.startswith(BOM_UTF8) - 1], np.int32)
-        end = np.array([] if content.endswith(b"\n") else [len(content)], np.int32)
-        self._edges = np.concatenate([start, marks, end])
-        self._firsts = np.flatnonzero(np.concatenate([[True], is_break, end > -1]))
+        self._edges, self._has_digit, breaks = _scan(content, separator, path)
+        ends, inner = breaks, breaks[:0]
+        if (is_quoted := _between(self._edges, quotes)) is not None:
+            inner, ends = self._edges[is_quoted], breaks[quotes.searchsorted(breaks) % 2 == 0]
+            self._edges, self._has_digit = self._edges[~is_quoted], self._has_digit[~is_quoted]
+        self._firsts = np.append(0, self._edges.searchsorted(ends))
         bounds = self._edges[self._firsts]
         self.starts, self.stops = bounds[:-1] + 1, bounds[1:]
         self.widths = np.diff(self._firsts)
         self.width = int(self.widths.max(initial=1))
+        check_shape(len(self.widths), self.width, path)
         self.lines = breaks.searchsorted(self.starts) + 1
         # A quoted cell may run over several lines, and its row then has this many more.
         self.extra_lines = breaks.searchsorted(self.stops) + 1 - self.lines
-        self.quoted_separators = np.diff(inner.searchsorted(bounds))
+        self.quoted_separators = np.diff(inner.searchsorted(bounds)) - self.extra_lines
         self._rows: dict[int, list[str]] = {}
 
     def row(self, row: int) -> list[str]:
@@ -62,6 +60,8 @@ class Records:
         return self._rows[row]
 
     def texts(self, column: int, rows: Ints) -> Texts:
+        if not len(rows):
+            return Texts(rows, [])
         codes, written = self.as_written(column, rows)
         is_quoted = '"' in "".join(written)
         return Texts.merging(codes, map(_cell_text if is_quoted else str.strip, written))
@@ -91,13 +91,9 @@ class Records:
 
     def without_last_digit(self, rows: Ints, columns: Sequence[int]) -> Iterator[Ints]:
         """Yield, for each column, the rows whose cell does not end in a digit."""
-        if not columns:
-            return
-        # One pass in the file's order is much quicker than one for each column.
-        has_digit = _IS_DIGIT[self._bytes.take(self._edges[1:] - 1, mode="clip")]
         firsts = self._firsts[rows]
         for column in columns:
-            odd = rows[~has_digit.take(firsts + column, mode="clip")]
+            odd = rows[~self._has_digit[column + 1 :].take(firsts, mode="clip")]
             yield odd[~_IS_DIGIT[self.last_bytes(column, odd)]] if len(odd) else odd
 
     def _outer_bytes(self, places: np.ndarray, sizes: np.ndarray, step: int) -> np.ndarray:
@@ -122,7 +118,9 @@ class Records:
     def _distinct(self, starts: np.ndarray, stops: np.ndarray) -> tuple[Ints, Ints]:
         """Number the distinct stretches of bytes, and return one use of each too."""
         longest = int((stops - starts).max(initial=0))
-        if longest > _SHORT or len(starts) < 100:
+        if len(starts) < FEW:
+            codes = numbered(self._slices(starts, stops))[0]
+        elif longest > _SHORT:
             codes = pd.factorize(np.fromiter(self._slices(starts, stops), object, len(starts)))[0]
         else:
             codes = np.zeros(len(starts), np.intp)
@@ -147,6 +145,38 @@ class Records:
 
     def _strings(self, starts: np.ndarray, stops: np.ndarray) -> list[str]:
         return b"\0".join(self._slices(starts, stops)).decode().split("\0")[: len(starts)]
+
+
+def places_of(content: bytes, byte: int) -> np.ndarray:
+    # Often only the header is quoted.
+    codes = np.frombuffer(content, np.uint8)[: content.rfind(byte) + 1]
+    found = [
+        np.flatnonzero(codes[start : start + _BLOCK] == byte).astype(np.int32) + start
+        for start in range(0, len(codes), _BLOCK)
+    ]
+    return np.concatenate([np.empty(0, np.int32), *found])
+
+
+def _scan(content: bytes, separator: str, path: str) -> tuple[np.ndarray, Mask, np.ndarray]:
+    """Return the edges of cells, whether a digit stands before each, and those that end a line."""
+    codes, size = np.frombuffer(content, np.uint8), min(len(content), MOST_CELLS) + 2
+    # Only the part that is filled takes memory.
+    edges, has_digit = np.empty(size, np.int32), np.empty(size, bool)
+    edges[0], done = len(BOM_UTF8) * content.startswith(BOM_UTF8) - 1, 1
+    breaks = [edges[:0]]
+    for start in range(0, len(codes), _BLOCK):
+        block = codes[start : start + _BLOCK]
+        found = np.flatnonzero((block == ord(separator)) | (block == LINE_FEED)) + start
+        if (end := done + len(found)) >= size:
+            raise too_many_cells(path)
+        edges[done:end] = found
+        has_digit[done:end] = codes.take(found - 1, mode="clip") - ord("0") < 10
+        breaks.append(edges[done:end][codes.take(found) == LINE_FEED])
+        done = end
+    if not content.endswith(b"\n"):
+        edges[done], has_digit[done] = len(content), content[-1:].isdigit()
+        breaks.append(edges[done : (done := done + 1)])
+    return edges[:done], has_digit[:done], np.concatenate(breaks)
 
 
 def _between(marks: np.ndarray, quotes: np.ndarray) -> np.ndarray | None:

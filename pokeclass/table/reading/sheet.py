@@ -58,10 +58,14 @@ class Trained(NamedTuple):
 
 def check_shape(rows: int, columns: int, path: str) -> None:
     if rows * columns > MOST_CELLS:
-        raise PokeclassError(
-            f"{path} has {rows:,} rows of {columns:,} cells, over the limit of "
-            f"{MOST_CELLS:,} cells. Remove the rows or columns that are not needed."
-        )
+        raise too_many_cells(path, f"has {rows:,} rows of {columns:,} cells,")
+
+
+def too_many_cells(path: str, size: str = "is") -> PokeclassError:
+    return PokeclassError(
+        f"{path} {size} over the limit of {MOST_CELLS:,} cells. "
+        "Remove the rows or columns that are not needed."
+    )
 
 
 def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
