@@ -85,7 +85,8 @@ class Batch:
         return (dict(zip(keys, row, strict=True)) for row in zip(*keys.values(), strict=True))
 
     def predictions(self) -> list[Prediction]:
-        keys = {"scores": [None] * len(self), "row_number": self.row_numbers()} | self._keys()
+        keys: dict[str, list[Any]] = {"scores": [None] * len(self)}
+        keys |= self._keys() | {"row_number": self.row_numbers()}
         for part in self.parts:
             for key in part.RECORDS.keys() & keys.keys():
                 keys[key] = [_as_records(part.RECORDS[key], value) for value in keys[key]]

@@ -92,7 +92,7 @@ def _gathered(
         sources = [table_source(layout | {"data": file}, asked) for file in files]
         answerer = Answerer(classifier.with_threshold(threshold))
         return answerer, gather(classifier, queries, stats, source, sources)
-    from pokeclass.pokedex.answering import ask
+    from pokeclass.pokedex.answering import DexAnswerer, ask
 
     of_dex, tables = ask(classifier, queries, stats, files, table)
-    return replace(of_dex, classifier=of_dex.classifier.with_threshold(threshold)), tables
+    return DexAnswerer(of_dex.classifier.with_threshold(threshold)), tables
