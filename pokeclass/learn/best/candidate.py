@@ -11,3 +11,6 @@ class Candidate:
     products: bool
     log_loss: float
     accuracy: float
+    curves: bool = False
+    title: str = ""  # as the report shows it
+    weight: float = 0.0  # in the blend

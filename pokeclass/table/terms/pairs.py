@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -35,6 +35,23 @@ class Pairs(Terms):
         "centres": [float],
         "pairs": [[int]],
     }
+
+    def with_pairs(self, pairs: Sequence[tuple[int, ...]]) -> Self:
+        """Return these pairs of the factors, and keep only the factors that they use."""
+        used = sorted({factor for pair in pairs for factor in pair})
+        places = {factor: place for place, factor in enumerate(used)}
+        return type(self)(
+            tuple(self.columns[factor] for factor in used),
+            tuple(self.lows[factor] for factor in used),
+            tuple(self.highs[factor] for factor in used),
+            tuple(self.centres[factor] for factor in used),
+            tuple(tuple(places[factor] for factor in pair) for pair in pairs),
+        )
+
+    def without_unused(self, weights: Floats) -> tuple[Self, Floats]:
+        """Drop the pairs whose weights (k, pairs) are all 0, from both."""
+        used = np.flatnonzero(weights.any(axis=0))
+        return self.with_pairs([self.pairs[place] for place in used]), weights[:, used]
 
     @property
     def sources(self) -> list[tuple[int, ...]]:
