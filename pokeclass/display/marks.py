@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from pokeclass.core.arrays import Floats
 from pokeclass.display.output import printable
 from pokeclass.display.palette import FamiliarColor, rgbs
 
@@ -27,8 +26,6 @@ _FRAME = 1.3
 _FACE, _INK = 0.9, 0.5
 # In a legend, a mark and its gaps take so many characters, and a line so many inches.
 _KEY_WIDTH, _KEY_HEIGHT = 6, 0.26
-# Beyond so many points, a panel is divided into so many spots each way.
-_MOST_POINTS, _SPOTS = 10_000, 150
 
 
 def label(name: str, longest: int = _LONGEST_LABEL) -> str:
@@ -78,14 +75,6 @@ def add_legend(figure: Figure, keys: Sequence[Artist]) -> None:
     figure.legend(
         keys, names, loc="outside lower center", ncols=ceil(len(keys) / lines), frameon=False
     )
-
-
-def thinned(places: Floats) -> Floats:
-    """Of very many points (n, 2), keep one for each spot that they cover, to draw them quickly."""
-    if len(places) <= _MOST_POINTS:
-        return places
-    cells = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300) * _SPOTS
-    return places[np.unique(cells.astype(int) @ [_SPOTS + 1, 1], return_index=True)[1]]
 
 
 def name_ticks(axes: Axes, types: list[str], familiar: FamiliarColor) -> None:

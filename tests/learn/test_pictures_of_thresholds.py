@@ -97,12 +97,13 @@ def test_a_rare_class_is_drawn_over_a_common_one(cli):
     assert (grid.count("F"), grid.count("M")) == (3, 0)
 
 
-def test_a_long_table_is_thinned_but_keeps_its_outliers():
-    rows = table([0.5, 0.5], ["p", "q"], rows=30_000)
-    rows.loc[0] = 40, -40, "p"
-    drawn = pokeclass.plot("boundary", data=rows, label="y", split=None).axes[0].lines[0]
-    expected = rows[rows["y"] == "p"].drop_duplicates()[["a", "b"]]
-    assert sorted(drawn.get_xydata().tolist()) == sorted(expected.values.tolist())
+def test_a_long_table_is_drawn_by_a_sample_that_keeps_every_rare_row():
+    rows = table([0.665, 0.332, 0.003], ["p", "q", "r"], rows=30_000)
+    figure = pokeclass.plot("boundary", data=rows, label="y", split=None)
+    p, q, r = (len(line.get_xdata()) for line in figure.axes[0].lines[:3])
+    assert (p, q) == pytest.approx((5000 * 0.665, 5000 * 0.332), rel=0.1)
+    assert r == (rows["y"] == "r").sum()
+    assert ("of 30000" in figure.axes[0].get_title(), "sample" in figure.notes[0]) == (True, True)
 
 
 @pytest.mark.parametrize("kind", ["confusion", "calibration", "roc"])

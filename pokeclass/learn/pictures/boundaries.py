@@ -20,11 +20,13 @@ from pokeclass.learn.threshold import Threshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
 from pokeclass.table.features import Feature, Flag, Number
-from pokeclass.table.rows import Column, Table
+from pokeclass.table.rows import Column, Table, numbered
 from pokeclass.table.source import Source, Words
 
 _MARGIN = 0.06
 _STEPS_TO_FIND_CUTS = 20_001
+# More rows than this are only a blot, so a sample is drawn, with at least so many of each type.
+_MOST_ROWS, _SAMPLE, _FEWEST_OF_A_TYPE = 10_000, 5000, 200
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,17 @@ def need_two_types(types: Sequence[str], picture: str, source: Source) -> None:
         )
 
 
+def _thinned(points: Points) -> Points:
+    """Of a long table, keep a sample that has the types' shares, and more of a rare type."""
+    if len(points.types) <= _MOST_ROWS:
+        return points
+    note("The picture shows a sample of the rows, though all are fitted and scored.")
+    generator, types = np.random.default_rng(0), numbered(points.types.tolist())
+    chance = np.maximum(_SAMPLE / len(types), _FEWEST_OF_A_TYPE / np.bincount(types))
+    is_kept = generator.random(len(types)) < chance[types]
+    return Points(points.role, points.x[is_kept], points.types[is_kept])
+
+
 def boundaries(experiment: Experiment) -> Boundaries:
     if any(settings.model == defaults.DUAL for settings in experiment.runs):
         raise PokeclassError(
@@ -162,7 +175,7 @@ def boundaries(experiment: Experiment) -> Boundaries:
         x = np.hstack([feature.encode(rows) for feature in features])
         if not (is_whole := ~np.isnan(x).any(axis=1)).all():
             note("A row with a gap has no place in the picture, though it is fitted and scored.")
-        points.append(Points(role, x[is_whole], rows.labels[is_whole]))
+        points.append(_thinned(Points(role, x[is_whole], rows.labels[is_whole])))
     return Boundaries([feature.title for feature in features], points, experiment.fit())
 
 
@@ -177,7 +190,7 @@ def log_odds(experiment: Experiment) -> Boundaries:
             f"Try {option('model', 'logistic')}."
         )
     points = [
-        Points(role, -np.diff(classifier.scores(rows)), rows.labels)
+        _thinned(Points(role, -np.diff(classifier.scores(rows)), rows.labels))
         for role, rows in experiment.parts
     ]
     return Boundaries(["z"], points, [report])

@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.model import Generative
-from pokeclass.display.marks import Marks, add_legend, header_label, label, thinned
+from pokeclass.display.marks import Marks, add_legend, header_label, label
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import (
     Boundaries,
@@ -115,7 +115,7 @@ def _draw_rows(
     for name in marks.types:
         rank = boundaries.commonest_first.index(name) / len(marks.types)
         style = marks.style(name, size * (0.6 if is_crowded else 1))
-        axes.plot(*thinned(places[points.types == name]).T, zorder=_ROWS + rank, **style)
+        axes.plot(*places[points.types == name].T, zorder=_ROWS + rank, **style)
 
 
 def _draw_gaussian(axes: Axes, mean: Floats, covariance: Floats, name: str, marks: Marks) -> None:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.posterior import softmax
-from pokeclass.display.marks import Marks, label, thinned
+from pokeclass.display.marks import Marks, label
 from pokeclass.learn.pictures.boundaries import Boundaries, score_on, threshold_of
 from pokeclass.learn.pictures.captions import model_heading
 
@@ -42,7 +42,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
             own = points.x[points.types == name, 0]
             # Rows are spread up and down, so that those with the same z do not hide each other.
             spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
-            axes.plot(*thinned(np.column_stack([own, level + spread])).T, **marks.style(name))
+            axes.plot(own, level + spread, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))
         axes.set_ylim(len(marks.types) - 0.4, -0.6)
         score = score_on(report, points)
