@@ -20,6 +20,7 @@ from pokeclass.learn.settings import Settings, options_of, varied
 from pokeclass.learn.subject import PlainTables
 from pokeclass.messages import PokeclassError, count, needs_extra
 from pokeclass.reporting import collecting_notes
+from pokeclass.table.describing import table_of_numbers
 from pokeclass.table.encoder import check_width
 from pokeclass.table.rows import FRAME, Column, Table, user_column
 from pokeclass.table.source import TableSource
@@ -316,10 +317,9 @@ def _training_rows(
 
 def _number_rows(cells: pd.DataFrame) -> Table:
     """Every column is kept, so that the weights line up with the columns of X."""
-    columns = dict(zip(map(user_column, cells.columns), cells.to_numpy().T, strict=True))
-    if len(columns) < cells.shape[1]:
+    if not cells.columns.is_unique:
         raise PokeclassError("Two columns of X have the same name. Rename one.")
-    return Table(FRAME, np.arange(len(cells)) + 1, columns)
+    return table_of_numbers(list(cells.columns), cells.to_numpy(), np.arange(len(cells)) + 1)
 
 
 def _named_priors(priors: Any, classes: Column, names: Column) -> Any:

@@ -33,18 +33,22 @@ def is_plain_table(table: Keywords, features: Iterable[Names | None] = ()) -> bo
         return False
     named = {key(name) for names in features for name in split_names(names or ())}
     has_label = table.get("label") or table.get("label_file") is not None
-    declares_label = re.search(r"\.arff(\.gz)?$", path)
-    if table.get("columns") or not (has_label or declares_label):
+    ending = re.search(r"\.(arff|tab)(\.gz)?$", path)
+    if table.get("columns") or not (has_label or ending):
         return False
-    if not (sets := named & defaults.FEATURE_SETS.keys()):
+    # A file that ends in .tab may be Orange's, which declares its label, or any with tabs.
+    is_unsure = not has_label and ending and ending[1] == "tab"
+    if not ((sets := named & defaults.FEATURE_SETS.keys()) or is_unsure):
         return True
     from pokeclass.game.reading.headers import has_features
-    from pokeclass.table.columns import Cells
+    from pokeclass.table.sheets import open_sheet
 
     with collecting_notes():
-        cells = Cells.read(Source(**file_keywords(data, table.get("encoding"))))
+        sheet, headers = open_sheet(Source(**file_keywords(data, table.get("encoding"))))
+    if is_unsure and sheet.label is None:
+        return False
     return not any(
-        not cells.find(name) and has_features(cells.sheet.headers, name) for name in sets
+        not headers.find(name) and has_features(list(headers.written), name) for name in sets
     )
 
 
@@ -68,7 +72,11 @@ def training_source(table: Keywords, features: Iterable[Names | None] = ()) -> S
         split=defaults.SHARE,
         drop=headers_in(table.get("drop")),
         category=headers_in(table.get("category")),
+        text=headers_in(table.get("words")),
         group=table.get("group"),
+        id_header=table.get("id"),
+        gap=table.get("gap") or (),
+        above=table.get("above"),
     )
     return table_source(table, usual)
 
@@ -77,6 +85,7 @@ def table_source(table: Keywords, usual: TableSource) -> TableSource:
     """`usual` gives what the keywords leave out. Its label file goes with its own data alone."""
     data: Any
     data, labels, encoding = table.get("data"), table.get("label_file"), table.get("encoding")
+    decimal = table.get("decimal")
     source = replace(
         usual, split=table.get("split", usual.split), label=table.get("label") or usual.label
     )
@@ -84,9 +93,11 @@ def table_source(table: Keywords, usual: TableSource) -> TableSource:
         note(f"{option('columns')} is for a Pokédex, so it is not used. Rename the header instead.")
     is_path = isinstance(data, str) and usual.data != FRAME
     if data is None or (is_path and os.path.realpath(data) == os.path.realpath(usual.data)):
-        source = replace(source, encoding=encoding or usual.encoding)
+        source = replace(
+            source, encoding=encoding or usual.encoding, decimal=decimal or usual.decimal
+        )
     else:
-        source = replace(source, label_file=None, **file_keywords(data, encoding))
+        source = replace(source, label_file=None, decimal=decimal, **file_keywords(data, encoding))
     if labels is None:
         return source
     if is_frame(data) and is_frame(labels) and _has_same_rows(data, labels):

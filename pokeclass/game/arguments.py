@@ -47,6 +47,10 @@ def make_source(table: Mapping[str, Any], usual: DexSource) -> DexSource:
         source,
         drop=headers_in(table.get("drop")) or usual.drop,
         category=headers_in(table.get("category")) or usual.category,
+        text=headers_in(table.get("words")) or usual.text,
+        gap=table.get("gap") or usual.gap,
+        above=usual.above if table.get("above") is None else table["above"],
+        decimal=table.get("decimal") or (usual.decimal if data is None else None),
     )
     reads_no_text = is_frame(data) or (data.lower() in BUNDLED if data else usual.is_bundled)
     if encoding and reads_no_text and source.game.is_shipped:
@@ -73,7 +77,7 @@ def with_files(
     if not (given := [file for file in files if file is not None]):
         return make_source(table, usual), []
     source = make_source({**with_open_game(table), "columns": None, "encoding": None}, usual)
-    layout = {name: table.get(name) for name in ("columns", "encoding")}
+    layout = {name: table.get(name) for name in ("columns", "encoding", "decimal")}
     return source, [make_source(layout | {"data": file}, source) for file in given]
 
 
@@ -84,13 +88,15 @@ def _mapping(table: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
         for column, headers in (table.get("columns") or {}).items()
         for header in headers_in(headers)
     ]
-    named = ("type1", table.get("label")), ("family", table.get("group"))
-    return (*mapping, *((column, header) for column, header in named if header))
+    named = {"type1": table.get("label"), "family": table.get("group"), "id": table.get("id")}
+    return (*mapping, *((column, header) for column, header in named.items() if header))
 
 
 def lecture_source(table: Mapping[str, Any]) -> DexSource:
     table = with_open_game(table)
     game, label = table["game"], table.get("label")
+    if table.get("above") is not None and not label:
+        raise PokeclassError(f"{option('above')} cuts a number. Name one with {option('label')}.")
     is_numbered = not label and (game is None or game.is_shipped)
     split = defaults.SPLIT if is_numbered else defaults.SHARE
     return make_source(table, DexSource(defaults.DATA, split=split, label=label))

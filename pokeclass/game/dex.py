@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from pokeclass.core.arrays import Ints, Mask
+from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.lazy import Lazy
 from pokeclass.defaults import STATS
 from pokeclass.game.marks import name_hashes, value_hashes
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FIELDS, LISTS, is_text
+from pokeclass.table.coded import Chosen
+from pokeclass.table.marks import Marks, distinct, from_hex
 from pokeclass.table.rows import Column, Table, numbered
 
 
@@ -36,6 +38,7 @@ class Dex(Table):
     game: Game
 
     LABEL: ClassVar[str] = "type1"
+    SECOND_LABEL: ClassVar[str] = "type2"
 
     @classmethod
     def typed_in(cls, values: Mapping[str, object], game: Game) -> "Dex":
@@ -46,13 +49,13 @@ class Dex(Table):
         if key == "total":
             return np.asarray(np.sum([self[stat] for stat in STATS], axis=0))
         if key in self.columns:
-            return self.columns[key]
+            return super().__getitem__(key)
         if key not in FIELDS and not is_text(key):
             raise KeyError(key)
         return as_column(key, [blank(key)]).repeat(len(self))
 
-    def take(self, rows: Ints | Mask) -> Self:
-        def taken(columns: Mapping[str, Column]) -> dict[str, Column]:
+    def take(self, rows: Chosen) -> Self:
+        def taken(columns: Mapping[str, Any]) -> dict[str, Any]:
             return {key: column[rows] for key, column in columns.items()}
 
         if isinstance(lazy := self.columns, Lazy):
@@ -71,15 +74,14 @@ class Dex(Table):
     def naming(self) -> Game:
         return self.game
 
-    @property
-    def second_labels(self) -> Column:
-        return self["type2"]
-
     def typings(self) -> list[tuple[str, ...]]:
         return self.both_labels()
 
     def ids(self) -> list[int | None]:
         return self.numbers()
+
+    def id_numbers(self) -> Floats:
+        return self["id"]
 
     def split_groups(self) -> Ints:
         """Features play no part, so that every model and feature set is tested on the same rows."""
@@ -90,7 +92,9 @@ class Dex(Table):
         """A fold keeps a family together, or else a species, or else the rows with equal values."""
         if (self.has("family") | self.has("id")).all():
             return self._families([""] * len(self))
-        columns = (map(str, self.columns[column]) for column in sorted(self.columns))
+        columns = (
+            map(str, super(Dex, self).__getitem__(column)) for column in sorted(self.columns)
+        )
         return self._families(list(map(" ".join, zip(*columns, strict=True))))
 
     def _families(self, otherwise: Sequence[str]) -> Ints:
@@ -102,15 +106,15 @@ class Dex(Table):
             ]
         )
 
-    def value_marks(self, features: Iterable[str]) -> list[str]:
-        return value_hashes(self, features)
+    def marks_by_value(self, features: Iterable[str]) -> Marks:
+        return from_hex(value_hashes(self, features))
 
-    def identity_marks(self, features: Iterable[str]) -> list[str]:
+    def marks_by_identity(self, features: Iterable[str]) -> Marks:
         """A Pokémon is known by its name whatever its features are."""
-        return name_hashes(self)
+        return from_hex(name_hashes(self))
 
-    def kept_marks(self, features: Sequence[str]) -> set[str]:
-        return {*self.value_marks(features), *name_hashes(self)} - {""}
+    def marks_to_keep(self, features: Sequence[str], by_value: Marks) -> Marks:
+        return distinct(np.append(by_value, self.marks_by_identity(features)))
 
     def whole_typings(self) -> list[tuple[str, ...]]:
         """Return the typings with the third types that some fan games have."""

@@ -9,16 +9,8 @@ from pokeclass.game.move_features import Moves
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FIELDS
 from pokeclass.game.sources.official import note_unknown_in
-from pokeclass.table.features import (
-    Feature,
-    Flag,
-    Name,
-    NameList,
-    Number,
-    learn_own_feature,
-    own_feature,
-)
-from pokeclass.table.rows import Table
+from pokeclass.table.kinds import KINDS, Feature, Flag, Name, NameList, Number
+from pokeclass.table.rows import Table, user_header
 
 
 class Total(Number):
@@ -59,7 +51,7 @@ def feature_named(
     move_types: tuple[str, ...] = (),
 ) -> Feature:
     if name not in FIELDS:
-        return own_feature(name, user_kind, vocabulary)
+        return KINDS[user_kind](name, user_header(name) or name, vocabulary)
     kind, title = FIELDS[name]
     if kind == Moves.KIND:
         return Moves(name, title, vocabulary, move_types)
@@ -67,10 +59,8 @@ def feature_named(
 
 
 def learn_features(training: Table, names: Iterable[str]) -> list[Feature]:
-    return [
-        feature_named(name).learn(training) if name in FIELDS else learn_own_feature(name, training)
-        for name in names
-    ]
+    described = (feature_named(name) if name in FIELDS else training.kinds[name] for name in names)
+    return [feature.learn(training) for feature in described]
 
 
 def within(feature: Feature, game: Game) -> Feature:

@@ -14,7 +14,7 @@ from pokeclass.game.rules import Game, Move
 from pokeclass.game.sources.official import note_unknown_in
 from pokeclass.messages import quote
 from pokeclass.table.entries import Entries, Lists, vocabulary_of
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 
 # Attacks follow a Pokémon's type more closely than status moves do, and the strongest most of all.

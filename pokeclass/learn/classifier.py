@@ -22,7 +22,7 @@ from pokeclass.shortcuts import Shortcuts
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.labels import Naming
-from pokeclass.table.parsing import with_kinds
+from pokeclass.table.later import as_trained
 from pokeclass.table.rows import Table
 from pokeclass.table.source import Words
 
@@ -108,7 +108,7 @@ class Classifier(Shortcuts):
 
     def parse(self, rows: Rows) -> Rows:
         """Parse the user's own columns as they were parsed in training."""
-        return with_kinds(rows, self.encoder.user_kinds, self.settings.source.notations)
+        return as_trained(rows, self.encoder.features, self.settings.source)
 
     def blocks(self, rows: Rows) -> Iterator[Rows]:
         return rows.blocks(max(_CELLS_PER_BLOCK // self._numbers_per_row, 1))

@@ -11,7 +11,7 @@ from pokeclass.core.training_set import CATEGORY
 from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
-from pokeclass.table.features import Flag, Number
+from pokeclass.table.kinds import Flag, Number
 from pokeclass.table.rows import user_column
 
 MOST_DRAWS = 1_000_000

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
+import numpy as np
+
 from pokeclass.defaults import DUAL, REST
 from pokeclass.learn import fitting, scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.outcomes import Outcomes
 from pokeclass.learn.report import Report
-from pokeclass.learn.selection import Selection, select
+from pokeclass.learn.selection import Selection, select, settle_labels
 from pokeclass.learn.settings import Options, Settings, no_pairs, parse_types
-from pokeclass.messages import PokeclassError, option
+from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import Names, split_names
-from pokeclass.table.features import Feature, learn_own_feature
+from pokeclass.table.describing import learn_features
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table, user_column, user_header
 from pokeclass.table.source import Source, TableSource
 
@@ -79,19 +82,26 @@ class PlainTables(Subject[TableSource, Settings, Table, Classifier]):
         from pokeclass.table.loading import load_for_training
 
         assert isinstance(settings.source, TableSource)
-        loaded = load_for_training(settings.source, settings.features)
-        rows = loaded.rows
-        _check_split(rows, loaded.source)
-        if not (features := tuple(loaded.features)):
+        rows, source, features, pairs = load_for_training(settings.source, settings.features)
+        _check_split(rows, source)
+        if not features:
             raise PokeclassError(f"No feature is left after {option('drop')}. Keep at least one.")
-        labels = rows.naming.in_order(rows.labels.tolist())
+        if dropped := [name for pair in pairs for name in pair if name not in features]:
+            raise PokeclassError(
+                f"{quote(str(user_header(dropped[0])))} is left out, but a product needs it."
+            )
+        settings = replace(
+            settings, source=source, features=features, pairs=pairs or settings.pairs
+        )
+        rows, settings = settle_labels(rows, settings)
+        labels = rows.naming.in_order(rows.label_counts())
         types = {rows.naming.choose_type(name, labels): None for name in settings.types or ()}
-        settings = replace(settings, source=loaded.source, features=features)
-        columns = filter(user_header, rows.columns)
-        return select(rows, settings, list(types), columns, loaded.declared)
+        declared = {user_column(header): "category" for header in source.category}
+        declared |= {user_column(header): "words" for header in source.text}
+        return select(rows, settings, list(types), filter(user_header, rows.columns), declared)
 
     def features(self, training: Table, names: Sequence[str]) -> list[Feature]:
-        return [learn_own_feature(name, training) for name in names]
+        return learn_features(training, names)
 
     def fit(self, rows: Table, types: Sequence[str], settings: Settings) -> Classifier:
         return fitting.fit(rows, types, settings, self.features(rows, settings.features))
@@ -106,7 +116,7 @@ class PlainTables(Subject[TableSource, Settings, Table, Classifier]):
 
 
 def _check_split(rows: Table, source: Source) -> None:
-    if isinstance(source.split, int) and not any(isinstance(n, int) for n in rows.ids()):
+    if isinstance(source.split, int) and np.isnan(rows.id_numbers()).all():
         raise PokeclassError(
             f"{rows.source} has no ID column of whole numbers to split at {source.split}. "
             f"Give a share, such as {option('split', '30%')}."

@@ -20,8 +20,7 @@ from pokeclass.reviews.judging import Belief
 from pokeclass.reviews.result import Review, Typing, Verdict
 from pokeclass.reviews.stock import standings
 from pokeclass.reviews.totals import total_ranks
-from pokeclass.table.kinds import choose_columns
-from pokeclass.table.parsing import learn_notations, with_kinds
+from pokeclass.table.describing import choose_columns, parsed
 from pokeclass.table.rows import user_header
 from pokeclass.typings.adapting import adapting_settings
 from pokeclass.typings.chances import typing_numbers
@@ -100,8 +99,8 @@ def _readable(source: DexSource) -> tuple[Dex, tuple[str, ...]]:
     if features := tuple(name for name in known if dex.has(name).any()):
         return dex, features
     dex = load(source, ["type1"], [REST])
-    kinds = choose_columns(dex, (), filter(user_header, dex.columns), {}, len(dex))
-    return with_kinds(dex, kinds, learn_notations(dex, kinds)), tuple(kinds)
+    kinds = choose_columns(dex, (), filter(user_header, dex.columns))
+    return parsed(dex, kinds.values()), tuple(kinds)
 
 
 def _verdicts(rows: Dex, settings: DexSettings) -> Iterator[tuple[int, Verdict]]:

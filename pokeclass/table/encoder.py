@@ -159,6 +159,10 @@ class Encoder:
                 block[is_gap] = self.fillings.get(feature.name, np.nan)
             if feature.name in self.fillings:
                 x[:, flag], flag = is_gap if is_given else np.nan, flag + 1
+            if is_given and (is_unseen := feature.is_unseen(rows)).any():
+                block[is_unseen] = np.nan
+                if feature.name in self.fillings:
+                    x[is_unseen, flag - 1] = np.nan
         self._write_made(x)
 
     def _write_made(self, x: Floats) -> None:

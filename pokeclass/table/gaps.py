@@ -7,7 +7,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Mask
 from pokeclass.messages import count, some
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 
 _MOST_NAMES, _MOST_GROUPS = 12, 2

@@ -1,119 +1,162 @@
-"""Each row gets its label, from its own file or from a file of labels."""
+"""A label's cells become classes: texts as they are written, or the two sides of a cut."""
 
-from collections import Counter
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from pokeclass.core.arrays import Floats
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.columns import Cells
-from pokeclass.table.doubts import note_spellings
-from pokeclass.table.labels import exact_key, stray_labels, usual_spellings
+from pokeclass.table.coded import Coded, Packed
+from pokeclass.table.describing import Rows, parsed, survey_of
+from pokeclass.table.kinds import Kind, Number
+from pokeclass.table.labels import (
+    Matcher,
+    are_codes,
+    exact_key,
+    is_yes_or_no,
+    spelling_notes,
+    stray_labels,
+    usual_spellings,
+)
 from pokeclass.table.limits import MOST_CLASSES
-from pokeclass.table.numbers import is_empty, is_gap, words_among
-from pokeclass.table.rows import Column, mapped
-from pokeclass.table.source import Source
+from pokeclass.table.numbers import NOT_AVAILABLE, is_gap, is_number, split_number
+from pokeclass.table.source import MEDIAN, Source
+
+# A label that is cut keeps its numbers under this key.
+MEASURE = "label:measure"
+# A scale of grades or stars has no more steps than this.
+_MOST_GRADES, _FEWEST_MEASURES = 12, 6
+# A word such as None is a class if this share of the rows has it.
+_COMMON = 0.1
 
 
-class LabelCells(NamedTuple):
-    header: str
-    texts: Column
-    is_declared: bool = False  # the file lists its classes, so each of them is one
+def label_gaps(
+    cells: Packed, named: Collection[str], is_gap_among_numbers: Callable[[str], bool]
+) -> tuple[str, ...]:
+    """Return the labels that mark gaps, beside those that always do. `named` are the user's.
 
+    NA does if the labels are numbers or yes and no, or if the file marks gaps among its numbers
+    with it and the labels are no codes. A word such as None must also be rare.
+    """
+    if cells.declared == "category":
+        return ()
+    uses = {t: n for t, n in cells.coded.counts.items() if not is_gap(t, among_numbers=False)}
+    keys = {exact_key(word).casefold() for word in named}
+    classes = [text for text in uses if not is_gap(text)]
 
-def labels_in(cells: Cells, name: str | None) -> LabelCells:
-    """With no name, the label is the column that the file declares as its class."""
-    declared = "last" if cells.sheet.label is None else str(cells.sheet.label + 1)
-    header = cells.require(name or declared)
-    return LabelCells(header, cells[header], cells.places[header] in cells.sheet.kinds)
+    def marks_gap(text: str) -> bool:
+        if exact_key(text).casefold() in keys:
+            return True
+        if text.lower() not in NOT_AVAILABLE:
+            return is_gap(text) and uses[text] < _COMMON * len(cells) and is_gap_among_numbers(text)
+        if is_yes_or_no(classes) or all(map(is_number, classes)):
+            return True
+        return not (text == "NA" and are_codes(classes)) and is_gap_among_numbers(text)
 
-
-def labels_beside(cells: Cells, file: Source, name: str | None, is_remembered: bool) -> LabelCells:
-    """The rows of a label file pair with the data's by their IDs, or else by their order."""
-    labels = Cells.read(file, [name])
-    key_header, order = _pairing(cells, labels, name)
-    others = [header for header in labels.places if header != key_header]
-    if len(others) > 1:
-        others = [header for header in others if header != labels.id_header({name})]
-    if name and len(others) > 1 and (labels.find(name) or not is_remembered):
-        others = [labels.require(name)]
-    if len(others) > 1 and labels.sheet.is_headed:
-        raise PokeclassError(
-            f"{labels.source} has the columns {some(list(map(quote, others)))}. "
-            f"Name the one with the labels with {option('label', 'HEADER')}."
-        )
-    found = labels_in(labels, others[-1] if others else None)
-    own = labels.sheet.is_headed and (
-        not name or labels.find(name) or name.isdigit() or name == "last"
-    )
-    header = found.header if own else name if name and not name.isdigit() else "label"
-    return found._replace(header=header, texts=found.texts[order])
-
-
-def _pairing(cells: Cells, labels: Cells, name: str | None) -> tuple[str | None, Column]:
-    """Return the label file's ID column if the data has it too, and each data row's place there."""
-    counts = f"{cells.source} has {len(cells):,} rows and {labels.source} has {len(labels):,}"
-    candidates = [
-        h for h in labels.places if len(labels.places) > 1 and h != labels.find(name or "")
-    ]
-    shared = [h for h in candidates if labels.sheet.is_headed and cells.find(h)]
-    if header := labels.id_header({*labels.places} - {*shared}) or next(iter(shared), None):
-        ours, theirs = _ids(cells[cells.require(header)]), _ids(labels[header])
-        if (paired := len(set(ours) & set(theirs))) < max(
-            len(ours), len(theirs)
-        ) and ours != theirs:
-            raise PokeclassError(
-                f"{counts}, but only {paired:,} pair by {quote(header)}. "
-                "Give each row's ID once in each."
-            )
-        return header, _places(ours, theirs)
-    # An ID may have another header in each file, or none, as pandas' index has.
-    if len(labels.sheet.headers) > 1:
-        theirs, own = _ids(labels.at(0)), cells.id_header(())
-        for ours in (_ids(cells.at(0)), _ids(cells[own]) if own else []):
-            if len(set(ours)) == len(ours) == len(theirs) and set(ours) == set(theirs):
-                return labels.sheet.headers[0], _places(ours, theirs)
-    # pandas writes an unnamed Series under the header 0, which looks like one more label.
-    extra = not labels.sheet.is_headed and len(labels) == len(cells) + 1 and labels.at(0)[0] == "0"
-    if len(labels) != len(cells) + extra:
-        raise PokeclassError(f"{counts}. With no ID column in both, they must be as long.")
-    return None, np.arange(len(cells)) + extra
-
-
-def _ids(column: Column) -> list[str]:
-    return list(mapped(column, exact_key))
-
-
-def _places(ours: list[str], theirs: list[str]) -> Column:
-    rows = {value: row for row, value in enumerate(theirs)}
-    return np.arange(len(ours)) if ours == theirs else np.array([rows[value] for value in ours])
-
-
-def read_labels(cells: Cells, found: LabelCells, classes: Collection[str] = ()) -> Column:
-    """Give each label its class's usual spelling. What a model knows as a class is never a gap."""
-    uses = Counter(found.texts.tolist())
-    gaps = {text for text in uses if (not text if found.is_declared else is_empty(text))}
-    words = (text for text in uses.keys() - gaps if is_gap(text) and text not in classes)
-    marks = {word for word in words if not found.is_declared and _marks_gaps(cells, found, word)}
+    gaps = tuple(sorted(filter(marks_gap, uses)))
     # Of the labels + and -, the second is a class even if a dash marks gaps too.
-    gaps |= marks if classes or len(uses.keys() - gaps - marks) > 1 else set()
-    spellings = usual_spellings({t: n for t, n in uses.items() if t not in gaps}, found.is_declared)
-    if (total := len(set(spellings.values()))) > MOST_CLASSES:
+    return gaps if len(uses) - len(gaps) > 1 else ()
+
+
+def learn_classes(cells: Packed, header: str, gaps: Collection[str], is_category: bool) -> Coded:
+    """Give each label of the training file its class's usual spelling, and a gap an empty one."""
+    is_declared = cells.declared == "category"
+    uses = {
+        text: rows
+        for text, rows in cells.coded.counts.items()
+        if text and text not in gaps and (is_declared or not is_gap(text, among_numbers=False))
+    }
+    if not (is_declared or is_category) and _is_measurement(uses):
         raise PokeclassError(
-            f"The column {quote(found.header)} has {total:,} labels, over the limit of "
-            f"{MOST_CLASSES}. Name a column of classes with {option('label', 'HEADER')}."
+            f"The column {quote(header)} has {len(uses):,} different numbers, so it looks like a "
+            f"measurement and not like classes. Cut it in two with {option('above', MEDIAN)} or "
+            f"{option('above', 'N')}. If each number is a class, give {option('category', header)}."
         )
-    labels = mapped(found.texts, lambda text: spellings.get(text, ""))
-    if not found.is_declared:
-        note_spellings(found.header, spellings)
-    if strays := stray_labels(Counter(filter(None, labels.tolist()))):
+    spellings = usual_spellings(uses, is_declared)
+    if (total := len(set(spellings.values()))) > MOST_CLASSES:
+        raise _too_many(header, total)
+    labels = cells.coded.recoded(lambda text: spellings.get(text, ""))
+    note(*([] if is_declared else spelling_notes(header, spellings)))
+    if strays := stray_labels({label: n for label, n in labels.counts.items() if label}):
         note(f"Used once, and much like another label, but kept: {some(list(map(quote, strays)))}.")
     return labels
 
 
-def _marks_gaps(cells: Cells, found: LabelCells, word: str) -> bool:
-    """A word such as NA or None is a class, unless this file marks gaps among numbers with it."""
-    columns = (set(cells[header].tolist()) for header in cells.places if header != found.header)
-    return any(word in c and not words_among(c) and not all(map(is_gap, c)) for c in columns)
+def _too_many(header: str, total: int) -> PokeclassError:
+    return PokeclassError(
+        f"The column {quote(header)} has {total:,} labels, over the limit of "
+        f"{MOST_CLASSES}. Name a column of classes with {option('label', 'HEADER')}."
+    )
+
+
+def _is_measurement(uses: Mapping[str, int]) -> bool:
+    """Classes are few, or are numbered in a row from 0 or 1, or are whole and each has rows."""
+    uses = {text: rows for text, rows in uses.items() if not is_gap(text)}
+    if len(uses) < _FEWEST_MEASURES or not all(map(split_number, uses)):
+        return False
+    values = set(map(exact_key, uses))
+    if len(values) > MOST_CLASSES:
+        return True
+    if any(values == set(map(str, range(first, first + len(values)))) for first in (0, 1)):
+        return False
+    if len(values) <= _MOST_GRADES:
+        return 4 * len(values) > 3 * sum(uses.values())
+    are_whole = all(value.removeprefix("-").isdigit() for value in values)
+    return not are_whole or 4 * list(uses.values()).count(1) >= len(values)
+
+
+def known_classes(
+    cells: Packed, header: str, classes: Sequence[str], gaps: Collection[str] | None
+) -> Coded:
+    """Spell a later file's labels as the model's classes. One that is no class stays as it is.
+
+    `gaps` is None for a model of a format that did not keep them. The commonest class is first.
+    """
+    matcher = Matcher(classes, guesses=gaps is None)
+    gap_keys = {exact_key(word).casefold() for word in (*NOT_AVAILABLE, *(gaps or ()))}
+
+    def spelt(text: str) -> str:
+        if found := matcher.find(text):
+            return found
+        is_named = exact_key(text).casefold() in gap_keys
+        return "" if is_named or is_gap(text, among_numbers=gaps is None) else exact_key(text)
+
+    labels = cells.coded.recoded(spelt)
+    if len(labels.distinct) - ("" in labels.distinct) > MOST_CLASSES:
+        raise _too_many(header, len(labels.distinct))
+    return labels
+
+
+def describe_measure(rows: Rows, source: Source) -> Kind:
+    """Describe a label that is to be cut."""
+    survey = survey_of(
+        rows.with_columns(**{MEASURE: rows.cells(rows.LABEL)}), MEASURE, "", source.gap
+    )
+    survey = replace(survey, header=source.label_header, declared=None)
+    if (kind := Number.recognise(survey)) is None:
+        raise PokeclassError(
+            f"{option('above')} cuts a label of numbers, and {quote(survey.header)} holds "
+            f"{some(list(map(quote, survey.numerals.words)))}. Drop the option."
+        )
+    return kind
+
+
+def with_measure(rows: Rows, kind: Kind, source: Source) -> Rows:
+    """Parse a label that is to be cut."""
+    rows = parsed(rows.with_columns(**{MEASURE: rows.cells(rows.LABEL)}), [kind])
+    if source.above != MEDIAN:
+        return rows
+    # The training rows give the median, so the classes can play no part in choosing those rows.
+    return rows.with_columns(stratum=Coded.filled_with("", len(rows)))
+
+
+def cut_classes(cut: float) -> list[str]:
+    return [f">{cut:.15g}", f"<={cut:.15g}"]
+
+
+def with_cut(rows: Rows, cut: float) -> Rows:
+    measures: Floats = rows[MEASURE]
+    codes = np.where(np.isnan(measures), 2, measures <= cut).astype(np.intp)
+    return rows.with_columns(**{rows.LABEL: Coded(codes, [*cut_classes(cut), ""])})

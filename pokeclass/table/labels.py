@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 
+from pokeclass.messages import quote, some
 from pokeclass.names import key, label_key, unknown
+from pokeclass.table.numbers import is_gap
 
 _NUMBER = re.compile(r"([-+−]?)(0|[1-9]\d*)(\.\d*)?")
 _SAVED_BY_NUMPY = re.compile(r"-?\d\.\d{6,}e[-+]\d\d")
@@ -23,6 +25,7 @@ _POSITIVE_FIRST = (
 )
 # A spelling is a slip if the usual one is ten times as common and it has few rows, or fifty times.
 _FEW_SLIPS, _RARER, _FAR_RARER = 5, 10, 50
+_LONGEST_CODE = 2
 
 
 class Naming(Protocol):
@@ -93,7 +96,8 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
     """Map each text to the spelling of its value. `uses` counts the rows that have each text.
 
     A text that differs from a commoner one only in case or spaces is that value if it is rare
-    enough to be a slip, unless the file declares its values.
+    enough to be a slip. Nothing is a slip if the file declares its values, or if two common
+    values differ so, as AA and Aa do.
     """
     alike: dict[str, dict[str, list[str]]] = {}
     for text in sorted(uses, key=lambda text: (-uses[text], len(text), text)):
@@ -102,14 +106,45 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
     for values in alike.values():
         rows = {value: sum(map(uses.__getitem__, texts)) for value, texts in values.items()}
         usual = max(rows, key=rows.__getitem__)
+        others = (value for value in values if value != usual)
+        are_slips = not are_declared and all(_is_slip(v, rows[v], rows[usual]) for v in others)
         for value, texts in values.items():
-            is_slip = not are_declared and _is_slip(rows[value], rows[usual])
-            spellings |= dict.fromkeys(texts, _plain(values[usual if is_slip else value][0]))
+            spellings |= dict.fromkeys(texts, _plain(values[usual if are_slips else value][0]))
     return spellings
 
 
-def _is_slip(rows: int, usual_rows: int) -> bool:
-    return rows == 1 or rows * (_RARER if rows <= _FEW_SLIPS else _FAR_RARER) <= usual_rows
+def _is_slip(text: str, rows: int, usual_rows: int) -> bool:
+    """In a code of one or two letters, such as aa or mS, the case is often the meaning."""
+    if rows == 1:
+        return usual_rows > 1
+    is_word = len(text) > _LONGEST_CODE or any(text.lower() in pair for pair in _POSITIVE_FIRST)
+    return is_word and rows * (_RARER if rows <= _FEW_SLIPS else _FAR_RARER) <= usual_rows
+
+
+def spelling_notes(header: str, spellings: Mapping[str, str]) -> list[str]:
+    """Say which texts were taken for slips, and which were kept apart though they look alike."""
+    slips = [
+        f"{quote(text)} as {quote(usual)}"
+        for text, usual in spellings.items()
+        if text != usual and exact_key(text) != exact_key(usual)
+    ]
+    alike = [" and ".join(map(quote, group)) for group in look_alikes(set(spellings.values()))]
+    findings = {
+        "a rare spelling is read as the usual one": slips,
+        "these are common enough to be different values": alike,
+    }
+    return [f"In {quote(header)}, {what}: {some(each)}." for what, each in findings.items() if each]
+
+
+def are_codes(values: Collection[str]) -> bool:
+    """Tell whether the values are short codes such as EU or APAC, among which NA is one more."""
+    values = [value for value in values if not is_gap(value, among_numbers=False)]
+    codes = sum(bool(re.fullmatch("[A-Z]{2,5}", value)) for value in values)
+    return 2 * codes > len(values) and not is_yes_or_no(values)
+
+
+def is_yes_or_no(values: Iterable[str]) -> bool:
+    return {value.lower() for value in values} in map(set, _POSITIVE_FIRST)
 
 
 def look_alikes(values: Iterable[str]) -> list[list[str]]:
@@ -127,11 +162,18 @@ def stray_labels(uses: Mapping[str, int]) -> list[str]:
 
 
 class Matcher:
-    """A matcher finds which of a model's values a text from another file stands for."""
+    """A matcher finds which of a model's values a text from another file stands for.
 
-    def __init__(self, values: Collection[str]) -> None:
+    Where values differ only in case, a third spelling is none of them. Formats up to 4 took the
+    first, and so does a matcher that `guesses`.
+    """
+
+    def __init__(self, values: Collection[str], guesses: bool = False) -> None:
         self._exact = {exact_key(value): value for value in values}
-        self._loose = {loose_key(value): value for value in reversed(list(values))}
+        self._loose: dict[str, str | None] = {}
+        for value in values:
+            if self._loose.setdefault(loose := loose_key(value), value) != value and not guesses:
+                self._loose[loose] = None
 
     def find(self, text: str) -> str | None:
         return self._exact.get(exact_key(text)) or self._loose.get(loose_key(text))

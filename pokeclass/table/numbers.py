@@ -1,123 +1,132 @@
-"""A column's distinct texts are read as numbers together, since they settle what a comma means."""
+"""One cell is read as a gap or as a number here, for every reader of the package."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
+from functools import cache
+from math import nan
+from typing import NamedTuple
 
-import numpy as np
+# R, databases and spreadsheets write these for a value that is not there.
+NOT_AVAILABLE = ("na", "n/a", "<na>", "null")
+# People write these. Among names they may be meant as values.
+UNKNOWN = (".", "missing", "unknown", "nat", "inf", "-inf", "+inf", "infinity", "-infinity")
+_ERROR_VALUES = "#ref! #value! #div/0! #name? #num! #null! #n/a #spill! #calc!"
+_EMPTY = frozenset(["", "?", "nan", *_ERROR_VALUES.split()])
+NUMBER_GAPS = _EMPTY | {*NOT_AVAILABLE, *UNKNOWN, "n.a.", "none", "(none)", "\\n"}
+_DASHES = "-–—−\u2015\u30fc\uff0d"
 
-from pokeclass.core.arrays import Floats
-from pokeclass.table.cells import is_blank, signed_number
-from pokeclass.table.source import Notation
+# Within these, squares and ratios of values stay far from overflow and underflow.
+LARGEST, NEGLIGIBLE = 1e30, 1e-50
+# A cell such as 1,234 has this in place of a decimal mark.
+EITHER = "?"
+AMBIGUOUS = "could hold a decimal mark or a thousands separator"
+TOO_LARGE = f"is outside the range from -{LARGEST:g} to {LARGEST:g}"
 
-# These are compiled when first used, since most calls read no file.
-_ERROR_VALUE = r"(?i)#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!)"
-_NUMERAL = r"[-+−]?[\d.,]*\d[.,]?(?:[eE][-+]?\d+)?"
-_WITH_UNIT = rf"{_NUMERAL}\s*([^\W\d]+|°[CF]?)"
-_SIGNS = r"[^\S\n]*[%$€£¥][^\S\n]*|(?<=\d)[ \u00a0\u202f'](?=\d{3}(?!\d))"
-_PLAIN = r"[-+.0-9eE\n]*"
-_OTHER_GAPS = (".", "missing", "unknown", "nat", "inf", "-inf", "+inf", "infinity", "-infinity")
-LARGEST = 1e15
-# A centred column may hold a rounding error such as 1e-17, but far below that squares underflow.
-_NEGLIGIBLE = 1e-50
-
-
-def is_empty(text: str) -> bool:
-    """These cells are gaps in a column of any kind."""
-    return text.lower() in ("", "?", "nan") or (
-        text[0] == "#" and bool(re.fullmatch(_ERROR_VALUE, text))
-    )
-
-
-def is_gap(text: str) -> bool:
-    """These cells are gaps among numbers. Elsewhere a word such as None or a dash is a value."""
-    return is_blank(text) or is_empty(text) or text.lower() in _OTHER_GAPS
+_PLAIN_MARKS = str.maketrans("−\uff0d\uff0e\uff05", "--.%")
+# These are the characters of Unicode's category Sc. A dollar may have letters, as in R$ or US$.
+_SIGN = (
+    r"[A-Z]{0,3}\$|[%\xa2-\xa5\u058f\u060b\u07fe\u07ff\u09f2\u09f3\u09fb\u0af1\u0bf9\u0e3f\u17db"
+    r"\u20a0-\u20cf\ua838\ufdfc\ufe69\uff04\uffe0\uffe1\uffe5\uffe6]"
+)
 
 
-def words_among(texts: Collection[str]) -> list[str]:
-    """Return the texts that are neither numbers nor gaps."""
-    if _plain_numbers([text for text in texts if text]) is not None:
-        return []
-    is_numeral = re.compile(_NUMERAL).fullmatch
-    return [text for text in texts if not (is_numeral(_bare(text)) or is_gap(text))]
+class Numeral(NamedTuple):
+    """A number as it is written, taken apart."""
+
+    digits: str  # with any minus, points, commas and exponent
+    decimal: str  # the decimal mark that it proves, or EITHER, or "" if it has no mark
+    sign: str = ""  # a percent or currency sign
+    unit: str = ""  # a word such as kg
+
+    def value(self, decimal: str = "") -> float:
+        """`decimal` settles a cell such as 1,234. Raise ValueError if there is no value."""
+        mark = decimal if self.decimal == EITHER else self.decimal or "."
+        if not mark:
+            raise ValueError(AMBIGUOUS)
+        value = float(self.digits.replace(other_mark(mark), "").replace(",", "."))
+        if abs(value) > LARGEST:
+            raise ValueError(TOO_LARGE)
+        return 0.0 if abs(value) < NEGLIGIBLE else value
 
 
-def unit_of(texts: Collection[str]) -> str:
-    """Return the unit that every number is written with, as in 70.5 kg, if there is one."""
-    found = (re.fullmatch(_WITH_UNIT, text) for text in texts if not is_gap(text))
-    unit = (first := next(found, None)) and first[1]
-    return unit if unit and all(each and each[1] == unit for each in found) else ""
+def is_gap(text: str, among_numbers: bool = True) -> bool:
+    """Tell whether a cell is a gap. A word such as None or a dash is one only among numbers."""
+    word = text.strip().lower()
+    return (word in NUMBER_GAPS or not word.strip(_DASHES)) if among_numbers else word in _EMPTY
 
 
-def decimal_marks(texts: Collection[str], unit: str) -> set[str]:
-    """Return the marks that some cell proves to be decimal, as 6,9 and 1.020.000 do a comma."""
-    lines = "\n".join((text.removesuffix(unit).strip() for text in texts) if unit else texts)
-    if "." not in lines and "," not in lines:
-        return set()
-    lines = _bare(lines)
-    return {
-        mark
-        for mark, other in (".,", ",.")
-        if re.search(
-            rf"(?m)^(?![-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$)[-+−]?[\d{other}]*[{mark}]\d+(e[-+]?\d+)?$"
-            rf"|^[-+−]?[1-9]\d{{0,2}}([{other}]\d{{3}}){{2,}}$",
-            lines,
-        )
-    }
+def other_mark(mark: str) -> str:
+    return "," if mark == "." else "."
 
 
-def separators(texts: Collection[str], own: set[str], in_file: set[str], remembered: str) -> str:
-    """Settle a column's separators by its own cells, then the file's, then the training file's.
-
-    The answer is "1,234", "1.234" or "1,5", or "" if there is nothing to settle or no telling.
-    """
-    joined, marks = "\n".join(texts), own or (in_file if len(in_file) == 1 else set())
-    if marks == {","} and _are_grouped(texts, "."):
-        return "1.234"
-    if "," in marks:
-        return "1,5" if "," in joined else ""
-    if not marks and remembered:
-        return remembered
-    # Nobody writes 950 beside 1,234 and means about one by the second, nor $1,234.
-    is_usual = marks or re.search(r"(?m)^(\d{3}$|[$£])", joined)
-    return "1,234" if is_usual and _are_grouped(texts, ",") else ""
-
-
-def _are_grouped(texts: Collection[str], mark: str) -> bool:
-    grouped = re.compile(rf"[-+−]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+(?!\d)").match
-    marked = [text for text in texts if mark in text and not is_gap(text)]
-    return bool(marked) and all(grouped(_bare(text)) for text in marked)
-
-
-def read_numbers(
-    texts: Sequence[str], notation: Notation, on_fault: Callable[[str, str], float]
-) -> Floats:
-    """`on_fault` is given a text that is no usable number and the reason, and gives its value."""
-    numbers = np.full(len(texts), np.nan)
-    thousands = {"1,234": ",", "1.234": "."}.get(notation.separators, "")
-    values = None if thousands == "." else _plain_numbers([text for text in texts if text])
-    if values is not None and np.abs(values).max(initial=0) <= LARGEST:
-        numbers[list(map(bool, texts))] = values
+def split_number(text: str) -> Numeral | None:
+    """Take apart a cell such as -1.5e3, $1,200, (123), 85% or 70 kg. Return None for a word."""
+    patterns = _patterns()
+    text = text.strip() if text.isascii() else text.strip().translate(_PLAIN_MARKS)
+    if not (found := patterns.number.fullmatch(text)):
+        # Excel's accounting format writes zero as a currency sign and a dash.
+        zero = patterns.zero.fullmatch(text)
+        return zero and Numeral("0", "", zero[1] or zero[2])
+    outer, before, inner, digits, exponent, closing, after, unit, end = found.groups("")
+    minus = outer + inner + closing + end
+    if minus not in ("", "-", "+", "()") or (before and after):
+        return None
+    if digits.isdigit():
+        decimal = ""
     else:
-        has_decimal_commas = notation.separators in ("1.234", "1,5")
-        for place, text in enumerate(texts):
-            bare = _bare(text).removesuffix(notation.unit).replace(thousands, "")
-            try:
-                if not is_gap(text):
-                    numbers[place] = signed_number(bare, has_decimal_commas, smallest=0)
-            except ValueError as error:
-                numbers[place] = on_fault(text, str(error))
-    return np.where(np.abs(numbers) < _NEGLIGIBLE, 0.0, numbers)
+        digits = patterns.spaces.sub("", digits)
+        by_point, by_comma = patterns.point.fullmatch(digits), patterns.comma.fullmatch(digits)
+        if not (by_point or by_comma):
+            return None
+        decimal = (
+            "," if not by_point else "." if not by_comma else "" if digits.isdigit() else EITHER
+        )
+        if decimal == EITHER and exponent:
+            decimal = digits[-4]
+    return Numeral("-" * (minus in ("-", "()")) + digits + exponent, decimal, before or after, unit)
 
 
-def _plain_numbers(texts: Sequence[str]) -> Floats | None:
-    """Most columns hold nothing but what Python reads as a float, and that is far quicker."""
-    if re.fullmatch(_PLAIN, "\n".join(texts)):
-        with suppress(ValueError):
-            return np.fromiter(map(float, texts), float, len(texts))
-    return None
+def is_number(text: str) -> bool:
+    """Tell whether a cell is a number in any notation, with no word after it."""
+    return (numeral := split_number(text)) is not None and not numeral.unit
 
 
-def _bare(text: str) -> str:
-    """85% is 85, $3 is 3, and 1 200 is 1200."""
-    return re.sub(_SIGNS, "", text)
+def parse_number(text: str, decimal: str = "") -> float:
+    """Return a cell's number, or NaN for a gap. Otherwise raise ValueError with the reason."""
+    if is_gap(text):
+        return nan
+    if (numeral := split_number(text)) is None or numeral.unit:
+        raise ValueError("is not a number")
+    return numeral.value(decimal)
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """Return the marks that some cell proves to be decimal, as 6,9 and 1.020.000 do a comma."""
+    numerals = map(split_number, (text for text in texts if "." in text or "," in text))
+    return {numeral.decimal for numeral in numerals if numeral} - {"", EITHER}
+
+
+class _Patterns(NamedTuple):
+    number: re.Pattern[str]
+    zero: re.Pattern[str]
+    spaces: re.Pattern[str]
+    point: re.Pattern[str]
+    comma: re.Pattern[str]
+
+
+@cache
+def _patterns() -> _Patterns:
+    """These are compiled when first used, since most calls read no file."""
+    space = r"[ \xa0\u202f'\u2019]"
+    digits = rf"(?:\d{{1,3}}(?:{space}\d{{3}})+(?:[.,]\d*)?|[.,]?\d[\d.,]*)"
+    return _Patterns(
+        re.compile(
+            rf"([-+(]?)(?:({_SIGN})\s*([-+(]?))?({digits})([eE][-+]?\d+)?"
+            rf"(\)?)\s*(?:({_SIGN})|([^\W\d]+|°[CF]?))?(\)?)"
+        ),
+        re.compile(rf"(?!%)({_SIGN})\s*-|-\s+(?!%)({_SIGN})"),
+        re.compile(space),
+        # In India, 1,23,456 has groups of two before the last.
+        re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
+        re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
+    )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from pokeclass.messages import option, quote, wrong_value
 from pokeclass.table.labels import AS_WRITTEN, Naming
@@ -10,8 +10,12 @@ from pokeclass.table.labels import AS_WRITTEN, Naming
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-# Rows test from this ID on, or this share of them does, such as "30%", or none does.
+    from pokeclass.table.kinds import Kind
+
+# Rows test from this ID on, or a share of them does, such as "30%", or from a column's value on,
+# such as "Year=2005", or none does.
 Split = int | str | None
+MEDIAN = "median"
 
 
 @dataclass(frozen=True)
@@ -30,26 +34,23 @@ class Words:
         return None
 
 
-class Notation(NamedTuple):
-    """A column's numbers were written so in training, which a short file may not show again."""
-
-    separators: str = ""  # "1,234" or "1.234" for thousands, or "1,5" for a decimal comma alone
-    unit: str = ""
-    # Had a training row held a word, the column would have been a category.
-    has_few_values: bool = False
-
-
 @dataclass(frozen=True)
 class Source:
     data: str  # a path, the name of a bundled table, or FRAME
     _: KW_ONLY
     encoding: str | None = None
+    decimal: str | None = None
     split: Split = None
     label: str | None = None  # the header of the column to predict
     drop: tuple[str, ...] = ()
     category: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()  # the columns to read as words
     group: str | None = None
-    notations: tuple[tuple[str, Notation], ...] = ()  # by column, from training
+    gap: tuple[str, ...] = ()
+    above: float | str | None = None  # a label that is a number is cut here, or at its MEDIAN
+    # Training fills these in: where the label was cut, and how to read it and the split's column.
+    cut: float | None = None
+    kinds: tuple["Kind", ...] = ()
     frame: "DataFrame | None" = field(default=None, compare=False, repr=False)
 
     @property
@@ -70,37 +71,59 @@ class Source:
 
     def of_file(self, file: "Source") -> Self:
         """Read all of another file as this one is read."""
-        return replace(self, data=file.data, encoding=file.encoding, frame=file.frame, split=None)
+        other = replace(self, data=file.data, frame=file.frame, split=None)
+        return replace(other, encoding=file.encoding, decimal=file.decimal)
 
     @property
     def title(self) -> str:
         if self.split is None:
             return f"{self.data}, every row"
-        how = f"split at {self.split}" if isinstance(self.split, int) else f"{self.split} held out"
+        how = f"{self.split} held out" if is_share(self.split) else f"split at {self.split}"
         return f"{self.data}, {how}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableSource(Source):
-    """The rows are of anything. Training fills in the last two fields, to read later files by."""
+    """The rows are of anything. Training fills in the last fields, to read later files by."""
 
     label_file: Source | None = None
     headers: tuple[str, ...] = ()
     id_header: str | None = None
+    # These words are gaps in the label. Formats up to 4 did not keep them, and have None.
+    label_gaps: tuple[str, ...] | None = ()
+
+    @property
+    def is_headed(self) -> bool:
+        """The columns of a file with no header are called 1, 2 and so on."""
+        return not self.headers or self.headers != tuple(
+            str(n + 1) for n in range(len(self.headers))
+        )
 
     def of_file(self, file: Source) -> Self:
         return replace(super().of_file(file), label_file=None)
 
 
+def is_share(split: Split) -> bool:
+    return isinstance(split, str) and "=" not in split
+
+
+def split_column(split: Split) -> tuple[str, str] | None:
+    """Return the header and the value of a split such as Year=2005."""
+    header, _, value = split.rpartition("=") if isinstance(split, str) else ("", "", "")
+    return (header.strip(), value.strip()) if header.strip() and value.strip() else None
+
+
 def parse_split(value: float | str | None) -> Split:
-    """Read a number, a share written "30%" or 0.3, or None. Any of them may come as text."""
+    """Read a number, a share written "30%" or 0.3, HEADER=VALUE, or None, also from text."""
     if value is None or (text := str(value).strip().lower()) == "none":
         return None
+    if by_column := split_column(str(value)):
+        return "=".join(by_column)
     with suppress(ValueError):
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
         if 0 < float(f"{number:g}") < 1:
             return f"{100 * number:g}%"
         if number.is_integer() and abs(number) < 1e15 and not text.endswith("%"):
             return int(number)
-    wanted = f"a number such as 400, a share such as 30%, or {option('split', None)}"
+    wanted = f"a number such as 400, a share such as 30%, HEADER=VALUE, or {option('split', None)}"
     raise wrong_value("split", quote(text), wanted)

@@ -188,7 +188,7 @@ class ClueSource(HoldsArrays):
 
 
 def recipe_of(feature: Feature, recipes: Mapping[str, Recipe]) -> Recipe:
-    return recipes.get(feature.name) or recipes[feature.KIND]
+    return recipes.get(feature.name) or recipes.get(feature.KIND) or recipes["flag"]
 
 
 def side_by_side(parts: Sequence[Clues]) -> Clues:

@@ -9,17 +9,20 @@ from pokeclass.game.dex import Dex
 from pokeclass.game.loading import load
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FEATURES, MEASURES, Columns, DexSource, stored_columns
-from pokeclass.learn.selection import Selection, is_for_testing, select
+from pokeclass.learn.selection import Selection, select, settle_labels
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
-from pokeclass.table.rows import feature_names, user_header
-from pokeclass.table.source import Split
+from pokeclass.table.rows import feature_names, user_column, user_header
+from pokeclass.table.source import Split, split_column
+from pokeclass.table.splitting import is_for_testing, with_split_column
 from pokeclass.typings.settings import DexSettings, without
 
 DexSelection = Selection[Dex, DexSettings]
 
 
 def placing_columns(split: Split) -> list[str]:
+    if by_column := split_column(split):
+        return [user_column(by_column[0]), "type1"]
     return ["id", "type1"] if isinstance(split, int) else ["type1"]
 
 
@@ -47,7 +50,7 @@ def read_selection(settings: DexSettings) -> DexSelection:
         return select_in_dex(load(source, [*placing, *named], [REST]), settings)
     if not settings.has_default_features:
         return select_in_dex(read_labelled(source, features), settings)
-    dex = load(source, placing, stored_columns(features))
+    dex = with_split_column(load(source, placing, stored_columns(features)), source, source.split)
     training = dex.take(~is_for_testing(dex, source.split, settings.seed))
     if not (present := tuple(name for name in features if training.has(name).any())):
         raise PokeclassError(f"{source.data} has no stats, traits or moves to learn from.")
@@ -55,21 +58,26 @@ def read_selection(settings: DexSettings) -> DexSelection:
 
 
 def select_in_dex(dex: Dex, settings: DexSettings) -> DexSelection:
+    dex, settings = settle_labels(dex, settings)
     source = settings.source
     gives_way = settings.has_default_types and not _are_of_game(set(dex["type1"]) - {""}, dex.game)
     named = [] if gives_way else _named_types(dex, settings.types or (), source.words.type)
     rest = [c for c in dex.columns if user_header(c) or (c in FEATURES and not source.label)]
     known = [*feature_names(rest), *FEATURES]
-    for name in (*source.drop, *source.category):
+    for name in (*source.drop, *source.category, *source.text):
         if key(name) not in map(key, known):
             raise PokeclassError(f"No feature is called {quote(name)}.{suggestion(name, known)}")
-    categories = set(rest) - set(without(rest, source.category))
+    declared = {
+        name: kind
+        for kind, headers in (("category", source.category), ("words", source.text))
+        for name in set(rest) - set(without(rest, headers))
+    }
     return select(
         dex,
         settings,
         named,
         without(rest, source.drop),
-        dict.fromkeys(categories, "category"),
+        declared,
         # A fan game may have begun with a single type.
         fewest_types=1 if settings.adapts else 2,
     )

@@ -15,7 +15,7 @@ from pokeclass.reporting import note
 def wrong_totals(dex: Dex) -> list[str]:
     if "total" not in dex.columns:
         return []
-    written, computed = dex.columns["total"], dex["total"]
+    written, computed = np.asarray(dex.columns["total"]), dex["total"]
     rows = np.flatnonzero(np.abs(written - computed) > 1e-6 * computed).tolist()
     if not rows:
         return []

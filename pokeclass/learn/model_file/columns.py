@@ -1,31 +1,50 @@
 """A model file keeps where the rows came from, and how each of their columns is read."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from pokeclass.learn.model_file.shapes import Document, require
+from pokeclass.learn.model_file.shapes import Document, conformed, keyed, require
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.features import KINDS, Feature, Valued, own_feature
+from pokeclass.table.kinds import KINDS, Feature, Kind, Valued
+from pokeclass.table.numbers import NOT_AVAILABLE
 from pokeclass.table.rows import FRAME, user_header
-from pokeclass.table.source import Notation, Source, TableSource, parse_split
+from pokeclass.table.source import MEDIAN, Source, TableSource, parse_split
 
 # It is given a feature's name, vocabulary and kind.
 FeatureNamed = Callable[[str, tuple[str, ...] | None, str], Feature]
 
-SOURCE = {
-    "data": str,
-    "columns": [[str]],
+# Each of these keys holds the field of a `Source` that has its name.
+_FIELDS = {
     "encoding": (str, None),
+    "decimal": (str, None),
     "label": (str, None),
     "drop": [str],
     "category": [str],
     "group": (str, None),
-    "notations": {str: {"separators": str, "unit": str, "has_few_values": bool}},
-    "label_file": (str, None),
-    "headers": [str],
-    "id_header": (str, None),
+    "gap": [str],
+    "above": (float, str, None),
+    "cut": (float, None),
 }
-SCHEMA = {"vocabulary": {str: [str]}, "kinds": {str: str}, "fillings": {str: float}}
+_TABLE_FIELDS = {"headers": [str], "id_header": (str, None), "label_gaps": ([str], None)}
+SOURCE = {
+    "data": str,
+    "columns": [[str]],
+    **_FIELDS,
+    "words": [str],
+    "descriptions": {str: {"kind": str, "header": str, "description": dict}},
+    "label_file": (str, None),
+    **_TABLE_FIELDS,
+}
+SCHEMA = {
+    "vocabulary": {str: [str]},
+    "kinds": {str: str},
+    "descriptions": {str: dict},
+    "fillings": {str: float},
+}
+_FORMAT_4_NOTATION = {"separators": str, "unit": str, "has_few_values": bool}
+# These are the decimal and thousands marks that each of format 4's separators stood for.
+_FORMAT_4_MARKS = {"1,234": (".", ","), "1.234": (",", "."), "1,5": (",", "")}
 
 
 def source_keys(source: Source) -> Document:
@@ -33,22 +52,23 @@ def source_keys(source: Source) -> Document:
     return {
         "data": from_anywhere(source.data),
         "columns": [],
-        "encoding": source.encoding,
-        "label": source.label,
-        "drop": source.drop,
-        "category": source.category,
-        "group": source.group,
-        "notations": {name: each._asdict() for name, each in source.notations},
+        **keyed(_FIELDS, source),
+        "words": source.text,
+        "descriptions": {
+            k.name: {"kind": k.KIND, "header": k.title, "description": keyed(k.SAVED, k)}
+            for k in source.kinds
+        },
         "label_file": table.label_file and from_anywhere(table.label_file.data),
-        "headers": table.headers,
-        "id_header": table.id_header,
+        **keyed(_TABLE_FIELDS, table),
     }
 
 
 def to_keys(encoder: Encoder) -> Document:
+    own = [f for f in encoder.features if isinstance(f, Kind) and user_header(f.name)]
     return {
         "vocabulary": {f.name: f.vocabulary for f in encoder.features if f.vocabulary is not None},
-        "kinds": encoder.user_kinds,
+        "kinds": {kind.name: kind.KIND for kind in own},
+        "descriptions": {kind.name: keyed(kind.SAVED, kind) for kind in own},
         "fillings": dict(encoder.fillings),
     }
 
@@ -59,15 +79,40 @@ def from_anywhere(path: str) -> str:
 
 
 def from_format_4(document: Document) -> Document:
-    return document
+    """What format 4 did not keep is None, and is then read as that format's program read it."""
+    shape = {"kinds": {str: str}, "settings": {"source": {"notations": {str: _FORMAT_4_NOTATION}}}}
+    old, settings = conformed(shape, document), document["settings"]
+    notations, descriptions = old["settings"]["source"]["notations"], {}
+    for name, kind in old["kinds"].items():
+        notation = notations.get(name, {"separators": "", "unit": "", "has_few_values": False})
+        decimal, thousands = _FORMAT_4_MARKS.get(notation["separators"], (".", ""))
+        descriptions[name] = {
+            "gaps": list(NOT_AVAILABLE) * (kind == "category"),
+            "rare": None,
+            "spellings": None,
+            "decimal": decimal,
+            "thousands": thousands,
+            "unit": notation["unit"],
+            "signs": None,
+            "has_few_values": notation["has_few_values"] or kind == "flag",
+        }
+    added: Document = dict.fromkeys(("decimal", "above", "cut", "label_gaps"))
+    source = settings["source"] | added | {"gap": [], "words": [], "descriptions": {}}
+    return document | {"settings": settings | {"source": source}, "descriptions": descriptions}
 
 
 def source_fields(document: Document) -> Document:
     part = document["settings"]["source"]
-    shared = ("data", "encoding", "label", "drop", "category", "group")
-    return {key: part[key] for key in shared} | {
+    require(part["decimal"] in (None, ".", ","), "the decimal mark is wrong")
+    require(not isinstance(part["above"], str) or part["above"] == MEDIAN, "above is wrong")
+    kinds = []
+    for name, each in part["descriptions"].items():
+        require(each["kind"] in KINDS and KINDS[each["kind"]].IS_ORDERED, "a kind is unknown")
+        kinds.append(_described(KINDS[each["kind"]](name, each["header"]), each["description"]))
+    return {key: part[key] for key in ("data", *_FIELDS)} | {
         "split": parse_split(document["settings"]["split"]),
-        "notations": tuple((name, Notation(**each)) for name, each in part["notations"].items()),
+        "text": part["words"],
+        "kinds": tuple(kinds),
     }
 
 
@@ -77,26 +122,33 @@ def table_source(document: Document) -> TableSource:
     return TableSource(
         **source_fields(document),
         label_file=part["label_file"] and Source(part["label_file"]),
-        headers=part["headers"],
-        id_header=part["id_header"],
+        **{key: part[key] for key in _TABLE_FIELDS},
     )
 
 
 def table_feature(name: str, vocabulary: tuple[str, ...] | None, kind: str) -> Feature:
-    return own_feature(name, kind, vocabulary)
+    return KINDS[kind](name, user_header(name) or name, vocabulary)
 
 
 def plain_encoder(document: Document, feature_named: FeatureNamed) -> Encoder:
     """Build the encoder of the features' own columns."""
     names, fillings = document["settings"]["features"], document["fillings"]
-    vocabulary, kinds = document["vocabulary"], document["kinds"]
+    vocabulary, kinds, descriptions = (document[k] for k in ("vocabulary", "kinds", "descriptions"))
     require(set(kinds.values()) <= set(KINDS), "a kind is unknown")
-    require(names and all(map(user_header, kinds)), "a feature is unknown")
+    own = {name for name in names if user_header(name)}
+    require(names and own == set(kinds) == set(descriptions), "a feature is unknown")
     features = [feature_named(f, vocabulary.get(f), kinds.get(f, "")) for f in names]
+    features = [
+        _described(f, descriptions[f.name]) if isinstance(f, Kind) and f.name in own else f
+        for f in features
+    ]
     require(set(fillings) <= {feature.name for feature in features}, "a filling has no feature")
-    encoder = Encoder(tuple(features), fillings)
     valued = {feature.name for feature in features if isinstance(feature, Valued)}
-    require(
-        set(vocabulary) == valued and kinds == encoder.user_kinds, "the vocabulary does not fit"
-    )
-    return encoder
+    require(set(vocabulary) == valued, "the vocabulary does not fit")
+    return Encoder(tuple(features), fillings)
+
+
+def _described(kind: Kind, description: Document) -> Kind:
+    kind = replace(kind, **conformed(kind.SAVED, description, "descriptions"))
+    kind.check()
+    return kind

@@ -1,0 +1,78 @@
+"""A survey holds what the kinds look at in a column's training rows, each worked out once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats
+from pokeclass.table.coded import Packed
+from pokeclass.table.identifiers import count_distinct
+from pokeclass.table.notation import Locale, Marks, Numerals
+from pokeclass.table.numbers import is_gap
+
+# A column has few values if it has no more than this, and they repeat.
+_FEW_VALUES = 12
+_SAMPLE = 50
+
+
+@dataclass(frozen=True)
+class Survey:
+    name: str
+    header: str
+    cells: Packed
+    locale: Locale
+    rows_in_file: int
+    declared: str | None = None  # the kind that the user or the file gave it
+    gaps: tuple[str, ...] = ()  # what the user said marks a gap
+
+    @cached_property
+    def numerals(self) -> Numerals:
+        return Numerals(self.cells, self.gaps, self.locale)
+
+    @cached_property
+    def uses(self) -> dict[str, int]:
+        """Count the rows of each text that is not empty. This is slow for many distinct numbers."""
+        gaps = {"", *(word.casefold() for word in self.gaps)}
+        return {t: n for t, n in self.cells.coded.counts.items() if t.casefold() not in gaps}
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Return the numbers among the cells, without the gaps, words and whatever is unclear."""
+        numerals = self.numerals
+        if numerals.plain:
+            values = numerals.plain[0]
+        else:
+            decimal = numerals.decimal(Marks())
+
+            def value(text: str) -> float:
+                try:
+                    return (
+                        numeral.value(decimal) if (numeral := numerals.parts.get(text)) else np.nan
+                    )
+                except ValueError:
+                    return np.nan
+
+            values = self.cells.coded.mapped(value, float)
+        values = numerals.without_gaps(values)
+        return values[~np.isnan(values)] if np.isnan(values.sum()) else values
+
+    @cached_property
+    def filled(self) -> int:
+        return len(self.numbers) if self.numerals.plain else sum(self.uses.values())
+
+    @cached_property
+    def has_few_values(self) -> bool:
+        most = min(_FEW_VALUES, self.filled / 2)
+        if not self.numerals.plain:
+            return len(self.uses) <= most
+        return all(count_distinct(part) <= most for part in (self.numbers[:_SAMPLE], self.numbers))
+
+    @property
+    def varies(self) -> bool:
+        if not self.numerals.plain:
+            return len(self.cells.coded.counts) > 1 and not all(map(is_gap, self.uses))
+        numbers = self.numbers
+        return bool(
+            len(numbers) and (len(numbers) < len(self.cells) or (numbers != numbers[0]).any())
+        )

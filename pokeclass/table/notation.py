@@ -1,0 +1,211 @@
+"""A column's cells are read as numbers together, since they settle what a comma or point means."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pokeclass.core.arrays import Floats
+from pokeclass.table.coded import Packed
+from pokeclass.table.numbers import (
+    EITHER,
+    Numeral,
+    is_gap,
+    other_mark,
+    parse_number,
+    split_number,
+)
+from pokeclass.table.rows import Table, user_header
+
+_SAMPLE = 32
+# Where these currencies are used, a comma parts thousands.
+_COMMA_CURRENCIES = ("$", "£", "¥", "₹", "₩")
+
+
+class Marks(NamedTuple):
+    """A column was seen to use these marks. One that it was not seen to use is empty."""
+
+    decimal: str = ""
+    thousands: str = ""
+
+    def decimal_for(self, mark: str) -> str:
+        """Return the decimal mark, if it is known what `mark` does in this column."""
+        return mark if mark == self.decimal else other_mark(mark) * (mark == self.thousands)
+
+
+class Locale:
+    """A locale is what a whole file shows of its decimal mark. Most files are never asked."""
+
+    def __init__(self, rows: Table, trained: Mapping[str, Marks] | None = None) -> None:
+        self.rows, self._trained = rows, trained or {}
+
+    @property
+    def shown(self) -> str:
+        """Return the decimal mark of the file's measurements, if they agree on one."""
+        return _only(self._by_column.values())
+
+    @property
+    def changed(self) -> str:
+        """Return the mark that columns now show in place of the one that they were trained with."""
+        return _only(
+            mark
+            for name, mark in self._by_column.items()
+            if (was := self._trained.get(name))
+            and (was.decimal_for(".") or was.decimal_for(",")) not in ("", mark)
+        )
+
+    @cached_property
+    def _by_column(self) -> dict[str, str]:
+        rows = self.rows
+        names = (name for name in rows.columns if user_header(name) and name not in rows.kinds)
+        marks = {name: Numerals(rows.cells(name), (), self).witness() for name in names}
+        return {name: mark for name, mark in marks.items() if mark}
+
+
+class Numerals:
+    """The cells of one column, seen as numbers. `gaps` has further words that mark gaps."""
+
+    def __init__(self, cells: Packed, gaps: Collection[str], locale: Locale) -> None:
+        self.cells, self.locale = cells, locale
+        self._gaps = {word.casefold() for word in gaps}
+
+    @cached_property
+    def plain(self) -> tuple[Floats, str] | None:
+        """Return the numbers and their decimal mark if no cell needs to be read as text."""
+        rows = self.locale.rows
+        for mark in (rows.decimal, ".") if rows.decimal else ".,":
+            is_overruled = rows.separator and rows.decimal not in (None, mark)
+            if is_overruled or (found := self.cells.plain_numbers(mark)) is None:
+                continue
+            values, words = found
+            if not all(map(self.is_gap, words)):
+                return None
+            if (shown := self._plain_mark(values, mark)) != EITHER:
+                return values, shown
+        return None
+
+    @cached_property
+    def parts(self) -> dict[str, Numeral | None]:
+        """Take apart each distinct text that is no gap. A word has None."""
+        texts = self.cells.coded.counts
+        return {text: split_number(text) for text in texts if not self.is_gap(text)}
+
+    @cached_property
+    def unit(self) -> str:
+        """Return the word that every number is written with, as in 70.5 kg, if there is one."""
+        return "" if self.plain else _only(n.unit if n else "" for n in self.parts.values())
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Return the texts that are neither numbers nor gaps."""
+        if self.plain or self.unit:
+            return []
+        return [text for text, numeral in self.parts.items() if not numeral or numeral.unit]
+
+    @property
+    def signs(self) -> tuple[str, ...]:
+        return () if self.plain else tuple(sorted({n.sign for n in self._numerals()} - {""}))
+
+    def is_gap(self, text: str) -> bool:
+        return is_gap(text) or text.casefold() in self._gaps
+
+    def marks(self) -> Marks:
+        """Say which marks the column uses, as far as that can be told."""
+        if given := self.locale.rows.decimal:
+            return Marks(given, other_mark(given))
+        if self.plain:
+            return Marks(self.plain[1])
+        if not (decimal := self.decimal(Marks())):
+            return Marks()
+        used = "".join(numeral.digits for numeral in self._numerals())
+        return Marks(*(mark * (mark in used) for mark in (decimal, other_mark(decimal))))
+
+    def decimal(self, trained: Marks) -> str:
+        """Return the decimal mark by which to read cells such as 1,234, or "" if nothing tells.
+
+        The evidence is, in this order: the user's word, the column's other cells, a file that has
+        changed its marks since training, the training file, the other columns, and the usage.
+        """
+        if given := self.locale.rows.decimal:
+            return given
+        proved = {numeral.decimal for numeral in self._numerals()} - {"", EITHER}
+        unclear = [numeral for numeral in self._numerals() if numeral.decimal == EITHER]
+        if proved or not unclear:
+            return _only(proved)
+        if not (mark := _only(numeral.digits[-4] for numeral in unclear)):
+            return ""
+        return (
+            self.locale.changed
+            or trained.decimal_for(mark)
+            or self.locale.shown
+            or self._by_usage(mark, unclear, trained)
+        )
+
+    def witness(self) -> str:
+        """Return the decimal mark that this column proves for its file, if it does."""
+        if self.plain:
+            values, mark = self.plain
+            sample = values[~np.isnan(values)][: 8 * _SAMPLE].tolist()
+            return mark * any(n % 1 and not _may_be_list(repr(n)) for n in sample)
+        if self.words:
+            return ""
+        marked = (n for n in self._numerals() if n.decimal not in ("", EITHER))
+        return _only(n.decimal for n in marked if n.sign or n.unit or not _may_be_list(n.digits))
+
+    def without_gaps(self, values: Floats) -> Floats:
+        """Put NaN in place of the numbers that the user named as gaps, however they are written."""
+        for word in self._gaps:
+            with suppress(ValueError):
+                if (is_named := values == parse_number(word, ".")).any():
+                    values = np.where(is_named, np.nan, values)
+        return values
+
+    def _numerals(self) -> Iterator[Numeral]:
+        return filter(None, self.parts.values())
+
+    def _plain_mark(self, values: Floats, mark: str) -> str:
+        """Return `mark` if it is decimal, "" if no cell has it, or EITHER if all are like 2.350."""
+        rows = self.locale.rows
+        sample = np.abs(values[:_SAMPLE])
+        # These cannot be written as one to three digits, the mark and three more.
+        if (
+            (sample % 1 > 0) & ((sample < 1) | (sample > 1000) | (sample.round(3) != sample))
+        ).any():
+            return mark
+        fractions = np.flatnonzero(np.floor(values) < values)
+        if rows.decimal or (mark == "." and not rows.separator):
+            return mark * bool(len(fractions))
+        # 1.000 is a whole number in either reading, and would be the smallest.
+        smallest = np.where(np.abs(values) >= 1, np.abs(values), np.inf).argmin()
+        spaced = np.arange(0, len(values), 1 + len(values) // _SAMPLE)
+        texts = self.cells.texts_at(np.concatenate([fractions[:_SAMPLE], spaced, [smallest]]))
+        shown = {n.decimal for n in map(split_number, {t for t in texts if mark in t}) if n}
+        return mark if mark in shown else EITHER * (EITHER in shown)
+
+    def _by_usage(self, mark: str, unclear: list[Numeral], trained: Marks) -> str:
+        """Settle a column in which every mark has three digits after it, or return ""."""
+        separator = self.locale.rows.separator
+        has_hundreds = any(re.fullmatch(r"-?\d{3}", n.digits) for n in self._numerals())
+        # Whoever pads 2.35 to 2.350 would pad 450 too.
+        is_grouped = has_hundreds and any(numeral.digits.endswith("0") for numeral in unclear)
+        signs = {numeral.sign for numeral in unclear} - {"", "%"}
+        if mark == ",":
+            is_usual = (has_hundreds and separator != ";") or signs & {*_COMMA_CURRENCIES}
+            return "." if is_grouped or is_usual else ""
+        is_doubtful = is_grouped or separator == ";" or signs - {*_COMMA_CURRENCIES}
+        is_doubtful = is_doubtful or trained == Marks(thousands=",")
+        return "" if separator and is_doubtful else "."
+
+
+def _only(marks: Iterable[str]) -> str:
+    """Return the one text that all are, or else an empty one."""
+    return found.pop() if len(found := set(marks)) == 1 else ""
+
+
+def _may_be_list(digits: str) -> bool:
+    """A survey's choices 1,2 and a section 1.2 say nothing of the file's decimal mark."""
+    found = re.fullmatch(r"([1-9])[.,]([1-9])", digits)
+    return found is not None and found[1] < found[2]
