@@ -32,7 +32,7 @@ from pokeclass.learn.settings import check_descent, options_of, parse_models, va
 from pokeclass.messages import PokeclassError, needs_extra, option
 from pokeclass.names import Names, choose
 from pokeclass.reporting import note
-from pokeclass.table.rows import Table, feature_names
+from pokeclass.table.rows import FRAME, Table, feature_names
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -217,6 +217,11 @@ def _effects(classifier: Classifier | None) -> Effects:
     if classifier.settings.model != defaults.DUAL:
         return effects(classifier)
     source = classifier.settings.source
+    if source.data == FRAME and source.frame is None:
+        raise PokeclassError(
+            "The effects of dual come from its training rows, and its file does not hold that "
+            "DataFrame. Train it again, and draw the new classifier."
+        )
     rows = subject_of(source).labelled_rows(classifier, source)
     return effects_on_rows(classifier, training_part(classifier, rows))
 

@@ -172,4 +172,4 @@ def test_the_built_in_model_shows_what_each_ability_speaks_for():
 
 def test_a_model_with_no_contributions_is_refused(cli):
     cli("train --model separate")
-    assert cli("plot effects --out effects.png").refused("act together", "--curves")
+    assert cli("plot effects --out effects.png").refused("act together", "--model logistic")

@@ -24,6 +24,7 @@ from pokeclass.table.rows import Column, Table, numbered
 from pokeclass.table.source import Source, Words
 
 _MARGIN = 0.06
+_GOLDEN = (5**0.5 - 1) / 2
 _STEPS_TO_FIND_CUTS = 20_001
 # More rows than this are only a blot, so a sample is drawn, with at least so many of each type.
 _MOST_ROWS, _SAMPLE, _FEWEST_OF_A_TYPE = 10_000, 5000, 200
@@ -154,14 +155,19 @@ def need_two_types(types: Sequence[str], picture: str, source: Source) -> None:
         )
 
 
+def evenly_spread(count: int) -> Floats:
+    """Return numbers between 0 and 1 that cover them evenly, and follow no order of the rows."""
+    return np.arange(count) * _GOLDEN % 1
+
+
 def _thinned(points: Points) -> Points:
     """Of a long table, keep a sample that has the types' shares, and more of a rare type."""
     if len(points.types) <= _MOST_ROWS:
         return points
     note("The picture shows a sample of the rows, though all are fitted and scored.")
-    generator, types = np.random.default_rng(0), numbered(points.types.tolist())
+    types = numbered(points.types.tolist())
     chance = np.maximum(_SAMPLE / len(types), _FEWEST_OF_A_TYPE / np.bincount(types))
-    is_kept = generator.random(len(types)) < chance[types]
+    is_kept = evenly_spread(len(types)) < chance[types]
     return Points(points.role, points.x[is_kept], points.types[is_kept])
 
 

@@ -23,7 +23,7 @@ from pokeclass.table.features import Feature, Flag, Number
 from pokeclass.table.rows import Table
 
 MOST_PANELS = 9
-MISSING = "missing"
+MISSING = "(missing)"
 _STEPS = 200
 # Of a feature with more values, such as words, only the strongest are worked out.
 _MOST_VALUES = 200
@@ -73,7 +73,7 @@ def effects(classifier: Classifier) -> Effects:
     if classifier.model.terms(centre, centre) is None:
         raise PokeclassError(
             f"In {classifier.settings.model} all features act together, so none has an effect of "
-            f"its own. Train with {option('model', 'logistic')} {option('curves')}."
+            f"its own. Train with {option('model', 'logistic')} instead."
         )
     if classifier.findings is None:
         note("This model is from an earlier release, so it has no rug. Train it again for one.")

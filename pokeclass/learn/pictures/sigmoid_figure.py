@@ -6,12 +6,11 @@ from matplotlib.ticker import PercentFormatter
 
 from pokeclass.core.posterior import softmax
 from pokeclass.display.marks import Marks, label
-from pokeclass.learn.pictures.boundaries import Boundaries, score_on, threshold_of
+from pokeclass.learn.pictures.boundaries import Boundaries, evenly_spread, score_on, threshold_of
 from pokeclass.learn.pictures.captions import model_heading
 
 # This is far enough for σ to level off.
 _LEAST_REACH = 5.0
-_GOLDEN = (5**0.5 - 1) / 2
 
 
 def draw(figure: Figure, along_z: Boundaries) -> None:
@@ -41,7 +40,7 @@ def draw(figure: Figure, along_z: Boundaries) -> None:
         for level, name in enumerate(marks.types):
             own = points.x[points.types == name, 0]
             # Rows are spread up and down, so that those with the same z do not hide each other.
-            spread = 0.6 * (np.arange(len(own)) * _GOLDEN % 1 - 0.5)
+            spread = 0.6 * (evenly_spread(len(own)) - 0.5)
             axes.plot(own, level + spread, **marks.style(name))
         axes.set_yticks(range(len(marks.types)), map(label, marks.types))
         axes.set_ylim(len(marks.types) - 0.4, -0.6)
