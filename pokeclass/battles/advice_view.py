@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from pokeclass.answers.prediction import Prediction
+from pokeclass.battles.prediction import DexPrediction
 from pokeclass.battles.view import ranked_moves, weaknesses
 from pokeclass.display.widgets import plain, table
 
@@ -12,7 +12,7 @@ _ATTACKS_SHOWN = 3
 _BITS_WORTH_A_TURN = 0.05
 
 
-def attack_lines(prediction: Prediction) -> Iterator[RenderableType]:
+def attack_lines(prediction: DexPrediction) -> Iterator[RenderableType]:
     if prediction.matchups:
         yield weaknesses(prediction.matchups)
     elif prediction.attacks and not prediction.my_moves:
@@ -28,13 +28,13 @@ def attack_lines(prediction: Prediction) -> Iterator[RenderableType]:
         yield from ("", table(["Best attacks", "Damage", "Super effective", "No effect"], rows))
 
 
-def choice_lines(prediction: Prediction) -> Iterator[RenderableType]:
+def choice_lines(prediction: DexPrediction) -> Iterator[RenderableType]:
     if prediction.my_moves:
         yield from ("", ranked_moves(prediction.my_moves))
     yield from probe_lines(prediction)
 
 
-def probe_lines(prediction: Prediction) -> Iterator[RenderableType]:
+def probe_lines(prediction: DexPrediction) -> Iterator[RenderableType]:
     if not prediction.attacks or prediction.matchups:
         return
     if (probe := prediction.next_probe) and probe.bits >= _BITS_WORTH_A_TURN:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from pokeclass.results import Block
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from pokeclass.battles.prediction import DexPrediction
 
 # An attack deserves a warning if it has this chance of doing nothing.
 _RISKY = 0.1
@@ -100,7 +102,7 @@ class Attacks(Part):
         # The view is imported here, so that JSON and CSV need not load Rich.
         from pokeclass.battles.advice_view import attack_lines
 
-        return attack_lines(prediction)
+        return attack_lines(cast("DexPrediction", prediction))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +129,7 @@ class Choices(Part):
     def lines(self, prediction: Prediction) -> Iterator["RenderableType"]:
         from pokeclass.battles.advice_view import choice_lines
 
-        return choice_lines(prediction)
+        return choice_lines(cast("DexPrediction", prediction))
 
 
 def best_probe(advice: Advice, row: int, attacks: Sequence[Move], start: int) -> Probe | None:

@@ -60,7 +60,7 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
                 f"a run with {option('random_types', True)}",
                 "a typing given by: type TYPING",
             ]
-    message += f" So would {', or '.join(settings)}." if settings else ""
+    message += f" It would also fit {', or '.join(settings)}." if settings else ""
     if needed[1:]:
         message += " If an earlier hit was a slip, give the typing (type TYPING) or say: forget."
     elif relatives := [each.name for each in world.relatives(state, species)]:

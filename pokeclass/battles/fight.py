@@ -130,7 +130,7 @@ class Battle:
         if names := list(dict.fromkeys(replay.given_any_ability)):
             note(
                 f"In {notebook.path}, the hits on {some(names)} need an ability that the dex does "
-                f"not list. If abilities were drawn, add --random-abilities to its line of options."
+                f"not list. If they are random, add --random-abilities to its line of options."
             )
 
     def _pass_over(self, notebook: Notebook, line: str) -> None:
@@ -224,11 +224,8 @@ def _resumed(notebook: Notebook, given: dict[str, Any]) -> Battle:
     else:
         keywords, is_new = _given(with_open_game(given)), True
     lines = notebook.read(keywords.get("encoding"))
-    if not (notebook.encoding.startswith("utf") or "encoding" in keywords):
-        note(
-            f"{notebook.path} is not UTF-8, so it is read as {notebook.encoding}. "
-            f"If its names look wrong, give {option('encoding')}."
-        )
+    if "encoding" not in keywords:
+        notebook.note_doubts(lines)
     fight = Battle(world := _world(keywords))
     fight._replay(notebook, lines)
     for name in ("game", "data"):

@@ -53,8 +53,8 @@ def note_label(world: World, label: str) -> None:
         near = near or nearest(word, names, _NEAR_MISS)
     is_in_later_game = not (game.is_latest or label.isdigit()) and _in_latest_game(label)
     if near or is_in_later_game:
-        hint = f" Did you mean {near}? Then undo." if near else ""
-        note(f"{quote(label)} is no species of {game.name}, so it is only a label.{hint}")
+        hint = f" Did you mean {near}? If so, undo." if near else ""
+        note(f"{quote(label)} is not a species of {game.name}, so it is only a label.{hint}")
 
 
 def _in_latest_game(name: str) -> bool:

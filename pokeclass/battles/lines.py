@@ -143,8 +143,8 @@ class Referee:
         own = self.world.own_abilities(state.species.row)
         if own and now not in own and not self.world.randomizer.random_abilities:
             note(
-                f"{now} is not an ability of {state.species.name}. It is counted all the same. "
-                f"If abilities were drawn, the run needs {option('random_abilities', True)}."
+                f"{now} is not an ability of {state.species.name}, but it is counted. "
+                f"If abilities are random, the run needs {option('random_abilities', True)}."
             )
         earlier = {each.shown for each in state.species.individuals} - {None}
         if state.species.current.pool.is_drawn and now not in earlier and len(earlier) > 1:

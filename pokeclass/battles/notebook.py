@@ -5,70 +5,43 @@ import os
 import re
 import sys
 import weakref
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from pokeclass.battles.run_options import is_options
 from pokeclass.messages import PokeclassError, option, quote, wrong_value
+from pokeclass.reporting import note
 from pokeclass.table.reading.text import as_text
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _MOST_BYTES = 10_000_000
-# PowerShell makes an empty file of a byte-order mark alone.
-_EMPTY_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 # This follows a line that a crash left unfinished, since the line itself is never changed.
 CUT_SHORT = "# pokeclass: the line above was cut short"
-# A crash can leave NULs in a file, and bytes that are no text are read as the same mark.
+# A crash can leave NULs in a file. Half a character at its end is read as the same mark.
 DAMAGE = "\0"
-_MARK_DAMAGE = "pokeclass.damage"
-codecs.register_error(_MARK_DAMAGE, lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
-_TORN_CHARACTER = re.compile(rb"([\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
-
-
-def _telling_bytes(content: bytes) -> bytes:
-    """Leave out comments and what a crash tore, so that neither changes how a line is read."""
-    if content.startswith(tuple(_EMPTY_UTF16)):
-        return content[: 8 if content.startswith(codecs.BOM_UTF32_LE) else 4]
-    if b"\0" in content[:2]:
-        return content[: len(content) // 4 * 4]
-    lines = re.split(b"\r\n?|\n", content.removeprefix(codecs.BOM_UTF8))
-    whole = b"".join(
-        line + b"\n"
-        for line, following in pairwise(lines)
-        if following != CUT_SHORT.encode() and _counts(line)
-    )
-    last = _TORN_CHARACTER.sub(b"", lines[-1].rstrip(b"\0"))
-    return whole + last if whole.isascii() and _counts(last) else whole
-
-
-def _counts(line: bytes) -> bool:
-    return not line.lstrip().startswith(b"#") or is_options(line.decode("ascii", "ignore"))
+_STRAY_BYTE = "\ufffd"
+# PowerShell makes an empty file of a byte-order mark alone.
+_EMPTY_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def encoding_of(content: bytes, given: str | None) -> str | None:
-    """Return the codec that reads these bytes and can write more, or None if they are no text."""
-    content = _telling_bytes(content)
-    if content.isascii() and b"\0" not in content:
-        return "utf-8"
+    """Return the codec that reads these bytes and can write more, or None if they are no text.
+
+    The given encoding may be meant for the game's files, so it does not overrule valid UTF-8.
+    """
     if content in _EMPTY_UTF16:
         return _EMPTY_UTF16[content]
-    found = text.encoding if (text := as_text(content)) else None
-    is_utf8 = found and codecs.lookup(found).name.startswith("utf-8") and b"\0" not in content
-    # The encoding that was given may be meant for the game's files, and pokeclass writes UTF-8.
-    if given and not is_utf8:
-        found = given
+    text = as_text(content, likely=given)
+    found = text.encoding if text and not (text.is_guess and given) else given
     try:
-        name = codecs.lookup(found).name if found else None
+        return codecs.lookup(found).name.removesuffix("-sig") if found else None
     except LookupError as error:
         raise wrong_value("encoding", quote(found or ""), "one such as utf-8 or cp1252") from error
-    # A codec that starts with a byte-order mark would put one before every added line.
-    if name in ("utf-16", "utf-32"):
-        return f"{name}-be" if content.startswith("\ufeff".encode(f"{name}-be")) else f"{name}-le"
-    return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
 class Notebook:
@@ -80,7 +53,7 @@ class Notebook:
             if os.path.lexists(path) and (
                 not Path(path).is_file() or Path(path).stat().st_size > _MOST_BYTES
             ):
-                raise self.refusal("it is no small file.")
+                raise self.refusal("it is a folder, a device or a file of over 10 MB.")
             self.close = weakref.finalize(self, _unlock, _lock(path))
             self._content = Path(path).read_bytes() if os.path.lexists(path) else b""
         except (OSError, ValueError) as error:
@@ -91,12 +64,32 @@ class Notebook:
         """Return the lines that the file had when it was opened. Some may hold `DAMAGE`."""
         if (found := encoding_of(self._content, encoding)) is None:
             raise self.refusal(f"it is not text. If it is, give {option('encoding')}.")
+        lines = self._lines(found)
+        # A comment or a line that a crash tore is no reason to stop writing UTF-8.
+        if not found.startswith("utf") and all(map(str.isascii, _whole_lines(lines))):
+            lines = self._lines(found := "utf-8")
+        self.encoding, self._is_mid_line = found, bool(lines[-1])
+        # Under an encoding that was given, a byte that does not fit shows that it is the wrong one.
+        start = 0 if encoding else -1
+        return lines[:start] + [line.replace(_STRAY_BYTE, DAMAGE) for line in lines[start:]]
+
+    def note_doubts(self, lines: list[str]) -> None:
+        """Show how the lines were read, if their encoding is a guess or a byte does not fit it."""
+        is_guess = not self.encoding.startswith("utf")
+        doubtful = (line for line in _whole_lines(lines) if is_guess or _STRAY_BYTE in line)
+        if line := next(filterfalse(str.isascii, doubtful), None):
+            note(
+                f"{self.path} is not UTF-8 throughout. It is read as {self.encoding}, which gives "
+                f"{quote(line)}. If that is wrong, correct the line or give {option('encoding')}."
+            )
+
+    def _lines(self, encoding: str) -> list[str]:
         try:
-            lines = re.split("\r\n?|\n", self._content.decode(found, _MARK_DAMAGE))
+            text = self._content.decode(encoding, "replace")
         except (ValueError, LookupError) as error:
-            raise self.refusal(f"it is not {found} text. Give its {option('encoding')}.") from error
-        self.encoding, self._is_mid_line = found, lines[-1] not in ("", "\ufeff")
-        return [line.removeprefix("\ufeff") for line in lines]
+            fix = f"Give its {option('encoding')}."
+            raise self.refusal(f"it is not {encoding} text. {fix}") from error
+        return [line.removeprefix("\ufeff") for line in re.split("\r\n?|\n", text)]
 
     def refusal(self, cause: str) -> PokeclassError:
         return PokeclassError(
@@ -139,6 +132,13 @@ class Notebook:
                 file.truncate(self._size)
                 raise
         self._size += written
+
+
+def _whole_lines(lines: list[str]) -> Iterator[str]:
+    """Yield the lines that were stored whole, without the comments."""
+    for line, following in pairwise(lines):
+        if following != CUT_SHORT and (is_options(line) or not line.lstrip().startswith("#")):
+            yield line
 
 
 def _cause(error: Exception) -> object:

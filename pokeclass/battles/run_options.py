@@ -69,7 +69,7 @@ def read_options(line: str, notes: str) -> dict[str, Any]:
             elif word in ("--game", "--data", "--encoding"):
                 keywords[word.removeprefix("--")] = _absolute(next(words), notes)
             else:
-                raise PokeclassError(f"{quote(word)} is no option of a run. Correct it.")
+                raise PokeclassError(f"{quote(word)} is not an option of battle. Correct it.")
     except (ValueError, StopIteration) as error:
         raise PokeclassError("The last option is incomplete. Correct it.") from error
     return keywords

@@ -3,17 +3,18 @@
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import compress
+from typing import cast
 
 import numpy as np
 
 from pokeclass.answers.batch import Batch
-from pokeclass.answers.prediction import Prediction
 from pokeclass.battles.advice import Advice, Adviser
 from pokeclass.battles.answers import Attacks, Choices, best_probe, ranked_moves, warn_of_no_effect
 from pokeclass.battles.attacks import MyMoves, RankedMove, note_unmodelled
 from pokeclass.battles.damage import Situation, with_effects
 from pokeclass.battles.evidence import weigh
 from pokeclass.battles.known import Known, exact_dealt, known_rows, note_limits
+from pokeclass.battles.prediction import DexPrediction
 from pokeclass.battles.scouting import scout_batch
 from pokeclass.battles.state import Member, State
 from pokeclass.battles.type_changes import changing_effect
@@ -72,8 +73,8 @@ class Turn(Result):
     members: list[ListedMember] | None = None  # only for the line `party` alone
 
     @cached_property
-    def prediction(self) -> Prediction:
-        return self.batch.predictions()[0]
+    def prediction(self) -> DexPrediction:
+        return cast(DexPrediction, self.batch.predictions()[0])
 
     def as_json(self) -> Row:
         lists = {"party": self.party, "foes": self.foes, "members": self.members}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from pokeclass.answers.prediction import Prediction
 from pokeclass.battles.advice_view import probe_lines
+from pokeclass.battles.prediction import DexPrediction
 from pokeclass.battles.turn import ListedMember, MetFoe, PartyMember, Turn
 from pokeclass.battles.words import WORDS
 from pokeclass.display.output import chance
@@ -43,7 +43,7 @@ def _member_line(member: ListedMember) -> RenderableType:
     return plain(f"{member.name} ({typing}{out}): {', '.join(member.moves)}")
 
 
-def _best_attacks(prediction: Prediction) -> str:
+def _best_attacks(prediction: DexPrediction) -> str:
     best = [(a.type, a.expected_multiplier) for a in prediction.attacks or ()]
     if prediction.matchups:
         best = sorted(prediction.matchups.items(), key=lambda pair: -pair[1])
@@ -52,7 +52,7 @@ def _best_attacks(prediction: Prediction) -> str:
     )
 
 
-def _best_moves(prediction: Prediction) -> str:
+def _best_moves(prediction: DexPrediction) -> str:
     """The power is shown because it sets the order, which the multipliers alone would not."""
     best = [move for move in prediction.my_moves or () if move.type][:_MOST_SHOWN]
     shown = (

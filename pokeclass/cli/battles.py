@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 _SEEN, _RANDOMIZER = "What was seen", "Randomizer"
 
-Moves = Annotated[list[str] | None, o.option("--move", "NAME", "A move. Repeatable.", _SEEN)]
+Moves = Annotated[
+    list[str] | None, o.option("--move", "NAME", "A move that it used. Repeatable.", _SEEN)
+]
 Hits = Annotated[
     list[str] | None,
     o.option(
         "--hit",
         "ATTACK=RESULT",
-        "A type or a move, and super, normal, resisted, none or a multiplier. Repeatable.",
+        "What your attack did, as in fire=super. The result is super, normal, resisted, none "
+        "or a multiplier. Repeatable.",
         _SEEN,
     ),
 ]
@@ -36,10 +39,10 @@ EggGroups = Annotated[
     list[str] | None, o.option("--egg-group", "NAME", "An egg group. Repeatable.", _SEEN)
 ]
 MyMoves = Annotated[
-    list[str] | None, o.option("--my-move", "MOVE", "A move of yours, to be ranked. Repeatable.")
+    list[str] | None, o.option("--my-move", "MOVE", "A move of yours, to rank. Repeatable.")
 ]
-Item = Annotated[str | None, o.option("--item", "NAME", "The defender's item.")]
-MyAbility = Annotated[str | None, o.option("--my-ability", "NAME", "The attacker's ability.")]
+Item = Annotated[str | None, o.option("--item", "NAME", "The item that the opponent holds.")]
+MyAbility = Annotated[str | None, o.option("--my-ability", "NAME", "Your own Pokémon's ability.")]
 Opponents = Annotated[
     list[str] | None,
     Argument(help="Names, numbers and typings, or - for standard input.", show_default=False),
@@ -63,7 +66,9 @@ def scout(
     table: Annotated[dict[str, Any], o.table("national", "none")],
     output: o.Output,
 ) -> None:
-    """Name an unknown opponent's typing, and what to try next.
+    """Work out an unknown opponent's typing from what you saw.
+
+    It gives the likeliest typings, the best attacks, and the attack that would tell you most.
 
     \b
     pokeclass scout --move surf --move "ice beam" --hit electric=none
@@ -94,8 +99,10 @@ def scout(
 def matchup(
     *,
     pokemon: Opponents = None,
-    ability: Annotated[list[str] | None, o.option("--ability", "NAME", "Their ability.")] = None,
-    tera: Annotated[str | None, o.option("--tera", "TYPE", "Their Tera type.")] = None,
+    ability: Annotated[
+        list[str] | None, o.option("--ability", "NAME", "The opponent's ability.")
+    ] = None,
+    tera: Annotated[str | None, o.option("--tera", "TYPE", "The opponent's Tera type.")] = None,
     item: Item = None,
     my_move: MyMoves = None,
     my_ability: MyAbility = None,
@@ -103,9 +110,9 @@ def matchup(
     table: Annotated[dict[str, Any], o.table("national")],
     output: o.Output,
 ) -> None:
-    """Give exact multipliers against known Pokémon or typings.
+    """Show what a Pokémon or a typing is weak to, and what it resists.
 
-    Several make one grid, and none makes the type chart.
+    Name several to compare them in one grid, or none to see the type chart.
 
     \b
     pokeclass matchup zapdos fire/flying
@@ -131,7 +138,7 @@ def battle(
     notes: Annotated[
         str | None,
         Argument(
-            help="A text file that keeps the options and lines, and is replayed first.",
+            help="A text file that saves the run, so that you can go on with it later.",
             show_default=False,
         ),
     ] = None,
@@ -142,25 +149,32 @@ def battle(
     themed_moves: Annotated[
         bool,
         o.option(
-            "--themed-moves", "", 'Random types, and moves that "prefer same type".', _RANDOMIZER
+            "--themed-moves",
+            "",
+            "Random types, and movesets that prefer the same type.",
+            _RANDOMIZER,
         ),
     ] = False,
     follow_evolutions: Annotated[
         bool,
-        o.option("--follow-evolutions", "", "Random types, drawn for each family.", _RANDOMIZER),
+        o.option("--follow-evolutions", "", "Random types that follow evolutions.", _RANDOMIZER),
     ] = False,
     random_abilities: Annotated[
-        bool, o.option("--random-abilities", "", "A species may have any ability.", _RANDOMIZER)
+        bool,
+        o.option(
+            "--random-abilities", "", "Each species' abilities were drawn at random.", _RANDOMIZER
+        ),
     ] = False,
     table: Annotated[dict[str, Any], o.table("national")],
     json: Annotated[
-        bool, o.option("--json", "", "One line of JSON for each line.", o.OUTPUT)
+        bool, o.option("--json", "", "Answer each line with a line of JSON.", o.OUTPUT)
     ] = False,
 ) -> None:
-    """Follow a run line by line, with a belief for each opponent.
+    """Type in what happens in your fights, and see each foe's likely typing.
 
-    Its lines are: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE, type
-    TYPING, next, foes, mine MOVES, my-ability NAME, party NAME = MOVES, me NAME and undo.
+    About the foe, say: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE or
+    type TYPING. About your side: party NAME = MOVES, me NAME, mine MOVES or my-ability NAME. Say
+    next for a new fight, foes or party for a list, and undo or forget after a slip.
 
     \b
     pokeclass battle run.txt --game firered --random-types

@@ -36,15 +36,6 @@ class DexAnswerer(Answerer[DexClassifier]):
     def gives_attacks(self) -> bool:
         return bool(self.classifier.typing_types) and self.classifier.knows_chart
 
-    def gather(
-        self,
-        queries: Sequence[str],
-        stats: Stats | None,
-        given: Sequence[object],
-        table: Mapping[str, Any],
-    ) -> list[Table]:
-        return ask(self.classifier, queries, stats, given, table)[1]
-
     def answer(self, tables: Sequence[Table]) -> Answers:
         answers = super().answer(tables)
         for batch in answers.batches if answers.size <= FEW else ():

@@ -133,7 +133,7 @@ def only(review: Review, asked: Table) -> Review:
 
 def _caution(score: Score | None, handicaps: Sequence[str], groups: str) -> str | None:
     if score is None:
-        return f"Nothing can be judged: that takes more {groups}, and a column to learn from."
+        return f"Nothing can be judged. The model needs more {groups}, and a column to learn from."
     causes = [f"there are only {score.rows} rows"] * (score.rows < _FEW_ROWS) + list(handicaps)
     if score.accuracy < _LOW_ACCURACY:
         causes.append("most of its answers are wrong")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pokeclass.answers.answering import _look_up
+from pokeclass.answers.answering import look_up
 from pokeclass.learn.settings import Options
 from pokeclass.learn.subject import PlainTables
 from pokeclass.reviews.judging import (
@@ -23,7 +23,7 @@ def review_table(source: TableSource, seed: int, names: Sequence[str] = ()) -> R
         Options("tied", tune=True, seed=seed), None, None, replace(source, split=None)
     )
     types, rows, _, settings = subject.select(wanted)
-    asked = _look_up(rows, names) if names else None
+    asked = look_up(rows, names) if names else None
     blocks = held_out_blocks(rows, types, seed, lambda some: subject.fit(some, types, settings), 2)
     verdicts: list[Verdict] = []
     for classifier, _, block in blocks:

@@ -90,7 +90,9 @@ def _balance(balance: list[Balance]) -> Iterator[RenderableType]:
     ]
     half, titles = -(-len(rows) // 2), ["Type", "Species", "Total", "Weak", "Resist"]
     pairs = zip_longest(rows[:half], rows[half:], fillvalue=[""] * len(titles))
-    yield plain("Balance: mean total, and the rows that are weak to the type or resist it", "bold")
+    yield plain(
+        "Balance: each type's mean total, and how many rows are weak to it or resist it", "bold"
+    )
     yield table([*titles, "", *titles], ([*a, " ", *b] for a, b in pairs), left=(0, 6), tight=True)
     for title, names in (
         ("No species", [each.type for each in balance if not each.species]),

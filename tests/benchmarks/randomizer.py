@@ -16,7 +16,10 @@ from tests.helpers import bundled
 
 GAME = official(3)
 PROBES = (0, 1, 3)
-_MOVES = [move for move in GAME.moves.values() if move.name != "Struggle"]
+# No simulated foe changes its type, so none has a move or an ability that would.
+_LEFT_OUT = {"Struggle", "Transform", "Conversion", "Conversion 2", "Camouflage"}
+_CHANGING_SPECIES = ("Ditto", "Kecleon", "Castform")
+_MOVES = [move for move in GAME.moves.values() if move.name not in _LEFT_OUT]
 _ABSORBED = {
     "Levitate": "Ground",
     "Flash Fire": "Fire",
@@ -43,7 +46,7 @@ SETTINGS = {
 
 def _moveset(kind, species, typing, generator):
     if kind == "unchanged":
-        own = species["Moves"].split("|")
+        own = [name for name in species["Moves"].split("|") if name not in _LEFT_OUT]
         return generator.sample(own, min(4, len(own)))
     moves = {}
     while len(moves) < 4:
@@ -135,6 +138,7 @@ def family_odds(is_branch, fights=1000, seed=0):
 def odds(setting, fights=1000, seed=0):
     """Return the stated and the actual chance of the top typing, by the number of probes."""
     generator, dex = random.Random(seed), bundled("gen3/national").to_dict("records")
+    dex = [species for species in dex if not species["Name"].startswith(_CHANGING_SPECIES)]
     return _means(_fight(setting, generator.choice(dex), generator) for _ in range(fights))
 
 

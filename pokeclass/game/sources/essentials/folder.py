@@ -38,7 +38,8 @@ class Folder:
     repeats: int = 0
     wrong_lines: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # for the note
-    guessed: dict[str, list[str]] = field(default_factory=dict)  # file names by encoding
+    # For each encoding that was guessed: its files, each with a word as it was read.
+    guessed: dict[str, dict[str, str]] = field(default_factory=dict)
     # Species and forms have the same real keys, so the species show the forms' layout too.
     _key_uses: dict[tuple[str, ...], Counter[str]] = field(default_factory=dict)
 
@@ -92,16 +93,16 @@ class Folder:
         if (path := self.files.get(name)) is None:
             return []
         try:
-            text, bad_lines = read_pbs(path, self.encoding)
+            text = read_pbs(path, self.encoding).text
         except PokeclassError as error:
             if name in _ESSENTIAL:
                 raise
             self.problems.append(Problem(path.name, str(error), None, path.name))
             self.remarks.append(f"{path.name} cannot be read, and is left out")
             return []
-        if not self.encoding and not text.encoding.lower().startswith("utf"):
-            self.guessed.setdefault(text.encoding, []).append(path.name)
-        for line in bad_lines:
+        if text.is_guess:
+            self.guessed.setdefault(text.encoding, {})[path.name] = text.foreign_word
+        for line in text.bad_lines:
             wrong = f"It is not {text.encoding} text. Retype it, or give {option('encoding')}."
             self.add_wrong_line(Section("", str(path), line), line, wrong)
         return parse(text, str(path))

@@ -11,7 +11,7 @@ from pokeclass.game.sources.essentials.moves import read_abilities, read_moves
 from pokeclass.game.sources.essentials.sections import SpeciesReader
 from pokeclass.game.sources.essentials.species import read_roster
 from pokeclass.game.sources.official import official
-from pokeclass.messages import count, some
+from pokeclass.messages import count, option, quote, some
 from pokeclass.names import key
 from pokeclass.reporting import note
 
@@ -84,9 +84,11 @@ def _common_type(game: Game) -> str:
 def _note_once(folder: Folder) -> None:
     absent = [f"{base}.txt" for base in ("types", "moves", "abilities") if base in folder.missing]
     parts = [f"the official game stands in for {', '.join(absent)}"] if absent else []
-    parts += [
-        f"{some(names)} read as {guess}, not UTF-8" for guess, names in folder.guessed.items()
-    ]
+    for guess, words in folder.guessed.items():
+        parts.append(
+            f"{some(list(words))} read as {guess}, not UTF-8, which gives "
+            f"{quote(next(iter(words.values())))} (if that is wrong, give {option('encoding')})"
+        )
     if wrong := folder.wrong_lines:
         first = f"{wrong[0].file}, line {wrong[0].line}"
         parts.append(
