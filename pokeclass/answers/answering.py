@@ -36,9 +36,10 @@ class Answerer(Generic[C]):
         for rows in tables:
             self.remark_on(rows)
         blocks = [list(self.classifier.blocks(rows)) for rows in tables]
+        have_ids = all("id" in rows.columns for rows in tables)
         return replace(
             Answers.of(blocks, partial(self._batch, recognises=not is_for_submission())),
-            id_header=tables[0].id_header if all(rows.id_header for rows in tables) else None,
+            id_header=(tables[0].id_header or "id") if have_ids else None,
             label_header=self.classifier.settings.source.label_header,
         )
 
@@ -48,10 +49,9 @@ class Answerer(Generic[C]):
             note(f"{gaps} The answer {classifier.without_filling}.")
         classifier.encoder.warn_unknown_values(rows)
         note_odd_scales(classifier, rows)
-        labels = rows.labels.tolist()
-        if unknown := set(labels) - {"", *classifier.types}:
-            foreign = [row for row, label in enumerate(labels) if label in unknown]
-            names = rows["name"]
+        if rows.label_counts().keys() - {"", *classifier.types}:
+            foreign = np.flatnonzero(rows.class_numbers(["", *classifier.types]) < 0).tolist()
+            names, labels = rows["name"], rows.labels
             each = (f"{names[row] or rows.where(row)} is {labels[row]}" for row in foreign)
             note(
                 f"{some_of(each, len(foreign))}, but the model knows only "
@@ -131,9 +131,6 @@ def look_up(rows: Table, queries: Sequence[str]) -> Table:
             raise PokeclassError(f"No row {quote(query)} in {rows.source}.{hint}")
         found.append(place)
     return rows.take(np.array(found, dtype=np.intp))
-
-
-_look_up = look_up
 
 
 def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:

@@ -44,7 +44,7 @@ class Answers(Result):
     batches: Iterable[Batch]
     notes: list[str] = field(default_factory=list)
     index: "Index[Any] | None" = None  # of the DataFrames that were asked about
-    id_header: str | None = None  # None if the rows have no ID column
+    id_header: str | None = None  # None if the rows have no IDs
     label_header: str = "label"
     # The DataFrames that were asked about hold these values for the labels that they have.
     label_values: dict[str, object] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Answers(Result):
             for block, start in zip(blocks, accumulate(map(len, blocks), initial=0), strict=False)
         )
         if size <= FEW or not _stream.get():
-            return cls(size, list(batches))
+            return cls(size, [batch.detached() for batch in batches])
         # The first block is answered at once, so that most errors come before any output.
         return cls(size, chain([next(batches)], batches))
 

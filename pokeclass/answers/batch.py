@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from pokeclass.core.arrays import Floats, Ints
 from pokeclass.display.output import chance
 from pokeclass.learn.threshold import Threshold
 from pokeclass.results import Block, Row
+from pokeclass.table.coded import Packed
 from pokeclass.table.rows import Table
 
 if TYPE_CHECKING:
@@ -71,10 +71,21 @@ class Batch:
     def predicted(self) -> list[str]:
         return list(np.array(self.types, dtype=object)[self.answers].tolist())
 
-    @cached_property
+    @property
     def actual_in_model(self) -> list[bool | None]:
         known = {"": None} | dict.fromkeys(self.types, True)
-        return [known.get(label, False) for label in self.rows.labels.tolist()]
+        labels = self.rows.coded(self.rows.LABEL)
+        return list(labels.mapped(lambda label: known.get(label, False)).tolist())
+
+    def detached(self) -> Self:
+        """Keep of the rows only what names and labels them, and so nothing of their file."""
+        rows, needed = self.rows, ("id", "name", self.rows.LABEL, self.rows.SECOND_LABEL)
+        columns = {
+            key: column.coded if isinstance(column, Packed) else column.copy()
+            for key, column in rows.columns.items()
+            if key in needed
+        }
+        return replace(self, rows=replace(rows, columns=columns, kinds={}))
 
     def row_numbers(self) -> list[int | None]:
         return list(range(self.start + 1, self.start + len(self) + 1))

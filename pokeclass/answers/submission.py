@@ -13,6 +13,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
 from pokeclass.results import Block, Result
+from pokeclass.table.source import TableSource
 
 _OPERAND = r"\(*(\d+(\.\d+)?|\$?[A-Za-z]{1,3}\$?\d+)\)*"
 # After a sign, only a call, a link to another program or sheet, or arithmetic runs.
@@ -60,12 +61,14 @@ class Submission(Result):
 
 
 def _usual_headers(answers: Answers, classifier: Classifier | None) -> list[str]:
-    """Columns with no header go by their places, which would make a poor header."""
-    known = getattr(classifier and classifier.settings.source, "headers", ())
-    places = known if all(name == str(n) for n, name in enumerate(known, 1)) else ()
-    label = "label" if answers.label_header in places else answers.label_header
-    has_id_header = answers.id_header and answers.id_header not in (*places, label)
-    return [str(answers.id_header) if has_id_header else "row" if label == "id" else "id", label]
+    """A column with no header is known by its place, which would make a poor header."""
+    source = classifier.settings.source if classifier else None
+    is_place = isinstance(source, TableSource) and not source.is_headed
+    label = "label" if is_place and answers.label_header.isdigit() else answers.label_header
+    return [
+        next(name for name in (answers.id_header, "id", "row") if name and name != label),
+        label,
+    ]
 
 
 def _two_headers(line: str) -> list[str]:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from typing import Any, Unpack, cast
 
 from pokeclass import defaults
-from pokeclass.api.subjects import in_its_game, source_for, subject_of, training_source
+from pokeclass.api.subjects import (
+    in_its_game,
+    plain_source,
+    source_for,
+    subject_of,
+    training_source,
+)
 from pokeclass.arguments import (
     Data,
     FittingKeywords,
@@ -120,7 +126,9 @@ def evaluate(
     settings, is_split_given = classifier.settings, "split" in table
     names_rows = is_split_given or any(table.get(k) is not None for k in ("data", "label_file"))
     if settings.test and not names_rows and source.data == settings.source.data:
-        test = replace(settings.test, encoding=table.get("encoding") or settings.test.encoding)
+        # Like any later file of a plain table, it falls back on the training file's encoding.
+        encoding = table.get("encoding") if plain_source(classifier) else source.encoding
+        test = replace(settings.test, encoding=encoding, decimal=source.decimal)
         report = score_test_file(subject, classifier, source, test, mistakes)
     else:
         report = score_saved(subject, classifier, source, mistakes, is_split_given)
@@ -139,7 +147,7 @@ def _sources(
         raise PokeclassError(
             f"{option('test')} and {option('split')} each say which rows test. Give one of the two."
         )
-    file = Source(**file_keywords(test, table.get("encoding")))
+    file = Source(**file_keywords(test, table.get("encoding")), decimal=table.get("decimal"))
     return training_source({**table, "split": None}, features), file
 
 

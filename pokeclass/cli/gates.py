@@ -71,7 +71,7 @@ class Gates:
 
         def check(subject: AnySubject, selection: AnySelection) -> None:
             if self.typed:
-                classes = dict.fromkeys([*selection.types, *selection.test.labels.tolist()])
+                classes = dict.fromkeys([*selection.types, *selection.test.label_counts()])
                 self._parsed(subject.REPORT.EVALUATION, classes, selection.train.naming)
 
         return before_fitting(check)

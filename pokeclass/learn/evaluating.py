@@ -1,7 +1,6 @@
 """A fitted classifier is scored on a table, which may be its own or a new one."""
 
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,9 @@ from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, wi
 from pokeclass.learn.subject import AnySubject
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table.rows import Table, fingerprint
-from pokeclass.table.source import Source, Split
+from pokeclass.table import marks
+from pokeclass.table.rows import Table
+from pokeclass.table.source import Source, Split, is_share
 
 # A file that holds this share of the training rows may be their own, however often rows repeat.
 _NEARLY_ALL = 0.9
@@ -58,7 +58,7 @@ def score_saved(
     rows, split = drop_unsplittable_rows(rows, source), source.split
     is_saved_split = overlap.is_same_table and split is not None and split == settings.split
     # A random split would fall on other rows once any row has moved, so it is not drawn again.
-    is_the_rest = is_saved_split and _is_random(split) and not overlap.is_unchanged
+    is_the_rest = is_saved_split and is_share(split) and not overlap.is_unchanged
     if is_the_rest:
         scored = _untrained(classifier, rows)
     else:
@@ -92,7 +92,7 @@ def _recounted(classifier: Classifier, rows: Table, overlap: _Overlap) -> Classi
 
 def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
     """A model that was trained on a choice of classes is scored on those alone."""
-    labels = rows.naming.in_order(set(rows.labels.tolist()))
+    labels = rows.naming.in_order(rows.label_counts())
     if not set(labels) & set(classifier.types):
         raise PokeclassError(
             f"{rows.source} has no rows of the model's {classifier.words.types} "
@@ -102,10 +102,6 @@ def _of_known_classes(classifier: Classifier, rows: Table) -> Table:
     return with_types(rows, classifier.types) if classifier.settings.types else rows
 
 
-def _is_random(split: Split) -> bool:
-    return isinstance(split, str) and split.endswith("%") and "=" not in split
-
-
 def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
     trained, total = classifier.settings.source, classifier.training.rows
     is_own = source.data == trained.data and source.frame is trained.frame
@@ -113,7 +109,7 @@ def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
     if (is_own or 2 * found > total) and _has_same_training_rows(classifier, rows):
         return _Overlap(total, True, True, is_own)
     if is_own:
-        is_part = _is_random(trained.split) and found > _matches_by_chance(classifier, rows)
+        is_part = is_share(trained.split) and found > _matches_by_chance(classifier, rows)
         return _Overlap(found, False, is_part or 2 * found > total, True)
     is_same = 2 * found > total and 2 * _distinct_training_rows(classifier, rows) > total
     return _Overlap(found, False, is_same, False)
@@ -122,16 +118,16 @@ def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
 def _distinct_training_rows(classifier: Classifier, rows: Table) -> int:
     """Count each training row once, since in another file a row that repeats proves little."""
     features, known = classifier.settings.features, set(classifier.training.row_hashes)
-    marks = rows.identity_marks(features), rows.value_marks(features)
-    return max(len(known.intersection(each)) for each in marks)
+    marked = rows.identity_marks(features), rows.value_marks(features)
+    return max(len(known.intersection(each)) for each in marked)
 
 
 def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
     """A model with no fillings may be of an earlier format, which left rows with gaps out."""
     training, features = training_part(classifier, rows), classifier.settings.features
-    marks = training.value_marks(features)
-    whole = compress(marks, ~classifier.gaps(training).incomplete)
-    return classifier.training.fingerprint in (fingerprint(marks), fingerprint(whole))
+    every = training.marks_by_value(features)
+    whole = every[~classifier.gaps(training).incomplete]
+    return classifier.training.fingerprint in map(marks.fingerprint, (every, whole))
 
 
 def _matches_by_chance(classifier: Classifier, rows: Table) -> float:
@@ -190,5 +186,5 @@ def note_nothing_to_test(rows: Table, split: Split) -> None:
         two_thirds = int(np.quantile(numbers, 2 / 3)) + 1
         note(f"No rows are left to test from number {split} on. Try {option('split', two_thirds)}.")
     else:
-        cause = " Each label keeps its rows for training, and has none to spare." if split else ""
+        cause = " Each label keeps its rows for training, and has none to spare." * is_share(split)
         note(f"No rows are left to test.{cause}")

@@ -17,7 +17,6 @@ from pokeclass.learn.report import Report
 from pokeclass.learn.selection import Selection, held_out
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.subject import AnySubject
-from pokeclass.learn.tuning import class_numbers
 from pokeclass.messages import PokeclassError, option, wrong_value
 from pokeclass.reporting import collecting_notes, holding, note, portion, tracked
 
@@ -120,7 +119,7 @@ def _folds(selection: AnySelection, folds: int, seed: int) -> list[Mask]:
     if not 2 <= folds <= groups.max() + 1:
         noun = selection.settings.source.words.groups if groups.max() + 1 < len(rows) else "rows"
         raise wrong_value("cv", folds, f"from 2 to {groups.max() + 1} folds, the number of {noun}")
-    held_rows = list(held_out(groups, class_numbers(rows.labels, types), folds, seed))
+    held_rows = list(held_out(groups, rows.class_numbers(types), folds, seed))
     if len(held_rows) < folds:
         raise PokeclassError(
             f"A fold would leave one {selection.settings.source.words.type} to train on. "

@@ -6,7 +6,6 @@ from pokeclass.core import metrics
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.outcomes import Outcomes
-from pokeclass.learn.tuning import both_types
 from pokeclass.messages import count, some
 from pokeclass.reporting import note
 from pokeclass.table.rows import Table
@@ -17,7 +16,7 @@ def judge(classifier: Classifier, rows: Table) -> Outcomes:
     if gaps := classifier.gaps(rows):
         note(f"{gaps} The test {classifier.without_filling}.")
     types = _with_untaught(classifier, rows)
-    first, second = both_types(rows, types)
+    first, second = rows.class_numbers(types), rows.class_numbers(types, second=True)
     scores = classifier.scores(rows)
     answers = classifier.decide(scores)
     is_either = (answers == first) | (answers == second)
@@ -30,9 +29,9 @@ def judge(classifier: Classifier, rows: Table) -> Outcomes:
 
 def _with_untaught(classifier: Classifier, rows: Table) -> list[str]:
     """Return the model's classes, then those that only the rows have."""
-    labels = set(rows.labels.tolist())
+    labels = set(sizes := rows.label_counts())
     if untaught := rows.naming.in_order(labels - set(classifier.types)):
-        wrong = sum(int((rows.labels == name).sum()) for name in untaught)
+        wrong = sum(sizes[name] for name in untaught)
         note(
             f"No training rows for {some(untaught)}: that makes "
             f"{count(wrong, 'test row')} wrong, and the log loss leaves them out."

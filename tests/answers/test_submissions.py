@@ -1,9 +1,11 @@
 """Answers follow the threshold in every format, and a submission holds them exactly."""
 
 import csv
+import pickle
 
 import pytest
 
+import pokeclass
 from tests.helpers import saved
 from tests.rare import rare_class
 
@@ -95,3 +97,17 @@ def test_an_answer_says_that_the_model_lacks_the_actual_type(cli):
     assert cli(few).out.count("Fire is not among the model's types") == 1
     assert cli(many).out.count(" *") == 3
     assert "* Not among the model's types" in cli(many).out
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_ids_with_no_header_are_submitted_as_written(cli, trained, index):
+    rows = rare_class(1)[60:63].drop(columns="late")
+    rows.to_csv("new.csv", index=index)
+    ids = [row[0] for row in rows_of(cli("predict --file new.csv --format submission"))]
+    assert ids == (["id", "60", "61", "62"] if index else ["id", "1", "2", "3"])
+
+
+def test_answers_to_a_file_can_be_pickled():
+    classifier = pokeclass.train(data=rare_class(), label="late").classifier
+    answers = classifier.predict(file=saved(rare_class(1).rename_axis("Id").reset_index()))
+    assert pickle.loads(pickle.dumps(answers)) == answers

@@ -97,11 +97,14 @@ def _details(
 
 
 def _candidates(report: Report) -> RenderableType:
+    has_blend = any(each.weight for each in report.candidates)
     rows = (
-        [c.model + " with products" * c.products, f"{c.log_loss:.3f}", percent(c.accuracy)]
+        [c.title or c.model, decimal(c.log_loss), percent(c.accuracy)]
+        + [f"{c.weight:.2f}" if c.weight else ""] * has_blend
         for c in report.candidates
     )
-    return table(["Cross-validated, best first", "Log loss", "Accuracy"], rows)
+    headers = ["Cross-validated, best first", "Log loss", "Accuracy"]
+    return table(headers + ["In the blend"] * has_blend, rows)
 
 
 def _mistakes(mistakes: list[Mistake]) -> Iterator[RenderableType]:
