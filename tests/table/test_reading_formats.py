@@ -9,7 +9,10 @@ import pandas as pd
 import pytest
 
 from pokeclass import PokeclassError
+from pokeclass.reporting import collecting_notes
+from pokeclass.table.reading.files import read_table
 from pokeclass.table.reading.frames import frame_sheet, snapshot
+from pokeclass.table.reading.sheet import Trained
 from pokeclass.table.reading.text import as_text
 from tests.table.test_reading_layouts import read, rows_of
 
@@ -46,7 +49,7 @@ def test_arff(write):
         ["0", "0", "", "", "?", "+"],
     ]
     assert sheet.kinds == {0: "number", 1: "number", 2: "text", 4: "category", 5: "category"}
-    assert (sheet.label, sheet.cells.index[0], notes) == (5, 13, [])
+    assert (sheet.label, sheet.lines[0], notes) == (5, 13, [])
 
 
 def test_arff_s_weights_get_a_note(write):
@@ -55,18 +58,31 @@ def test_arff_s_weights_get_a_note(write):
     assert "weights" in note
 
 
+@pytest.mark.parametrize("end", [" {2}", "{2}", ",{2}", "%why", " {2}%why"])
+def test_a_weight_or_a_comment_is_no_part_of_the_class(write, end):
+    sheet, _ = read(write(f"{ARFF}3,5,x,?,A,-{end}\n{{1 8, 5 -}}{end}"))
+    assert [row[1::4] for row in rows_of(sheet)[-2:]] == [["5", "-"], ["8", "-"]]
+
+
+def test_arff_s_declared_percent_signs_and_dates(write):
+    head = "@relation r\n@attribute day date 'dd/MM/yyyy HH:mm'\n@attribute c {5%, 10%}\n@data\n"
+    sheet, _ = read(write(head + "'01/02/2024 09:30',5%\n?,10% % why\n"))
+    assert rows_of(sheet) == [["2024-02-01 09:30:00", "5%"], ["", "10%"]]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (ARFF + "1,2", "line 19: the row has 2 values for 6 attributes"),
         (ARFF + "{6 1}", "line 19: .* places from 0 to 5"),
+        (ARFF + "3,5,x,?,C,-", 'line 19: "C" is not among the values of "steel"'),
         (ARFF + "{x}", "does not fit a sparse row"),
         (ARFF.replace("string", "relational"), 'line 6: .*"relational"'),
         (ARFF.replace("@DATA", ""), "line 13: .* is not a declaration"),
         (ARFF.partition("@DATA")[0], "no @data"),
         ("@relation r\n@data\n", "declares no columns"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_arff_s_fault_is_named(write, text, message):
     with pytest.raises(PokeclassError, match=message):
@@ -114,6 +130,25 @@ def test_a_workbook_s_cell_is_what_its_csv_would_hold(write, value, number_forma
 
 
 @pytest.mark.parametrize(
+    ("style", "value", "text"),
+    [
+        (27, 45413, "2024-05-01"),
+        (58, 45413, "2024-05-01"),
+        (33, 0.5, "12:00:00"),
+        (37, 45413, "45413"),
+    ],
+)
+def test_excel_s_built_in_east_asian_dates(write, style, value, text):
+    book = openpyxl.Workbook()
+    book.active.append(["x", "day"])
+    book.active.append([1, value])
+    book.active["B2"].number_format = "0"
+    book.active["B2"]._style.numFmtId = style
+    book.save(content := io.BytesIO())
+    assert rows_of(read(write(content.getvalue()))[0]) == [["1", text]]
+
+
+@pytest.mark.parametrize(
     ("values", "dtype", "texts"),
     [
         ([0.1 + 0.2, 2.0, None], "float64", ["0.30000000000000004", "2", ""]),
@@ -132,12 +167,16 @@ def test_a_workbook_s_cell_is_what_its_csv_would_hold(write, value, number_forma
 )
 def test_a_frame_s_values_become_text(values, dtype, texts):
     sheet = frame_sheet(snapshot(pd.DataFrame({"x": pd.Series(values, dtype=dtype), 7: 0})))
-    assert (sheet.headers, sheet.cells.iloc[:, 0].tolist()) == (["x", "7"], texts)
+    assert (sheet.headers, sheet.columns[0].written.cells().tolist()) == (["x", "7"], texts)
 
 
-def test_a_frame_s_floats_come_back_exactly():
-    values = np.random.default_rng(0).normal(size=(50, 2)) * 10.0 ** np.arange(-25, 25)[:, None]
-    assert (snapshot(pd.DataFrame(values)).to_numpy().astype(float) == values).all()
+def test_a_snapshot_is_safe_from_later_changes():
+    frame = pd.DataFrame({"x": [0.1, np.inf, np.nan], "y": [["a"], [], []]})
+    sheet = frame_sheet(snapshot(frame))
+    frame.loc[0, "x"] = 9
+    frame.loc[0, "y"].append("b")
+    values, words = sheet.columns[0].numbers()
+    assert (values[0], words.distinct, rows_of(sheet)[0][1]) == (0.1, ["inf", ""], "a")
 
 
 @pytest.mark.parametrize(
@@ -164,3 +203,24 @@ def test_a_named_encoding_is_used(write):
     assert read(path, encoding="koi8-r")[0].headers == ["x", "имя"]
     with pytest.raises(PokeclassError, match=r'Cannot read rows\.csv as "utf-8"'):
         read(path, encoding="utf-8")
+
+
+def test_a_guessed_encoding_is_shown_with_a_word(write):
+    sheet, (note,) = read(write("town,x\nOrléans,1\nNîmes,2\n".encode("cp1252")))
+    assert sheet.encoding in note
+    assert f'"{rows_of(sheet)[0][0]}"' in note
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-16"])
+def test_the_training_file_s_encoding_comes_after_unicode(write, encoding):
+    trained = Trained(["town", "x"], True, "CP1250")
+    with collecting_notes() as notes:
+        sheet = read_table(write("town,x\nŁódź,1\n".encode(encoding)), trained=trained)
+    assert (rows_of(sheet), notes) == ([["Łódź", "1"]], [])
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x81"])
+def test_a_stray_byte_spoils_only_itself(write, stray):
+    sheet, (note,) = read(write("town,x\nŁódź,1\n".encode() + b"Caf%s,2\n" % stray))
+    assert rows_of(sheet) == [["Łódź", "1"], ["Caf\ufffd", "2"]]
+    assert "line 3" in note

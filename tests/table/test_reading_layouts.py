@@ -30,7 +30,7 @@ def read(path, *expected, encoding=None):
 
 
 def rows_of(sheet):
-    return [[cell.strip() for cell in row] for row in sheet.cells.to_numpy().tolist()]
+    return list(map(list, zip(*(column.written.cells() for column in sheet.columns), strict=True)))
 
 
 def joined(rows, separator=","):
@@ -103,7 +103,7 @@ def test_line_that_could_be_a_row_is_passed_over_with_a_note(write, layout):
 
 def test_rows_keep_their_line_numbers(write):
     sheet, _ = read(write('sep=,\nTitle\n\nx,y\n1,"a\nb"\n\n2,c\n'))
-    assert sheet.cells.index.tolist() == [5, 8]
+    assert sheet.lines.tolist() == [5, 8]
 
 
 WORDS = list(map(list, itertools.product(["high", "low"], ["2", "4", "more"], "xyz", ["no", "ok"])))
@@ -165,7 +165,7 @@ def test_numbers_can_be_headers(write, headers):
     rows = np.random.default_rng(0).normal(1, 1, (40, len(names))).round(2).astype(str)
     rows[:, -1] = ["0", "1"] * 20
     sheet, _ = read(write(joined([names, *rows])))
-    assert (sheet.headers, len(sheet.cells)) == (names, 40)
+    assert (sheet.headers, len(sheet.lines)) == (names, 40)
 
 
 def test_a_model_s_numeric_headers_are_known_above_one_row(write):
@@ -320,4 +320,4 @@ def test_a_damaged_file_gives_a_sheet_or_a_message(write, layout):
             sheet, _ = read(write(bytes(content)))
         except PokeclassError:
             continue
-        assert len(sheet.headers) == sheet.cells.shape[1]
+        assert len(sheet.headers) == len(sheet.columns)

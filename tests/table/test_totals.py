@@ -14,7 +14,7 @@ TABLE = "grade;hours;score\nPoor;1,5;10\nPoor;2,5;20\nGood;7;60\nGood;9;70\n"
 def rows_with(footer):
     Path("marks.csv").write_text(TABLE + footer, encoding="utf-8")
     with collecting_notes() as notes:
-        return len(read_table("marks.csv").cells), " ".join(notes)
+        return len(read_table("marks.csv").lines), " ".join(notes)
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,8 @@ class Grid:
         A row could if each cell is empty or ends in one of the `endings` of its column.
         """
         passing = np.arange(len(self))
+        if not any(map(str.isdigit, endings[0])):
+            passing = passing[~self.records.ends_in_digit(0, self.rows)]
         for column, characters in enumerate(endings[:_COLUMNS_SIFTED]):
             # Spaces and dashes beyond ASCII are left to the test.
             is_allowed = np.arange(256) > 127

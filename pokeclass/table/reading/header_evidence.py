@@ -62,7 +62,7 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     votes = (
         _WEAK if is_scale and column in numeric else _vote(row, column, body) for column in columns
     )
-    return prior + sum(votes) + _STRONG * _are_numbered(row, body)
+    return prior + sum(votes) + (_STRONG + _WEAK * len(columns)) * _are_numbered(row, body)
 
 
 def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:

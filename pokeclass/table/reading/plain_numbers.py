@@ -9,10 +9,17 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.core.arrays import Ints
-from pokeclass.table.reading.column import MOST_WORDS, PLAIN_NUMBER, Numbers, SheetColumn, Texts
+from pokeclass.table.reading.column import (
+    FEW,
+    MOST_WORDS,
+    PLAIN_NUMBER,
+    Numbers,
+    SheetColumn,
+    Texts,
+)
 from pokeclass.table.reading.records import Records
 
-_ROWS_SAMPLED, _BLOCK, _FEWEST_ROWS = 12, 2**22, 2**11
+_ROWS_SAMPLED, _BLOCK, _FEWEST_ROWS = 12, 2**20, 2**11
 # Before 3.1, pandas' quick parser could be wrong in the last digits of a number.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
@@ -73,7 +80,10 @@ def _words(
 ) -> dict[int, set[str]]:
     """Return the words of each column that has few, spelt as pandas will meet them."""
     found = {}
-    for column, odd in zip(columns, records.without_last_digit(rows, columns), strict=True):
+    for column in columns:
+        if len(odd := rows[~records.ends_in_digit(column, rows)]) >= FEW:
+            # A number may be followed by a quote, a space or a carriage return.
+            odd = odd[records.last_bytes(column, odd) - ord("0") >= 10]
         written = records.as_written(column, odd)[1] if len(odd) else []
         cells = (cell.removesuffix("\r").lstrip(" ").strip('"') for cell in written)
         words = {cell for cell in cells if not PLAIN_NUMBER[decimal].fullmatch(cell.strip())}

@@ -1,7 +1,7 @@
 """Regular CSV is kept as its bytes and the place of each cell. Strings are made only on demand."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ LINE_FEED, QUOTE = ord("\n"), ord('"')
 EMPTY = 0
 
 _IS_PADDING = np.isin(np.arange(256), list(b' \t\r"'))
-_IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
 # Work on this many bytes stays in the processor's cache.
 _BLOCK = 2**18
 # Cells up to this long are compared as 8-byte integers.
@@ -89,12 +88,9 @@ class Records:
         starts, stops = self._bounds(column, rows)
         return self._outer_bytes(stops - 1, stops - starts, -1)
 
-    def without_last_digit(self, rows: Ints, columns: Sequence[int]) -> Iterator[Ints]:
-        """Yield, for each column, the rows whose cell does not end in a digit."""
-        firsts = self._firsts[rows]
-        for column in columns:
-            odd = rows[~self._has_digit[column + 1 :].take(firsts, mode="clip")]
-            yield odd[~_IS_DIGIT[self.last_bytes(column, odd)]] if len(odd) else odd
+    def ends_in_digit(self, column: int, rows: Ints) -> Mask:
+        """Tell quickly which cells end in a bare digit. A row that is too short may say either."""
+        return self._has_digit[column + 1 :].take(self._firsts[rows], mode="clip")
 
     def _outer_bytes(self, places: np.ndarray, sizes: np.ndarray, step: int) -> np.ndarray:
         """Step inwards from each place to the first byte that is no padding or quote."""

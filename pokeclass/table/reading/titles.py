@@ -58,8 +58,11 @@ def table_start(grid: Grid, width: int, clues: Clues) -> int:
     if has_row_names(grid, start - 1, width):
         return start - 1
     # The first rows of data fall short too if they end in gaps.
+    is_data = odds_of(grid, start, clues) <= 0
     while start and grid.widths[start - 1] == grid.widths[start]:
-        if odds_of(grid, start - 1, clues) >= 0 and not _has_number_in_place(grid, start - 1):
+        if _has_word_above_numbers(grid, start - 1):
+            break
+        if not is_data and odds_of(grid, start - 1, clues) >= 0:
             break
         start -= 1
     return start - 1 if start and _is_short_header(grid, start, width) else start
@@ -71,9 +74,9 @@ def _extents(cells: np.ndarray) -> np.ndarray:
     return extents
 
 
-def _has_number_in_place(grid: Grid, position: int) -> bool:
+def _has_word_above_numbers(grid: Grid, position: int) -> bool:
     row = grid.row(position)
-    return any(is_number(row[place]) for place in number_columns(grid.after(position + 1).sample))
+    return any(is_word(row[place]) for place in number_columns(grid.after(position + 1).sample))
 
 
 def _past_wide_titles(grid: Grid, start: int, width: int, clues: Clues) -> int:
@@ -84,17 +87,19 @@ def _past_wide_titles(grid: Grid, start: int, width: int, clues: Clues) -> int:
         if (is_too_wide or not _is_like_next(grid, position - 1)) and all(map(is_word, cells)):
             is_full = len(cells) >= width and _is_like_next(grid, position)
             odds = odds_of(grid, position, clues) if is_full else 0
-            if odds > DOUBT and (odds == np.inf or odds_of(grid, start, clues) < np.inf):
-                # A first row of data has values that come again, and a header has none.
-                below = grid.after(position + 1).sample
-                if (
-                    odds == np.inf
-                    or not (below == np.array(grid.row(position), object))[:, :width].any()
-                ):
-                    return position
+            if odds == np.inf or (
+                odds > DOUBT and odds_of(grid, start, clues) < np.inf and _is_new(grid, position)
+            ):
+                return position
             if width > 2 and has_row_names(grid, position, width) and is_too_wide:
                 return position
     return start
+
+
+def _is_new(grid: Grid, position: int) -> bool:
+    """A row of data has values that come again, and a header has none."""
+    below = grid.after(position + 1).sample.T
+    return not any(c and c in column for c, column in zip(grid.row(position), below, strict=True))
 
 
 def _is_like_next(grid: Grid, position: int) -> bool:

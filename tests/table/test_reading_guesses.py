@@ -1,0 +1,138 @@
+"""Each guess about a layout has an ordinary file on which it would be wrong."""
+
+import pytest
+
+from pokeclass.reporting import collecting_notes
+from pokeclass.table.reading.files import read_table
+from pokeclass.table.reading.sheet import Trained
+from tests.table.test_reading_layouts import HEADERS, ROWS, joined, read, rows_of
+
+NAMED = [[f"pupil {n}", *row[:2], row[3]] for n, row in enumerate(ROWS)]
+NAMES = ["name", "maths", "art", "kind"]
+CARS = [["Good", "2010"], ["Poor", "2012"], ["Good", "2014"]]
+CODES = [[f"{'EIJ'[n % 3]}{10 + n * k % 37}" for k in (3, 5, 7, 11, 13)] for n in range(40)]
+
+ALL_ROWS = {
+    "no units: an absent pupil": (NAMES, [["Ann", "absent", "absent", "a"], *NAMED]),
+    "no units: an absent pupil with no label": (NAMES, [["Ann", "absent", "ill", ""], *NAMED]),
+    "no units: nothing but words": (NAMES[1:3], [["absent", "absent"], *(r[:2] for r in ROWS)]),
+    "no units: below the limit": (HEADERS, [["<0.1", "<5", "", ""], *ROWS]),
+    "no totals: at the mean of one column": (["state", "year"], [*CARS, ["Average", "2012"]]),
+    "no totals: a class like others": (
+        ["state", "year", "age"],
+        [["Average", "1", "2"], ["Good", "3", "4"], ["Poor", "5", "6"], ["Average", "3", "4"]],
+    ),
+    "no totals: a label like others": (
+        ["firm", "staff", "kind"],
+        [["Shell", "1", "a"], ["BP", "2", "b"], ["Eni", "4", "a"], ["Total", "7", "b"]],
+    ),
+    "no rule: three dashes for gaps": (HEADERS, [*ROWS[:5], ["---"] * 4, *ROWS[5:]]),
+    "no rule: grades": (["grade"], [["---"], ["+"], ["+++"], ["---"], ["+"]]),
+    "no repeat: values like the headers": (["a", "b"], [list(p) for p in ("ba", "ab", "aa", "bb")]),
+    "no comment: ranks": (NAMES, [["# 1", "4.4", "11", "a"], *NAMED]),
+    "no kinds: letters": (["x", "y"], [["c", "d"], ["a", "b"], ["b", "a"]]),
+    "no values: phrases": (["x", "y"], [["a b", "c d"], ["a", "c"], ["b", "d"]]),
+    "a header like its codes": ([f"Q{n}" for n in range(10, 15)], CODES),
+    "numbers with spaces between tabs": (NAMES, [[*r[:2], "3 2.5 1.5", r[3]] for r in NAMED]),
+}
+
+
+@pytest.mark.parametrize("separator", [",", "\t"], ids=repr)
+@pytest.mark.parametrize("case", ALL_ROWS)
+def test_every_row_is_kept(write, case, separator):
+    headers, rows = ALL_ROWS[case]
+    named = headers * case.startswith(("no repeat", "no kinds", "no values", "no rule"))
+    trained = Trained(headers) if named else None
+    with collecting_notes() as notes:
+        sheet = read_table(write(joined([headers, *rows], separator)), trained=trained)
+    assert (sheet.headers, rows_of(sheet), notes) == (headers, rows, [])
+
+
+@pytest.mark.parametrize("first", [["# 1", "4.4", "11", "a"], ["Ann", "", "", ""]], ids=str)
+def test_the_first_row_under_no_header_is_no_comment_or_title(write, first):
+    assert rows_of(read(write(joined([first, *NAMED])))[0]) == [first, *NAMED]
+
+
+def test_a_title_with_no_header_to_prove_it_gets_a_note(write):
+    sheet, (note,) = read(write("Flowers of May\n" + joined(ROWS)))
+    assert rows_of(sheet) == ROWS
+    assert "title: line 1" in note
+
+
+def test_a_last_row_with_only_a_name_is_no_remark(write):
+    sheet, notes = read(write(joined([NAMES, *NAMED]) + "\nZed,,,\n"))
+    assert (rows_of(sheet)[-1], notes) == (["Zed", "", "", ""], [])
+
+
+@pytest.mark.parametrize("units", [["cm", "cm", "", ""], ["(a)", "[b]", "", ""]], ids=str)
+def test_units_are_passed_over(write, units):
+    assert rows_of(read(write(joined([HEADERS, units, *ROWS])))[0]) == ROWS
+
+
+def test_r_s_row_names_may_be_classes(write):
+    rows = [[row[2], *row[:2]] for row in ROWS]
+    sheet, (note,) = read(write(joined([HEADERS[:2], *rows])))
+    assert (sheet.headers, rows_of(sheet)) == (["", *HEADERS[:2]], rows)
+    assert "one cell short" in note
+
+
+def test_lone_quotes_are_plain_text(write):
+    texts = ['"Hi" he said', '"never closed', "plain", 'closed here"', 'a 5" disk', "ok"]
+    rows = [[["ham", "spam"][n % 2], text] for n, text in enumerate(texts * 3)]
+    for some in (rows, rows[1:4]):
+        sheet = read_table(write(joined(some, "\t")), trained=Trained(["1", "2"], False))
+        assert rows_of(sheet) == some
+
+
+def test_quotes_that_are_not_doubled_keep_their_comma(write):
+    sheet, _ = read(write('name,x\n"Lee, Ann "Nan" Jo",1\n"Bo, Cy",2\n'))
+    assert rows_of(sheet) == [['"Lee, Ann "Nan" Jo"', "1"], ["Bo, Cy", "2"]]
+
+
+@pytest.mark.parametrize("headers", [["result", "0", "0", "1"], ["0", "0", "1"]], ids=str)
+def test_the_training_file_s_header_is_known_though_it_is_like_a_row(write, headers):
+    rows = [[str(n >> bit & 1) for bit in range(len(headers))] for n in range(16)]
+    trained = Trained(["result", "0", "0.1", "1"])
+    assert rows_of(read_table(write(joined([headers, *rows])), trained=trained)) == rows
+
+
+def test_after_no_header_a_first_row_of_new_values_is_a_row(write):
+    rows = [["absent", "11", "green", "z"], *ROWS]
+    assert rows_of(read_table(write(joined(rows)), trained=Trained(list("1234"), False))) == rows
+
+
+@pytest.mark.parametrize("header", [[], ["text"]], ids=str)
+def test_a_model_of_one_column_takes_lines_whole(write, header):
+    lines = ["Well, yes, maybe", "See you at ten", "Ok; fine by me"]
+    trained = Trained(["kind", "text"]) if header else Trained(["1", "2"], False)
+    sheet = read_table(write("\n".join(header + lines)), trained=trained)
+    assert rows_of(sheet) == [[line] for line in lines]
+
+
+ORANGE_ROWS = [["no", "deck hand", "1.5"], ["yes", "~", "~"], ["no", "first", "2"]]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [
+            ["saved", "berth", "age"],
+            ["no yes", r"deck\ hand first", "continuous"],
+            ["class", "", ""],
+        ],
+        [["Dc#saved", "D#berth", "C#age"]],
+    ],
+    ids=["rows", "prefixes"],
+)
+def test_orange_s_own_files(write, top):
+    sheet, notes = read(write(joined([*top, *ORANGE_ROWS], "\t")))
+    assert (sheet.headers, sheet.label, notes) == (["saved", "berth", "age"], 0, [])
+    assert rows_of(sheet) == [ORANGE_ROWS[0], ["yes", "", ""], ORANGE_ROWS[2]]
+    assert sheet.columns[2].numbers().words.distinct == [""]
+    assert sheet.kinds == {0: "category", 1: "category", 2: "number"}
+
+
+def test_orange_s_file_of_categories_with_no_class(write):
+    rows = [["no", "a"], ["yes", "b"]]
+    sheet, _ = read(write(joined([["x", "y"], ["no yes", "a b"], ["", ""], *rows], "\t")))
+    assert (rows_of(sheet), sheet.blank_lines) == (rows, ())
