@@ -54,7 +54,9 @@ def _misfits(review: Review) -> Iterator[RenderableType]:
 def _verdict(verdict: Verdict) -> Iterator[RenderableType]:
     fits = "fits" if verdict.is_right else "does not fit"
     yield plain(f"{_title(verdict)} {fits}: {_reading(verdict)}", "bold")
-    yield folded(" ".join(verdict.reasons), 2)
+    runner_up = "/".join(verdict.typings[:2][-1].types)
+    why = f"Why not {runner_up}: " if verdict.is_right and verdict.typings[1:] else ""
+    yield folded(why + " ".join(verdict.reasons), 2)
     if rank := verdict.total_rank:
         yield folded(
             f"Its total of {rank.total:g} is at percentile {rank.percentile:.0f} "
