@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+
+import numpy as np
 
 from pokeclass.answers.answers import Answers
 from pokeclass.display.output import printable
@@ -13,6 +14,8 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.reporting import note
 from pokeclass.results import Block, Result
+from pokeclass.table.coded import Written
+from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 
 _OPERAND = r"\(*(\d+(\.\d+)?|\$?[A-Za-z]{1,3}\$?\d+)\)*"
@@ -51,7 +54,7 @@ class Submission(Result):
         done = 0
         for batch in self.answers.batches:
             counted = range(done + 1, (done := done + len(batch)) + 1)
-            ids = _guarded(batch.rows.ids()) if self.answers.id_header else counted
+            ids = _guarded(_written_ids(batch.rows)) if self.answers.id_header else counted
             k = self.scored_class
             answers = _guarded(batch.predicted) if k is None else batch.values[:, k]
             yield {id_header: ids, label_header: answers}
@@ -80,13 +83,19 @@ def _two_headers(line: str) -> list[str]:
     return headers
 
 
-def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
+def _written_ids(rows: Table) -> list[str]:
+    """A file's own text is the most exact, and needs no parsing."""
+    if isinstance(column := rows.columns["id"], Written):
+        return column.texts_at(np.arange(len(rows)))
+    return ["" if each is None else str(each) for each in rows.ids()]
+
+
+def _guarded(texts: Sequence[str]) -> Sequence[str]:
     """Escape control characters, and put an apostrophe before text that could run as a formula."""
-    texts = [cell for cell in set(cells) if isinstance(cell, str)]
-    if "".join(texts).isprintable() and not _SIGNED_LINE.search("\n".join(["", *texts])):
-        return cells
-    written = {text: printable(text) for text in texts}
-    if formulas := [text for text in texts if _FORMULA.match(text.lstrip())]:
+    if "".join(texts).isprintable() and not _SIGNED_LINE.search("\n" + "\n".join(texts)):
+        return texts
+    written = {text: printable(text) for text in set(texts)}
+    if formulas := [text for text in written if _FORMULA.match(text.lstrip())]:
         written |= {text: f"'{written[text]}" for text in formulas}
         note("Text that a spreadsheet could run as a formula is written after an apostrophe.")
-    return [written.get(cell, cell) for cell in cells]
+    return list(map(written.__getitem__, texts))

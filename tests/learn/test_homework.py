@@ -186,7 +186,7 @@ def test_a_submission_runs_no_formula_and_tells_of_an_empty_row(cli):
     cli("train --label Lived --data", saved(table()))
     line = "predict --file - --format submission"
     assert "'=1+1,0" in cli(line, stdin="PassengerId,u,v\n=1+1,0,0\n-2+A1(),0,0\n").out
-    assert "line 3 starts no row" in cli(line, stdin="u,v\n0,0\n,\n9,9\n").err
+    assert "line 3 has no values" in cli(line, stdin="u,v\n0,0\n,\n9,9\n").err
 
 
 @pytest.mark.parametrize("dropped", [[], ["PassengerId"]])
