@@ -11,7 +11,7 @@ from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.model import Generative, Model
 from pokeclass.core.posterior import Calibrated
-from pokeclass.learn.best.candidate import Candidate as Candidate
+from pokeclass.learn.best.candidate import Candidate
 from pokeclass.learn.findings import Findings
 from pokeclass.learn.model_file.shapes import require
 from pokeclass.learn.settings import Settings, varied
@@ -19,6 +19,7 @@ from pokeclass.learn.summary import TrainingSummary
 from pokeclass.learn.threshold import Threshold, WantedThreshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.shortcuts import Shortcuts
+from pokeclass.table import marks
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.labels import Naming
@@ -32,7 +33,7 @@ Rows = TypeVar("Rows", bound=Table)
 _CELLS_PER_BLOCK = 2**21
 _NO_ANSWER = "The model's numbers give no answer for these values. Train it again."
 # No fit comes near this range of a column, this variance in such ranges, or these log-odds.
-_WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e17, 100.0, 1e30
+_WIDEST, _MOST_VARIANCE, _HIGHEST_SCORE = 1e31, 100.0, 1e30
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,11 @@ class Classifier(Shortcuts):
 
     def training_rows_among(self, rows: Table) -> Mask:
         """Find the training rows in a file that holds the test rows too, in any order."""
-        return self.was_trained_on(rows)
+        if not (copies := self.training.packed_copies):
+            return self.was_trained_on(rows)
+        return marks.are_copies(
+            rows.marks_by_value(self.settings.features), marks.from_bytes(copies)
+        )
 
     def gaps(self, rows: Table) -> Gaps:
         """Find what the rows lack and the model has no filling for."""
@@ -172,9 +177,9 @@ class Classifier(Shortcuts):
         return "takes what is missing at its training mean"
 
     def was_trained_on(self, rows: Table) -> Mask:
-        known, features = set(self.training.row_hashes), self.settings.features
-        found = np.array([mark in known for mark in rows.identity_marks(features)], dtype=bool)
-        found[~found] = [mark in known for mark in rows.take(~found).value_marks(features)]
+        known, features = self.training.marks, self.settings.features
+        found = marks.are_among(rows.marks_by_identity(features), known)
+        found[~found] = marks.are_among(rows.take(~found).marks_by_value(features), known)
         return found
 
     def answers_typing(self, row: Table) -> bool:

@@ -10,7 +10,7 @@ from pokeclass.learn.findings import Places
 from pokeclass.learn.importance import source_title
 from pokeclass.learn.row_values import WORDS, own_value
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.features import Feature, Valued
+from pokeclass.table.kinds import Feature, Valued
 from pokeclass.table.rows import Table
 
 Value = float | str | None

@@ -13,7 +13,7 @@ from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, wi
 from pokeclass.learn.subject import AnySubject
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table import marks
+from pokeclass.table.marks import are_among, distinct, fingerprint
 from pokeclass.table.rows import Table
 from pokeclass.table.source import Source, Split, is_share
 
@@ -117,23 +117,23 @@ def _overlap(classifier: Classifier, rows: Table, source: Source) -> _Overlap:
 
 def _distinct_training_rows(classifier: Classifier, rows: Table) -> int:
     """Count each training row once, since in another file a row that repeats proves little."""
-    features, known = classifier.settings.features, set(classifier.training.row_hashes)
-    marked = rows.identity_marks(features), rows.value_marks(features)
-    return max(len(known.intersection(each)) for each in marked)
+    features, known = classifier.settings.features, classifier.training.marks
+    marks = rows.marks_by_identity(features), rows.marks_by_value(features)
+    return max(int(are_among(distinct(each), known).sum()) for each in marks)
 
 
 def _has_same_training_rows(classifier: Classifier, rows: Table) -> bool:
     """A model with no fillings may be of an earlier format, which left rows with gaps out."""
     training, features = training_part(classifier, rows), classifier.settings.features
-    every = training.marks_by_value(features)
-    whole = every[~classifier.gaps(training).incomplete]
-    return classifier.training.fingerprint in map(marks.fingerprint, (every, whole))
+    marks = training.marks_by_value(features)
+    whole = marks[~classifier.gaps(training).incomplete]
+    return classifier.training.fingerprint in (fingerprint(marks), fingerprint(whole))
 
 
 def _matches_by_chance(classifier: Classifier, rows: Table) -> float:
     """Where training rows repeat each other, about twice as many new rows equal one by chance."""
     training = classifier.training
-    return 3 * (1 - len(set(training.row_hashes)) / training.rows) * len(rows)
+    return 3 * (1 - len(training.marks) / training.rows) * len(rows)
 
 
 def _untrained(classifier: Classifier, rows: Table) -> Table:

@@ -11,7 +11,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.training import Training
 from pokeclass.reporting import portion
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 

@@ -13,7 +13,8 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
 from pokeclass.results import Result, Row
-from pokeclass.table.rows import Table, fingerprint
+from pokeclass.table.marks import fingerprint
+from pokeclass.table.rows import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ def likelihood_of(
     if len(numbers) < len(classifier.encoder.features):
         note(f"The Gaussian covers only the numeric features: {some(titles, most=12)}.")
     train = training_rows()
-    if fingerprint(train.value_marks(settings.features)) != classifier.training.fingerprint:
+    if fingerprint(train.marks_by_value(settings.features)) != classifier.training.fingerprint:
         note(f"The training rows of {train.source} are not those that the model was fitted on.")
     places = [j for j, (feature, _) in enumerate(classifier.encoder.columns) if feature in numbers]
     x = classifier.encoder.encode(train.take(train.labels == name))[:, places]

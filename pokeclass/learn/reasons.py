@@ -13,7 +13,7 @@ from pokeclass.learn.findings import Places
 from pokeclass.learn.row_values import WORDS, own_value, spelt
 from pokeclass.messages import quote
 from pokeclass.table.encoder import GapFlag
-from pokeclass.table.features import Feature, Flag, Number, Valued
+from pokeclass.table.kinds import Feature, Flag, Number, Valued
 from pokeclass.table.rows import Table, user_header
 
 _MOST = 3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pokeclass.table.features import Feature, Valued
+from pokeclass.table.kinds import Feature, Valued
 from pokeclass.table.rows import Table
 
 WORDS = "words"

@@ -7,6 +7,7 @@ decides the calibration alone. Taking it out of that fit afterwards cannot undo 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -17,12 +18,13 @@ from pokeclass.core.models.tied import Tied
 from pokeclass.learn.classifier import Classifier, StandIn
 from pokeclass.learn.findings import Places
 from pokeclass.learn.training import Training
-from pokeclass.learn.tuning import NO_TYPE, Labelled, class_numbers, cross_validate
+from pokeclass.learn.tuning import NO_TYPE, Labelled, cross_validate
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 
+_MOST_EXAMINED = 3
 # A stand-in learns from a sample of about so many rows, or more if a class is rare.
 _SAMPLE_ROWS, _ROWS_OF_RAREST = 4000, 150
 # A feature is examined from this share of the evidence on. From the second it hides all others.
@@ -43,10 +45,12 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
     is_exact = isinstance(fitted.model, Generative) and not (fitted.tuned or fitted.encoder.made)
     if is_exact or not (suspects := _leaned_on(fitted)):
         return fitted
-    rows, found = training.rows.take(_sample(training.first)), []
-    x, y = fitted.encoder.encode(rows), class_numbers(rows.labels, fitted.types)
+    rows, found = training.rows.take(_sample(training.first)), list[StandIn]()
+    x, y = fitted.encoder.encode(rows), rows.class_numbers(fitted.types)
     for places, share in suspects.items():
         lacked = [fitted.encoder.features[j] for j in places]
+        if any({*each.lacks} <= {feature.name for feature in lacked} for each in found):
+            continue
         is_gap = np.all([~feature.is_known(training.rows) for feature in lacked], axis=0)
         # A plain fit stays the one in books for the gaps that it has a filling for.
         gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * bool(fitted.tuned)])
@@ -59,7 +63,7 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
     fitted = replace(fitted, stand_ins=stand_ins)
     if any(each.takes_gaps for each in stand_ins):
         answers = fitted.decide(fitted.scores(training.rows))
-        correct = int((answers == class_numbers(training.rows.labels, fitted.types)).sum())
+        correct = int((answers == training.rows.class_numbers(fitted.types)).sum())
         fitted = replace(fitted, training=replace(fitted.training, correct=correct))
     return fitted
 
@@ -68,13 +72,11 @@ def _leaned_on(fitted: Classifier) -> dict[Places, float]:
     """Return the strongest features, alone and together, with their shares of the evidence."""
     strength = _strengths(fitted)
     shares = strength / (strength.sum() or 1)
-    strongest = [j for j in np.argsort(-shares)[:3].tolist() if shares[j] >= _LARGE_SHARE]
-    groups = [*([j] for j in strongest), strongest[:2], strongest]
-    return {
-        tuple(sorted(group)): float(shares[group].sum())
-        for group in groups
-        if 0 < len(group) < len(shares)
-    }
+    strongest = sorted(np.argsort(-shares)[:_MOST_EXAMINED].tolist())
+    sizes = range(1, min(len(strongest) + 1, len(shares)))
+    groups = (group for size in sizes for group in combinations(strongest, size))
+    found = {group: float(shares[list(group)].sum()) for group in groups}
+    return {group: share for group, share in found.items() if share >= _LARGE_SHARE * len(group)}
 
 
 def _strengths(fitted: Classifier) -> Floats:
@@ -136,6 +138,6 @@ def _promise(fitted: Classifier, x: Floats, y: Ints, lacked: Places, gaps: Table
 
 
 def _gaps_tell(fitted: Classifier, stand_in: Classifier, gaps: Table) -> bool:
-    y = class_numbers(gaps.labels, fitted.types)
+    y = gaps.class_numbers(fitted.types)
     gain = log_loss(stand_in.scores(gaps), y) - log_loss(fitted.scores(gaps), y)
     return len(gaps) * gain > _TELLING_GAPS

@@ -1,6 +1,9 @@
 """A classifier keeps a summary of its training rows, and never the rows themselves."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+from pokeclass.table.marks import Marks, from_bytes
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,16 @@ class TrainingSummary:
     spread: ColumnSummary
     means: tuple[tuple[float, ...], ...]  # of each column, by type
     fingerprint: str
-    row_hashes: tuple[str, ...]
+    # These are packed by `table/marks.py`, in rising order. The first recognise a training row. If
+    # rows repeat, the second have one mark for each row, to tell how many copies were trained on.
+    packed_marks: bytes
+    packed_copies: bytes = b""
     # Held out, the features did no better than the classes' shares alone.
     features_tell_nothing: bool = False
+
+    @cached_property
+    def marks(self) -> Marks:
+        return from_bytes(self.packed_marks)
 
     @property
     def by_type(self) -> dict[str, int]:

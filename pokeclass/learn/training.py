@@ -27,17 +27,18 @@ from pokeclass.learn.tuning import (
     Choice,
     HeldOut,
     Labelled,
-    class_numbers,
     count_pairs,
     cross_validate,
 )
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
+from pokeclass.table import marks
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.features import Feature
 from pokeclass.table.gaps import Gaps
+from pokeclass.table.kinds import Feature
 from pokeclass.table.limits import MOST_COLUMNS
-from pokeclass.table.rows import Table, fingerprint, user_header
+from pokeclass.table.rows import Table, user_header
+from pokeclass.table.source import TableSource
 from pokeclass.table.terms.kinds import learners
 
 # Once so many rows have been held out, further folds would hardly change a knob.
@@ -80,7 +81,7 @@ class Training:
 
     @cached_property
     def first(self) -> Ints:
-        return class_numbers(self.rows.labels, self.types)
+        return self.rows.class_numbers(self.types)
 
     @cached_property
     def folds(self) -> list[Mask]:
@@ -227,14 +228,18 @@ def _summary(
     mean = x.mean(axis=0, dtype=float)
     squares = sum(((x[part] - mean) ** 2).sum(axis=0) for part in row_blocks(*x.shape))
     summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
+    by_value = np.sort(rows.marks_by_value(settings.features))
+    # A Pokémon is known by its name, so a dex needs no count of equal rows.
+    is_counted = isinstance(settings.source, TableSource) and not np.diff(by_value).all()
     return TrainingSummary(
         pairs=count_pairs(rows, types),
         correct=0,
         log_likelihood=_log_likelihood(model, x, y, scores),
         spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
         means=tuple(map(tuple, data.moments.means.tolist())),
-        fingerprint=fingerprint(rows.value_marks(settings.features)),
-        row_hashes=tuple(sorted(rows.kept_marks(settings.features))),
+        fingerprint=marks.fingerprint(by_value),
+        packed_marks=marks.as_bytes(rows.marks_to_keep(settings.features, by_value)),
+        packed_copies=marks.as_bytes(by_value) if is_counted else b"",
     )
 
 

@@ -1,10 +1,8 @@
 """Cross-validation on the training rows chooses a model's knobs."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -25,13 +23,8 @@ _WEAKER_L2 = (0.02, 0.1)
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
 
 
-def class_numbers(labels: Sequence[str] | np.ndarray, types: Sequence[str]) -> Ints:
-    numbers = {name: number for number, name in enumerate(types)}
-    return np.fromiter(map(numbers.get, labels, repeat(NO_TYPE)), np.intp, len(labels))
-
-
 def both_types(rows: Table, types: Sequence[str]) -> tuple[Ints, Ints]:
-    return class_numbers(rows.labels, types), class_numbers(rows.second_labels, types)
+    return rows.class_numbers(types), rows.class_numbers(types, second=True)
 
 
 @dataclass(frozen=True)
@@ -71,7 +64,7 @@ class Labelled:
 
 def count_pairs(rows: Table, types: Sequence[str]) -> dict[str, dict[str, int]]:
     pairs: dict[str, dict[str, int]] = {name: {} for name in types}
-    counts = Counter(zip(rows.labels.tolist(), rows.second_labels.tolist(), strict=True))
+    counts = rows.label_pairs().counts
     for first, second in sorted(counts):
         pairs[first][second] = counts[first, second]
     return pairs

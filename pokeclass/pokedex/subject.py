@@ -12,7 +12,7 @@ from pokeclass.learn.subject import Subject
 from pokeclass.names import Names
 from pokeclass.pokedex.report import Report
 from pokeclass.pokedex.scoring import DexOutcomes, judge
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.typings import fitting
 from pokeclass.typings.classifier import DexClassifier
 from pokeclass.typings.selection import DexSelection, placing_columns, read_selection
@@ -44,6 +44,7 @@ class Dexes(Subject[DexSource, DexSettings, Dex, DexClassifier]):
         settings = classifier.settings
         features = stored_columns(settings.features)
         required, wanted = ([], features) if settings.model == DUAL else (features, [])
+        wanted = [*wanted, *placing_columns(settings.split)]
         dex = load(
             source, [*placing_columns(source.split), *required], wanted, settings.source.columns
         )

@@ -15,7 +15,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.report import Score
 from pokeclass.learn.settings import Settings
-from pokeclass.learn.tuning import FOLDS, class_numbers
+from pokeclass.learn.tuning import FOLDS
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes, tracked
 from pokeclass.reviews.result import Balance, Review, Typing, Verdict
@@ -45,7 +45,7 @@ def held_out_blocks(
     """Yield each block of rows with its places, after the model that was fitted without it."""
     if not (len(rows) and (groups := rows.fold_groups()).max()):
         return
-    folds = assign_folds(groups, class_numbers(rows.labels, types), FOLDS, seed)
+    folds = assign_folds(groups, rows.class_numbers(types), FOLDS, seed)
     for fold in tracked("Reviewing", np.unique(folds).tolist()):
         known, places = rows.take(folds != fold), np.flatnonzero(folds == fold)
         if len(set(known.labels.tolist())) < fewest_types:
@@ -66,7 +66,7 @@ def single_label_beliefs(
     chances = softmax(scores) @ np.equal.outer(trained, labels)
     best = np.argsort(-chances, axis=1, kind="stable")[:, :TYPINGS_KEPT]
     of_best = np.take_along_axis(chances, best, axis=1).tolist()
-    of_actual = chances[np.arange(len(rows)), class_numbers(rows.labels, labels)]
+    of_actual = chances[np.arange(len(rows)), rows.class_numbers(labels)]
     of_actual = np.where(rows.second_labels == "", of_actual, 0.0).tolist()
     for places, its_chances, chance in zip(best.tolist(), of_best, of_actual, strict=True):
         pairs = zip(places, its_chances, strict=True)

@@ -10,7 +10,7 @@ from pokeclass.core.arrays import Floats, Ints, row_blocks
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.messages import PokeclassError, count, option
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table.features import Feature, Number
+from pokeclass.table.kinds import Feature, Number
 from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.rows import Table, user_header
 from pokeclass.table.terms.base import FeatureColumn, Learner, PlainColumns, Terms

@@ -49,6 +49,15 @@ def are_among(marks: Marks, known: Marks) -> Mask:
     return np.asarray(known[np.searchsorted(known, marks) % len(known)] == marks)
 
 
+def are_copies(marks: Marks, known: Marks) -> Mask:
+    """Find the first of each mark's rows, as many as `known` has. `known` is in rising order."""
+    order = np.argsort(marks, kind="stable")
+    ordered, found = marks[order], np.empty(len(marks), dtype=bool)
+    copies = np.searchsorted(known, ordered, "right") - np.searchsorted(known, ordered)
+    found[order] = np.arange(len(marks)) - np.searchsorted(ordered, ordered) < copies
+    return found
+
+
 def as_bytes(marks: Marks) -> bytes:
     return marks.astype(">u8").view(np.uint8).reshape(-1, 8)[:, -_BYTES:].tobytes()
 

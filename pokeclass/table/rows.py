@@ -207,16 +207,6 @@ class Table:
         with_ids = marks.distinct(self.marks_by_identity(features))
         return with_ids if len(with_ids) else kept
 
-    def value_marks(self, features: Iterable[str]) -> list[str]:
-        return marks.as_hex(self.marks_by_value(features))
-
-    def identity_marks(self, features: Iterable[str]) -> list[str]:
-        found = marks.as_hex(self.marks_by_identity(features))
-        return ["" if mark == "0" * 12 else mark for mark in found]
-
-    def kept_marks(self, features: Sequence[str]) -> set[str]:
-        return set(marks.as_hex(self.marks_to_keep(features, self.marks_by_value(features))))
-
     def where(self, row: int) -> str:
         name = self["name"][row] if "name" in self.columns else ""
         if not self.lines[row]:
@@ -231,7 +221,3 @@ class Table:
         return (
             column if isinstance(column, np.ndarray) and column.dtype != object else self.coded(key)
         )
-
-
-def fingerprint(hexes: Iterable[str]) -> str:
-    return marks.fingerprint(marks.from_hex(list(hexes)))

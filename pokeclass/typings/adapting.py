@@ -8,12 +8,12 @@ from pokeclass.core.model import Generative
 from pokeclass.defaults import DUAL, FEATURE_SETS
 from pokeclass.game.bundled import dex_of
 from pokeclass.game.features import within
-from pokeclass.game.marks import name_hashes
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import DexSource
 from pokeclass.learn.summary import ColumnSummary
 from pokeclass.messages import PokeclassError, count, on_command_line, option
 from pokeclass.reporting import note
+from pokeclass.table import marks
 from pokeclass.table.encoder import Encoder
 from pokeclass.typings.builtin import builtin
 from pokeclass.typings.classifier import DexClassifier
@@ -90,6 +90,7 @@ def _within(model: DualClassifier, game: Game) -> DualClassifier:
         tied, priors=tied.priors[types] / tied.priors[types].sum(), means=tied.means[types]
     )
     dex = dex_of(game)
+    earlier = dex.take(dex["id"] < model.settings.split)
     training = replace(
         training,
         pairs={
@@ -103,7 +104,7 @@ def _within(model: DualClassifier, game: Game) -> DualClassifier:
         ),
         means=tuple(map(tuple, tied.means.tolist())),
         # Its species were trained on as they are today, even those whose type was another then.
-        row_hashes=tuple(name_hashes(dex.take(dex["id"] < model.settings.split))),
+        packed_marks=marks.as_bytes(marks.distinct(earlier.marks_by_identity(()))),
     )
     settings = replace(
         model.settings, source=replace(model.settings.source, data=game.dex, game=game)

@@ -13,6 +13,7 @@ from pokeclass.game.rules import Game
 from pokeclass.game.spellings import translations
 from pokeclass.learn.classifier import Classifier, finite, refusing_overflow
 from pokeclass.table.gaps import Gaps
+from pokeclass.table.marks import are_among
 from pokeclass.table.rows import Table
 from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.settings import DexSettings
@@ -65,7 +66,7 @@ class DexClassifier(Classifier):
 
     def was_trained_on(self, rows: Table) -> Mask:
         """A row is known by its name, then by its values, then by its name in another language."""
-        known, source = set(self.training.row_hashes), self.settings.source
+        known, source = self.training.marks, self.settings.source
         found = np.zeros(len(rows), dtype=bool)
         may_be = rows["id"] < source.split if isinstance(source.split, int) else ~found
         found[may_be] = super().was_trained_on(rows.take(may_be))
@@ -75,7 +76,7 @@ class DexClassifier(Classifier):
             places = np.array([row for row, _ in spellings], dtype=np.intp)
             translated = as_column("name", [name for _, name in spellings])
             renamed = rows.take(places).with_columns(name=translated)
-            found[places[[each in known for each in renamed.identity_marks(())]]] = True
+            found[places[are_among(renamed.marks_by_identity(()), known)]] = True
         return found
 
     def choose_answer(self, text: str, is_pair: bool) -> list[str]:

@@ -16,7 +16,7 @@ from pokeclass.game.features import within
 from pokeclass.game.move_features import MOVE_MEASURES, Moves, MoveTally
 from pokeclass.game.rules import Game
 from pokeclass.table.entries import Entries
-from pokeclass.table.features import Feature, Number
+from pokeclass.table.kinds import Feature, Number
 from pokeclass.table.rows import Table
 from pokeclass.typings.affinities import (
     AFFINITY,

@@ -12,10 +12,10 @@ from pokeclass.core.models import model_class
 from pokeclass.game.dex import Dex
 from pokeclass.learn.size import check_memory
 from pokeclass.learn.training import Training
-from pokeclass.learn.tuning import class_numbers, middle
+from pokeclass.learn.tuning import middle
 from pokeclass.reporting import collecting_notes, portion
 from pokeclass.table.entries import vocabulary_of
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.typings import dual
 from pokeclass.typings.builtin import builtin
 from pokeclass.typings.classifier import DexClassifier
@@ -96,5 +96,5 @@ def _with_typings(inner: DexClassifier, rows: Dex, folds: Sequence[Mask]) -> Dex
         )
     inner = replace(inner, knobs=knobs, tuned=(*tuned, *inner.tuned))
     fitted = DualClassifier(**vars(inner), dual=model)
-    right = fitted.scores(rows).argmax(axis=1) == class_numbers(rows["type1"], fitted.types)
+    right = fitted.scores(rows).argmax(axis=1) == rows.class_numbers(fitted.types)
     return replace(fitted, training=replace(fitted.training, correct=int(right.sum())))

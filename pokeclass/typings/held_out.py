@@ -15,7 +15,7 @@ from pokeclass.game.dex import Dex
 from pokeclass.game.lookup import Index
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import DexSource
-from pokeclass.learn.tuning import FOLDS, class_numbers
+from pokeclass.learn.tuning import FOLDS
 from pokeclass.messages import count
 from pokeclass.names import key
 from pokeclass.reporting import collecting_notes, note, tracked
@@ -60,7 +60,7 @@ class GameFolds:
     def __init__(self, game: Game) -> None:
         self._source = DexSource(game.dex, game=game)
         self._types, rows, _, self.settings = read_selection(adapting_settings(self._source))
-        classes = class_numbers(rows.labels, self._types)
+        classes = rows.class_numbers(self._types)
         self._rows, self._index = rows, Index(rows)
         self._folds = assign_folds(rows.fold_groups(), classes, FOLDS, self.settings.seed)
         self._row_of_family = {key(family): row for row, family in enumerate(rows["family"])}

@@ -5,7 +5,8 @@ import numpy as np
 from pokeclass.core.arrays import Ints, Mask
 from pokeclass.game.dex import Dex
 from pokeclass.game.move_features import MoveTally
-from pokeclass.learn.tuning import class_numbers
+from pokeclass.learn.tuning import NO_TYPE
+from pokeclass.table.rows import mapped
 
 # Pokémon of every type learn moves of the game's common type.
 COMMON_TYPE_VOTE = 0.3
@@ -18,8 +19,9 @@ SECOND_TYPE_SHARE = 0.5
 def move_rule_hits(rows: Dex, allowed: list[str] | None) -> Mask:
     """Tell for each row whether the rule gets its first type, either type and typing: (n, 3)."""
     answer = by_move_rule(rows, allowed)
+    places: dict[str | None, int] = {name: place for place, name in enumerate(rows.game.types)}
     first, second = (
-        class_numbers([rows.game.find_type(t) or "" for t in rows[column]], rows.game.types)
+        mapped(rows[column], lambda name: places.get(rows.game.find_type(name), NO_TYPE), np.intp)
         for column in ("type1", "type2")
     )
     actual = first, np.where(rows.has("type2"), second, first)

@@ -14,7 +14,7 @@ from pokeclass.game.dex import Dex
 from pokeclass.game.move_features import Moves
 from pokeclass.learn.tuning import NO_TYPE, Choice, both_types, search
 from pokeclass.reporting import tracked
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 from pokeclass.typings.affinities import FamilyTypes
 from pokeclass.typings.chances import typing_numbers
 from pokeclass.typings.clues import ClueSource, Recipe, recipe_of, side_by_side

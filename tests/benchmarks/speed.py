@@ -31,7 +31,7 @@ from pokeclass.core.posterior import log_scores, softmax
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.game.schema import DexSource
 from pokeclass.learn.settings import Options
-from pokeclass.learn.tuning import FOLDS, class_numbers
+from pokeclass.learn.tuning import FOLDS
 from pokeclass.typings.selection import read_selection
 from pokeclass.typings.settings import make_settings
 from tests.benchmarks import peer, plain_tables, shapes
@@ -84,7 +84,7 @@ def commands():
     types, rows, *_ = read_selection(
         make_settings(Options("tied"), "profile", "all", DexSource("classic", split=400))
     )
-    folds = assign_folds(rows.fold_groups(), class_numbers(rows["type1"], types), FOLDS, 0)
+    folds = assign_folds(rows.fold_groups(), rows.class_numbers(types), FOLDS, 0)
     Path("plan.json").write_text(json.dumps({"folds": folds.tolist(), "grid": SHRINKAGES}))
     line = "train --types all --features profile"
 

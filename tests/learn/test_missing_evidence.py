@@ -50,15 +50,16 @@ def test_missing_evidence_removes_only_itself(model, situation):
 
 
 def test_a_stand_in_is_saved_and_explains_its_answer():
-    train = farms(0, 300)[["size", "farm", "y"]]
-    fitted = pokeclass.train(data=train, label="y", model="logistic", split=None).classifier
+    train = farms(0, 300, share=0.15)[["size", "farm", "y"]]
+    fitted = pokeclass.train(data=train, label="y", model="least-squares", split=None).classifier
     fitted.save("model.json")
     loaded = pokeclass.load("model.json")
     assert [each.lacks for each in loaded.stand_ins] == [("own:farm",)]
     assert loaded.predict(stats="1.2,new") == fitted.predict(stats="1.2,new")
     reasons = loaded.explain(stats="1.2,new")
-    chances = list(reasons.prediction.probabilities.values())
-    assert reasons.log_odds == pytest.approx(np.log(chances[0] / chances[1]))
+    first, second = reasons.prediction.scores.values()
+    assert reasons.log_odds == pytest.approx(first - second)
+    assert [each.feature for each in reasons.contributions] == ["size"]
 
 
 def test_gaps_that_tell_the_class_stay_evidence():

@@ -99,7 +99,7 @@ def note_unknown_in(game: Game, kind: str, unknown: Sequence[str], known: Collec
     if not unknown:
         return
     # Imported here, since `matchup` has no other use for features.
-    from pokeclass.table.features import note_unknown
+    from pokeclass.table.kinds import note_unknown
 
     broken = {name: fault for name in unknown if (fault := game.fault_of(kind, name))}
     note(*(f"{quote(name)} is ignored. {fault}" for name, fault in broken.items()))

@@ -3,6 +3,7 @@
 Every key is written out here, so that no change to a class can change a file unnoticed.
 """
 
+from binascii import a2b_base64
 from dataclasses import replace
 
 from pokeclass.core.knobs import Descent, Knobs
@@ -10,10 +11,19 @@ from pokeclass.core.model import Model
 from pokeclass.core.models import ARRAYS, model_class
 from pokeclass.learn.classifier import Classifier, StandIn
 from pokeclass.learn.model_file import columns, findings, terms
-from pokeclass.learn.model_file.shapes import Document, conformed, keyed, packed, require, unpacked
+from pokeclass.learn.model_file.shapes import (
+    Document,
+    as_text,
+    conformed,
+    keyed,
+    packed,
+    require,
+    unpacked,
+)
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.summary import ColumnSummary, TrainingSummary
 from pokeclass.learn.threshold import Threshold
+from pokeclass.table import marks
 from pokeclass.table.limits import MOST_CLASSES
 from pokeclass.table.source import Source
 
@@ -75,7 +85,8 @@ _SCHEMA = {
         "spread": _SPREAD,
         "means": [[float]],
         "fingerprint": str,
-        "marks": [str],
+        "marks": str,
+        "copies": str,
         "features_tell_nothing": bool,
     },
 }
@@ -127,7 +138,8 @@ def to_document(fitted: Classifier) -> Document:
             "spread": keyed(_SPREAD, training.spread),
             "means": training.means,
             "fingerprint": training.fingerprint,
-            "marks": training.row_hashes,
+            "marks": as_text(training.packed_marks),
+            "copies": as_text(training.packed_copies),
             "features_tell_nothing": training.features_tell_nothing,
         },
     }
@@ -168,11 +180,13 @@ def _from_format_3(document: Document) -> Document:
 
 
 def _from_format_4(document: Document) -> Document:
-    conformed({"settings": dict, "training": dict}, document)
+    listed = conformed({"settings": dict, "training": {"marks": [str]}}, document)["training"]
+    kept = as_text(marks.as_bytes(marks.distinct(marks.from_hex(listed["marks"]))))
     added = {"products": document.get("products") is not None, "curves": False, "test": None}
     document = document | {
         "settings": document["settings"] | added,
-        "training": document["training"] | {"features_tell_nothing": False},
+        "training": document["training"]
+        | {"features_tell_nothing": False, "marks": kept, "copies": ""},
         "stand_ins": [],
         "offsets": None,
         "findings": None,
@@ -245,7 +259,8 @@ def _training(part: Document, width: int) -> TrainingSummary:
         spread=ColumnSummary(**part["spread"]),
         means=part["means"],
         fingerprint=part["fingerprint"],
-        row_hashes=part["marks"],
+        packed_marks=_marks(part["marks"]),
+        packed_copies=_marks(part["copies"]),
         features_tell_nothing=part["features_tell_nothing"],
     )
     require(2 <= len(training.pairs) <= MOST_CLASSES, "the number of types is wrong")
@@ -254,6 +269,12 @@ def _training(part: Document, width: int) -> TrainingSummary:
     widths = {len(row) for row in (*part["spread"].values(), *training.means)}
     require(widths == {width} and len(training.means) == len(training.pairs), "a shape is wrong")
     return training
+
+
+def _marks(text: str) -> bytes:
+    found = marks.from_bytes(content := a2b_base64(text))
+    require((found[1:] >= found[:-1]).all(), "the marks are out of order")
+    return content
 
 
 def _model(name: str, parameters: Document, sizes: dict[str, int]) -> Model:

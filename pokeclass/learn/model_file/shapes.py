@@ -67,7 +67,11 @@ def packed(array: Floats) -> Any:
     """A small array becomes nested lists, and any other bytes, which load far faster."""
     if array.size <= _MOST_IN_LISTS:
         return array.tolist()
-    return b2a_base64(array.astype(_BYTES).tobytes(), newline=False).decode()
+    return as_text(array.astype(_BYTES).tobytes())
+
+
+def as_text(content: bytes) -> str:
+    return b2a_base64(content, newline=False).decode()
 
 
 def unpacked(document: Mapping[str, Any], key: str, shape: tuple[int, ...]) -> Floats:

@@ -19,7 +19,7 @@ from pokeclass.learn.subject import AnySubject
 from pokeclass.learn.threshold import Threshold
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note, tracked
-from pokeclass.table.features import Feature, Flag, Number
+from pokeclass.table.kinds import Feature, Flag, Number
 from pokeclass.table.rows import Column, Table, numbered
 from pokeclass.table.source import Source, Words
 

@@ -19,7 +19,7 @@ from pokeclass.learn.pictures.captions import class_of_interest
 from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note
 from pokeclass.table.encoder import GapFlag, MadeColumn
-from pokeclass.table.features import Feature, Flag, Number
+from pokeclass.table.kinds import Feature, Flag, Number
 from pokeclass.table.rows import Table
 
 MOST_PANELS = 9

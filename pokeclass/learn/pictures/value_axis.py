@@ -5,7 +5,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
 
 from pokeclass.core.arrays import Floats
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 
 _TICKS = 5
 

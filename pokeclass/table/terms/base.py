@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import PRODUCT
-from pokeclass.table.features import Feature
+from pokeclass.table.kinds import Feature
 
 
 class FeatureColumn(NamedTuple):

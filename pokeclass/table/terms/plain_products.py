@@ -9,7 +9,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats
 from pokeclass.core.training_set import NUMBER
 from pokeclass.messages import PokeclassError, quote
-from pokeclass.table.features import Valued
+from pokeclass.table.kinds import Valued
 from pokeclass.table.terms.base import FeatureColumn, PlainColumns, Terms
 
 
