@@ -23,10 +23,12 @@ from pokeclass.core.knobs import Descent
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.evaluating import training_part
 from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
-from pokeclass.learn.pictures.effects import Effects, effects, effects_on_rows
+from pokeclass.learn.pictures.effects import Effects
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
 from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
+from pokeclass.learn.pictures.model_effects import effects_of_model
 from pokeclass.learn.pictures.rankings import PRECISION_RECALL, ROC, CurveKind, Rankings, rankings
+from pokeclass.learn.pictures.row_effects import effects_on_rows
 from pokeclass.learn.report import Report
 from pokeclass.learn.settings import check_descent, options_of, parse_models, varied
 from pokeclass.messages import PokeclassError, needs_extra, option
@@ -215,7 +217,7 @@ def _saved(classifier: Classifier | None, keywords: dict[str, Any]) -> Report:
 def _effects(classifier: Classifier | None) -> Effects:
     classifier = classifier or in_its_game(None, {})[0]
     if classifier.settings.model != defaults.DUAL:
-        return effects(classifier)
+        return effects_of_model(classifier)
     source = classifier.settings.source
     if source.data == FRAME and source.frame is None:
         raise PokeclassError(

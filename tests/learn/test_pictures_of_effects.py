@@ -150,6 +150,18 @@ def test_of_many_values_and_features_the_strongest_are_drawn():
     assert drawn["shop"].get_xlabel() == "Log-odds, 10 of 30 values"
 
 
+def test_values_are_named_as_the_table_writes_them():
+    rows = LINEAR.assign(
+        dose=[f"{dose:.1f} mg" for dose in ROWS["dose"]],
+        smokes=ROWS["smokes"].map({0: "No", 1: "Yes"}),
+        bed=[f"B{n}" if n % 3 else "" for n in ROWS.index],
+    )
+    drawn = panels(fitted(rows))
+    assert drawn["dose (mg)"].get_xticklabels()[1].get_text() == "2000"
+    assert counts(drawn["smokes"]) == rows["smokes"].value_counts().to_dict()
+    assert counts(drawn["bed"]) == {"(given)": 600, "(missing)": 300}
+
+
 def test_it_needs_the_model_file_alone(cli, tmp_path):
     cli(f"train --data {saved(LINEAR)} --label ill")
     (tmp_path / "rows.csv").unlink()

@@ -76,9 +76,13 @@ class Points(NamedTuple):
 
 @dataclass(frozen=True)
 class Boundaries:
-    titles: list[str]  # of the columns of x
+    features: list[Feature]  # the columns of x
     points: list[Points]  # the training rows, then any test rows
     reports: list[Report]
+
+    @property
+    def titles(self) -> list[str]:
+        return [feature.title for feature in self.features]
 
     @cached_property
     def types(self) -> list[str]:
@@ -182,7 +186,7 @@ def boundaries(experiment: Experiment) -> Boundaries:
         if not (is_whole := ~np.isnan(x).any(axis=1)).all():
             note("A row with a gap has no place in the picture, though it is fitted and scored.")
         points.append(_thinned(Points(role, x[is_whole], rows.labels[is_whole])))
-    return Boundaries([feature.title for feature in features], points, experiment.fit())
+    return Boundaries(features, points, experiment.fit())
 
 
 def log_odds(experiment: Experiment) -> Boundaries:
@@ -199,4 +203,4 @@ def log_odds(experiment: Experiment) -> Boundaries:
         _thinned(Points(role, -np.diff(classifier.scores(rows)), rows.labels))
         for role, rows in experiment.parts
     ]
-    return Boundaries(["z"], points, [report])
+    return Boundaries([Feature("z", "z")], points, [report])

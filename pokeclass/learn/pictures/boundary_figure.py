@@ -22,8 +22,10 @@ from pokeclass.learn.pictures.boundaries import (
     response,
     threshold_of,
 )
-from pokeclass.learn.pictures.boundary_text import caption, response_title, tick
+from pokeclass.learn.pictures.boundary_text import caption, response_title
 from pokeclass.learn.pictures.captions import short_percent
+from pokeclass.learn.pictures.value_axis import mark_values
+from pokeclass.learn.pictures.values import is_date, tick
 
 _RESOLUTION = 400
 _BANDS = 10
@@ -53,6 +55,10 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
             is_long = report.classifier.settings.added_columns or report.classifier.threshold
             axes.set_title(title.replace(": ", ":\n") if is_long else title, fontsize="medium")
             axes.locator_params(axis="x", nbins=5)
+    for column, feature in enumerate(boundaries.features):
+        if is_date(feature):
+            low, high = boundaries.axis(column, 2)
+            mark_values((axes.xaxis, axes.yaxis)[column], feature, low, high)
     for axes in panels[-1]:
         axes.set_xlabel(header_label(boundaries.titles[0]))
     for axes in panels[:, 0] if is_plane else ():
@@ -152,7 +158,12 @@ def _draw_line(
     for cut in boundaries.cuts(classifier):
         axes.axvline(cut, color="black", lw=_line_width(marks), zorder=_LINES)
         if len(marks.types) <= _FEW_TYPES:
-            axes.text(cut, 0.25, f" {tick(cut, along, 4)}", transform=axes.get_xaxis_transform())
+            axes.text(
+                cut,
+                0.25,
+                f" {tick(cut, along, 4, boundaries.features[0])}",
+                transform=axes.get_xaxis_transform(),
+            )
     low, high = axes.get_ylim()
     image = _shades(found, classifier, marks, graded=False)[None]
     axes.imshow(image, extent=(along[0], along[-1], low, high), aspect="auto")

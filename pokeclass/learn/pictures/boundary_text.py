@@ -14,6 +14,7 @@ from pokeclass.display.widgets import plain
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.pictures.boundaries import Boundaries, Points, heights, response, score_on
 from pokeclass.learn.pictures.captions import with_threshold
+from pokeclass.learn.pictures.values import tick
 from pokeclass.learn.report import Report
 
 _WIDTH, _GUTTER = 68, 9
@@ -68,8 +69,8 @@ def _panel(
         field, winners = np.tile(field, (_LINE_HEIGHT, 1, 1)), np.tile(winners, (_LINE_HEIGHT, 1))
         places = [np.column_stack([p.x, heights(classifier, p)]) for p in boundaries.points]
         curves = field[0, :, : 1 if len(types) == 2 else None]
-        levels = np.append(curves, np.vstack(places)[:, 1])
-        up = np.linspace(levels.min(), levels.max(), _LINE_HEIGHT)
+        reach = np.append(curves, np.vstack(places)[:, 1])
+        up = np.linspace(reach.min(), reach.max(), _LINE_HEIGHT)
     is_graded = classifier.model.GIVES_PROBABILITIES and not classifier.threshold
     shares = field if is_graded else np.eye(len(types))[winners]
     shades = (0.6 * 255 * shares @ rgbs(types, classifier.words.color)).astype(int)
@@ -97,28 +98,26 @@ def _panel(
         x, y = np.array(classifier.training.means)[:, :2].T
         put(x, y, "@")
 
-    yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(_GUTTER))
+    sideways, upright = boundaries.features[0], boundaries.features[1] if is_plane else None
+    levels = [tick(value, up, feature=upright) for value in up]
+    gutter = max(_GUTTER, *map(len, levels))
+    yield plain((boundaries.titles[1] if is_plane else response_title(classifier)).rjust(gutter))
     for row in reversed(range(len(up))):
-        line = Text((tick(up[row], up) if row % 3 == 0 else "").rjust(_GUTTER) + "|")
+        line = Text((levels[row] if row % 3 == 0 else "").rjust(gutter) + "|")
         for mark, shade in zip(marks[row], shades[row], strict=True):
             line.append(str(mark), "bright_white on rgb({},{},{})".format(*shade))
         yield line
-    yield Text(" " * _GUTTER + "+" + "-" * _WIDTH)
-    ticks = "".join(tick(value, across).ljust(12) for value in across[:-12:12])
-    title, edge = boundaries.titles[0], _GUTTER + 1 + _WIDTH
-    ticks = " " * (_GUTTER + 1) + ticks
+    yield Text(" " * gutter + "+" + "-" * _WIDTH)
+    ticks = "".join(tick(value, across, 3, sideways).ljust(12) for value in across[:-12:12])
+    title, edge = boundaries.titles[0], gutter + 1 + _WIDTH
+    ticks = " " * (gutter + 1) + ticks
     is_beside = len(ticks + title) <= edge
     yield from map(plain, [ticks + title] if is_beside else [ticks.rstrip(), title.rjust(edge)])
     if not is_plane and (cuts := boundaries.cuts(classifier)):
-        yield Text(f"The answer changes at {', '.join(tick(cut, across, 4) for cut in cuts)}.")
+        changes = ", ".join(tick(cut, across, 4, sideways) for cut in cuts)
+        yield Text(f"The answer changes at {changes}.")
 
 
 def nearest_step(values: Floats, axis: Floats) -> Ints:
     """Return the place of each value on an axis that rises."""
     return np.searchsorted((axis[1:] + axis[:-1]) / 2, values)
-
-
-def tick(value: float, axis: Floats, digits: int = 3) -> str:
-    """Round a value by the length of its axis, since the axis may lie far from zero."""
-    decimals = digits - 1 - int(np.floor(np.log10(np.ptp(axis) or 1.0)))
-    return f"{round(float(value), decimals) + 0.0:.8g}"

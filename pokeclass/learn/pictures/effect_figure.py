@@ -14,8 +14,9 @@ from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.training_set import NUMBER
 from pokeclass.display.marks import Marks, add_legend, header_label, key_label, label
 from pokeclass.display.output import printable
-from pokeclass.learn.pictures.effects import MISSING, Bars, Effect, Effects, Line
+from pokeclass.learn.pictures.effects import Bars, Effect, Effects, Line
 from pokeclass.learn.pictures.value_axis import mark_values
+from pokeclass.learn.pictures.values import MISSING, title_with_unit
 from pokeclass.messages import count, some
 
 _WIDTH, _HEIGHT = 4.4, 3.0
@@ -42,7 +43,8 @@ def draw(figure: Figure, effects: Effects) -> None:
     rows, most_bars = ceil(len(shown) / columns), max(len(each.bars.names) for each in shown)
     height = max(_HEIGHT + 0.8 * (rows == 1), 1 + _BAR_HEIGHT * most_bars)
     figure.set_size_inches(max(_WIDTH * columns, 7.5), height * rows + 0.9)
-    grid = figure.add_gridspec(rows, columns, wspace=0.05, hspace=0.03)
+    figure.set_layout_engine("constrained", w_pad=0.12)
+    grid = figure.add_gridspec(rows, columns)
     unit = "Log-odds" if classifier.model.GIVES_PROBABILITIES else "Score"
     for place, (effect, limits) in enumerate(zip(shown, _limits(shown), strict=True)):
         # In a grid of its own, a panel is not narrowed by the long names of the one below it.
@@ -57,7 +59,8 @@ def draw(figure: Figure, effects: Effects) -> None:
             drawn, left_out = len(effect.bars.names), effect.bars.left_out
             remark = unit + f", {drawn} of {drawn + left_out:,} values" * bool(left_out)
         axes.set_xlabel(remark, fontsize="small", color=_GREY)
-        axes.set_title(header_label(effect.feature.title), fontweight="bold", fontsize="medium")
+        title = header_label(title_with_unit(effect.feature))
+        axes.set_title(title, fontweight="bold", fontsize="medium")
         axes.tick_params(labelsize="small")
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_axisbelow(True)
