@@ -13,7 +13,7 @@ _GIVEAWAY_SHARE_OF_ERRORS = 0.99
 # A rule that needs a case for every few rows has only learned them by heart.
 _ROWS_PER_VALUE = 10
 # Sorting a long column is slow, so it must first give the label away in about so many rows.
-_SAMPLE = 2000
+_SAMPLE, _GLANCE = 2000, 200
 _MOST_NOTES = 3
 
 
@@ -26,12 +26,24 @@ def note_doubts(training: Table) -> None:
             continue
         column = training.columns[name]
         doubts += kind.doubts(column)
-        if all(_gives_away(column[part], labels[part]) for part in parts):
+        if not _is_mixed(column, labels) and all(_gives_away(column[p], labels[p]) for p in parts):
             giveaways.append(
                 f"The column {quote(kind.title)} alone gives the label away in the training rows. "
                 "If it was derived from the label, leave it out."
             )
     note(*doubts, *giveaways[:_MOST_NOTES])
+
+
+def _is_mixed(column: Column | Packed, labels: Ints) -> bool:
+    """Tell at a glance that a column holds measurements along which the labels keep changing."""
+    if isinstance(column, Packed):
+        return False
+    step = 1 + len(labels) // _GLANCE
+    values, labels = column[::step], labels[::step]
+    order = values.argsort()
+    values, labels = values[order], labels[order]
+    are_distinct = np.count_nonzero(values[1:] > values[:-1]) > 0.9 * len(values)
+    return bool(are_distinct and np.count_nonzero(labels[1:] != labels[:-1]) > 2 * labels.max() + 9)
 
 
 def _gives_away(column: Column | Packed, labels: Ints) -> bool:
