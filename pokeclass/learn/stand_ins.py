@@ -45,23 +45,21 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
     is_exact = isinstance(fitted.model, Generative) and not (fitted.tuned or fitted.encoder.made)
     if is_exact or not (suspects := _leaned_on(fitted)):
         return fitted
-    rows, found = training.rows.take(_sample(training.first)), list[StandIn]()
-    x, y = fitted.encoder.encode(rows), rows.class_numbers(fitted.types)
+    rows, alone = training.rows.take(_sample(training.first)), fitted
+    x = fitted.encoder.encode(rows)
     for places, share in suspects.items():
         lacked = [fitted.encoder.features[j] for j in places]
-        if any({*each.lacks} <= {feature.name for feature in lacked} for each in found):
-            continue
         is_gap = np.all([~feature.is_known(training.rows) for feature in lacked], axis=0)
         # A plain fit stays the one in books for the gaps that it has a filling for.
         gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * bool(fitted.tuned)])
-        if _hides_all(fitted, share) or _promise(fitted, x, y, places, gaps) > _WORTH_WINNING:
+        is_first = not fitted.stand_ins
+        if (is_first and _hides_all(fitted, share)) or _is_worth_it(fitted, rows, x, places, gaps):
             with collecting_notes(), suppress(PokeclassError):
                 other = refit(rows, [f for f in fitted.encoder.features if f not in lacked])
-                takes_gaps = bool(len(gaps)) and not _gaps_tell(fitted, other, gaps)
-                found.append(StandIn(tuple(f.name for f in lacked), takes_gaps, other))
-    stand_ins = tuple(found)
-    fitted = replace(fitted, stand_ins=stand_ins)
-    if any(each.takes_gaps for each in stand_ins):
+                takes_gaps = bool(len(gaps)) and not _gaps_tell(alone, other, gaps)
+                stand_in = StandIn(tuple(f.name for f in lacked), takes_gaps, other)
+                fitted = replace(fitted, stand_ins=(*fitted.stand_ins, stand_in))
+    if any(each.takes_gaps for each in fitted.stand_ins):
         answers = fitted.decide(fitted.scores(training.rows))
         correct = int((answers == training.rows.class_numbers(fitted.types)).sum())
         fitted = replace(fitted, training=replace(fitted.training, correct=correct))
@@ -113,28 +111,33 @@ def _hides_all(fitted: Classifier, share: float) -> bool:
     return bool(may_bend) and share >= _NEARLY_ALL
 
 
-def _promise(fitted: Classifier, x: Floats, y: Ints, lacked: Places, gaps: Table) -> float:
-    """Estimate how much better a fit without these features does than this one, lacking them."""
-    encoder = fitted.encoder
+def _is_worth_it(fitted: Classifier, rows: Table, x: Floats, lacked: Places, gaps: Table) -> bool:
+    """Tell whether a quick fit without these features does far better than this one lacking them.
+
+    x holds the encoded rows, and `gaps` the training rows in which the features have gaps.
+    """
+    encoder, y = fitted.encoder, rows.class_numbers(fitted.types)
     is_lost = np.array([not set(lacked).isdisjoint(source) for source in encoder.sources])
     order = np.argsort(-_separations(fitted), kind="stable")
     kept = order[~is_lost[order]][:_QUICK_COLUMNS]
     is_held = np.zeros(len(y), dtype=bool)
     is_held[np.argsort(y, kind="stable")[1::2]] = True
     if len(np.unique(y[~is_held])) < 2:
-        return 0.0
+        return False
     rest = Labelled(x[:, kept], encoder.kinds[kept], y, np.full(len(y), NO_TYPE))
     quick = cross_validate(Tied, rest, [is_held], {"shrinkage": 0.05}, is_plain=True)
-    asked = [np.where(is_lost, np.nan, x[is_held])]
+    names = {encoder.features[j].name for j in lacked}
+    others = {name: column for name, column in rows.columns.items() if name not in names}
+    scores = [fitted.scores(replace(rows, columns=others).take(is_held))]
     if len(gaps):
         as_gap = np.where(is_lost, encoder.encode(gaps)[0], x[is_held])
-        asked.append(encoder.extend(encoder.plain_columns(as_gap).x))
-    scores, shares = list(map(fitted.matrix_scores, asked)), np.bincount(y) / len(y)
+        scores.append(fitted.matrix_scores(encoder.extend(encoder.plain_columns(as_gap).x)))
+    shares = np.bincount(y) / len(y)
     if fitted.model.GIVES_PROBABILITIES:
         loss = max(log_loss(each, y[is_held]) for each in scores)
-        return (loss - quick.log_loss) / float(-shares @ np.log(shares))
-    accuracy = min(float((fitted.decide(each) == y[is_held]).mean()) for each in scores)
-    return (quick.accuracy - accuracy) / float(1 - shares.max())
+        return bool(loss - quick.log_loss > _WORTH_WINNING * (-shares @ np.log(shares)))
+    accuracy = min((fitted.decide(each) == y[is_held]).mean() for each in scores)
+    return bool(quick.accuracy - accuracy > _WORTH_WINNING * (1 - shares.max()))
 
 
 def _gaps_tell(fitted: Classifier, stand_in: Classifier, gaps: Table) -> bool:
