@@ -69,5 +69,5 @@ def _send_in(member: PartyMember) -> str:
     mean, most = f"x{member.takes:.3g}", f"x{member.takes_at_most:.3g}"
     takes = f"{mean} at worst" if mean == most else f"{mean} on average"
     if member.takes_at_most > member.takes and mean != most:
-        takes += f", and {most} at most"
+        takes += f", {most} at most"
     return f"Send in: {member.name}, {attack}. It takes {takes}"

@@ -14,7 +14,7 @@ from pokeclass.game.sources.official import find_in
 from pokeclass.messages import some
 from pokeclass.names import key, label_key
 from pokeclass.problems import Problem
-from pokeclass.reviews.stock import Standing, Twin
+from pokeclass.reviews.stock import Standing, Twin, are_official_stats
 
 # A finding is the place of a row and what is wrong with it.
 Finding = tuple[int, str]
@@ -31,9 +31,7 @@ def problems(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> list[
     if not _is_own_dex(rows):
         findings += chain(_repeated(rows, standings), _undefined(rows, has_chart))
     found = [*file_problems(rows), *(_placed(rows, *finding) for finding in findings)]
-    found += [
-        _placed(rows, *each, at_stats=True) for each in _too_strong(rows, standings, has_chart)
-    ]
+    found += [_placed(rows, *each, at_stats=True) for each in _too_strong(rows, has_chart)]
     return _in_order(found)
 
 
@@ -65,7 +63,7 @@ def _placed(rows: Dex, row: int, text: str, at_stats: bool = False) -> Problem:
     return Problem(rows["name"][row] or rows.where(row), text, line if line > 0 else None, file)
 
 
-def _too_strong(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> Iterator[Finding]:
+def _too_strong(rows: Dex, has_chart: bool) -> Iterator[Finding]:
     stats, totals = np.column_stack([rows[stat] for stat in STATS]), rows["total"]
     # A table of cars may have an hp, but it has neither the game's types nor all six stats.
     is_high = (stats > HIGHEST_STAT) & (has_chart | ~np.isnan(totals))[:, None]
@@ -75,8 +73,7 @@ def _too_strong(rows: Dex, standings: Sequence[Standing], has_chart: bool) -> It
         for place in np.flatnonzero(is_high[row]):
             value = f"{FIELDS[STATS[place]].title} is {stats[row, place]:g}"
             yield row, f"Its {value}, and a base stat is at most {HIGHEST_STAT}."
-        is_official = any(sum(twin.stats) >= totals[row] for twin in standings[row].twins)
-        if not (is_high[row].any() or is_official):
+        if not (is_high[row].any() or are_official_stats(stats[row].tolist())):
             limit = f"no Pokémon that a player can have is above {_HIGHEST_TOTAL}"
             yield row, f"Its stats total {totals[row]:g}, and {limit}."
 

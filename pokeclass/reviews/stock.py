@@ -78,6 +78,10 @@ def standings(rows: Dex) -> list[Standing]:
     return [Standing()] * len(rows) if game.is_shipped else list(_of_species(game))
 
 
+def are_official_stats(stats: Sequence[float]) -> bool:
+    return tuple(stats) in _stock().by_stats
+
+
 def _standing(typing: frozenset[str], twins: Sequence[Twin]) -> Standing:
     if same := [twin for twin in twins if twin.typing == typing]:
         return Standing(None, same)

@@ -18,7 +18,7 @@ class DexSettings(Settings):
     source: DexSource
     # The types default to all when the dex does not have Water and Normal.
     has_default_types: bool = field(default=False, compare=False)
-    # The default features of `dual` in a game give way to those that its dex has.
+    # With no features named, `dual` uses those of the built-in model that the dex has.
     has_default_features: bool = field(default=False, compare=False)
     # `dual` is fitted to answer one call, from the official shared weights even in that game.
     always_adapts: bool = field(default=False, compare=False)

@@ -137,7 +137,7 @@ def test_the_mean_is_called_so_and_the_worst_case_stands_beside_it(cli):
     # Ice is x4 on it, and is in 1.5 / 17 of all typings.
     assert (member.takes_at_most, 1 < member.takes < 2) == (4, True)
     shown = cli("battle --game firered --random-types", stdin="\n".join(lines)).out
-    assert shown.endswith(f"It takes x{member.takes:.3g} on average, and x4 at most\n")
+    assert shown.endswith(f"It takes x{member.takes:.3g} on average, x4 at most\n")
 
 
 def test_a_remote_risk_is_no_worst_case():

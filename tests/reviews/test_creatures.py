@@ -58,6 +58,8 @@ def test_a_total_is_ranked_among_the_species_of_its_stage():
             ["Its stats total 1200, and no Pokémon that a player can have is above 780."],
         ),
         ("255,110,110,110,110,110", []),
+        # These are Eternamax's.
+        ("255,115,250,130,125,250", []),
     ],
 )
 def test_absurd_stats_are_a_problem_with_their_line(stats, problems):
