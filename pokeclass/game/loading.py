@@ -10,7 +10,7 @@ from pokeclass.game.reading.cells import measure
 from pokeclass.game.schema import CONTEXT, FIELDS, Columns, DexSource
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key
-from pokeclass.table.cells import is_blank
+from pokeclass.table.numbers import is_gap
 from pokeclass.table.rows import user_header
 
 
@@ -40,7 +40,7 @@ def load(
 
 def typed_measure(value: str | float, column: str) -> float:
     try:
-        if is_blank(str(value)):
+        if is_gap(str(value)):
             raise ValueError("is not a number")
         return measure(str(value), column)
     except ValueError as error:

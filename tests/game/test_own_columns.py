@@ -5,7 +5,7 @@ import pytest
 from pokeclass import PokeclassError
 from pokeclass.game import loading
 from pokeclass.game.schema import DexSource
-from pokeclass.table.cells import has_decimal_commas, signed_number
+from pokeclass.table.numbers import parse_number
 from pokeclass.table.rows import user_column
 from tests.game.test_reading import load
 
@@ -20,7 +20,7 @@ def test_homework_keeps_its_labels_and_gets_no_notes(write):
     assert not dex.has("type2").any()
     texts = dex[user_column("petal_length")]
     assert (texts[1], texts[8]) == ("-1,5", "")
-    assert signed_number(texts[1], has_decimal_commas(texts)) == -1.5
+    assert parse_number(texts[1]) == -1.5
 
 
 def test_exact_header_wins_and_twins_are_refused(write):

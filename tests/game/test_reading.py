@@ -115,7 +115,7 @@ def test_variant_reads_as_the_clean_file(write, variant):
 REFUSED = {
     "word": (CLEAN.replace("52", "lots"), 'line 3, column "Attack": "lots" is not a number'),
     "line count": ("Title\n\n" + CLEAN.replace("Drip", '"a\nb"').replace("62", "x"), "line 7,"),
-    "inf": (CLEAN.replace("52", "inf"), '"inf"'),
+    "a price": (CLEAN.replace("52", "$52"), "is not a number"),
     "huge": (CLEAN.replace("52", "1e200"), '"1e200"'),
     "negative": (CLEAN.replace("52", "-52"), '"-52" is negative'),
     "thousands": (CLEAN.replace("52", '"1,234"'), "decimal mark or a thousands"),
@@ -418,3 +418,20 @@ def test_any_file_gives_a_result_or_exit_2(cli, write, seed):
     ):
         result = cli(line, path, "--json")
         assert result.refused("Error: ") or result.json
+
+
+@pytest.mark.parametrize(("cell", "gap"), [("unknown", ()), ("#REF!", ()), ("999", ("999",))])
+def test_a_gap_among_stats_is_what_it_is_in_any_table(write, cell, gap):
+    dex = loading.load(DexSource(write(CLEAN.replace("52", cell)), gap=gap), STATS)
+    assert dex.has("attack").tolist() == [True, False, True]
+
+
+def test_a_dex_has_the_layouts_of_any_table(write):
+    dex, (note,) = load(write("# made by hand\n" * 60 + CLEAN + "\nSource: my notes\n"))
+    assert (len(dex), "remark" in note) == (3, True)
+
+
+def test_a_dex_takes_a_decimal_mark_and_its_training_file_s_encoding(write):
+    path = write("Name;Weight\nŁódź;1,234\n".encode("cp1250"))
+    dex = loading.load(DexSource(path, decimal=",", likely_encoding="cp1250"), ["weight"])
+    assert (dex["name"][0], dex["weight"][0]) == ("Łódź", 1.234)

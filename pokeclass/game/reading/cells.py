@@ -9,11 +9,14 @@ from math import nan
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FIELDS, LISTS, MEASURES
 from pokeclass.names import key
-from pokeclass.table.cells import has_decimal_commas, is_blank, signed_number, yes_or_no
+from pokeclass.table.cells import yes_or_no
+from pokeclass.table.numbers import UNKNOWN, decimal_marks, is_gap, parse_number, split_number
 from pokeclass.table.rows import user_header
 
 # These words say "no second type" or "no ability". Elsewhere they may be a label or an answer.
 _NOTHING = {"无", "無", "なし", "없음", "aucun", "keine", "keiner", "ninguno", "nessuno"}
+# Within these, squares and ratios of values stay far from overflow.
+_SMALLEST, _LARGEST = 1e-15, 1e15
 _UNITS = {"height": "m", "weight": "kg"}
 # Forms are numbered 003-1, 003.1 or 003a.
 _ID = r"(?i)(?:#|no\.?|n°)?\s*(\d{1,15})(?:[-_.,]\d{1,2}|[.,]0+|-[a-z][\w -]*|[a-z]{1,2})?"
@@ -22,15 +25,22 @@ _BETWEEN_ITEMS = r",(?!000)|[;\uff0c\u3001]|(?<!\b[Nn])/|/(?![Aa]\b)"
 _LIST_DRESSING = r"(?i)^\s*\d\.\s|\(hidden[^)]*\)"
 
 
+def _lacks_name(text: str) -> bool:
+    """Unknown is a gap among numbers, but a type or an egg group may be called so."""
+    return is_gap(text) and text.strip().lower() not in UNKNOWN
+
+
 def is_nothing(text: str) -> bool:
-    return is_blank(text) or text.strip().lower() in _NOTHING
+    return _lacks_name(text) or text.strip().lower() in _NOTHING
 
 
-def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], object]:
-    """Return the parser for a column. All of its cells together decide what a comma means."""
+def parser(
+    column: str, texts: Iterable[str], game: Game, decimal: str | None = None
+) -> Callable[[str], object]:
+    """Return the parser for a column. Without `decimal`, its cells decide what a comma means."""
     if column in MEASURES:
-        bare = (_without_unit(text, column) for text in texts if "," in text)
-        return partial(measure, column=column, decimal_commas=has_decimal_commas(bare))
+        marks = decimal_marks(_without_unit(text, column) for text in texts if "," in text)
+        return partial(measure, column=column, decimal=decimal or ("," if "," in marks else ""))
     if column in LISTS:
         return lambda text: current_names(column, _parts(text), game)
     if user_header(column) is not None:
@@ -38,10 +48,18 @@ def parser(column: str, texts: Iterable[str], game: Game) -> Callable[[str], obj
     return {"id": _number, "legendary": yes_or_no, "name": _name}.get(column, _label)
 
 
-def measure(text: str, column: str, decimal_commas: bool = False) -> float:
-    value = signed_number(_without_unit(text, column), decimal_commas, _UNITS.get(column))
+def measure(text: str, column: str, decimal: str = "") -> float:
+    """With no `decimal`, 1.234 is about one, and 1,234 is an error."""
+    if is_gap(text):
+        return nan
+    numeral = split_number(_without_unit(text, column))
+    if numeral is None or numeral.sign or numeral.unit:
+        raise ValueError("is not a number" + (f" in {_UNITS[column]}" if column in _UNITS else ""))
+    value = numeral.value(decimal or ("" if "," in text else "."))
     if value < 0:
         raise ValueError("is negative")
+    if value and not _SMALLEST <= value <= _LARGEST:
+        raise ValueError(f"is outside the range from {_SMALLEST:g} to {_LARGEST:g}")
     return value
 
 
@@ -92,12 +110,12 @@ def _without_unit(text: str, column: str) -> str:
 
 
 def _number(text: str) -> float:
-    if is_blank(text):
+    if is_gap(text):
         return nan
     if match := re.fullmatch(_ID, text.strip()):
         return float(match[1])
     # A spreadsheet may write a number in scientific format.
-    if re.search(r"\d[eE]", text) and (value := signed_number(text)) >= 0 and value.is_integer():
+    if re.search(r"\d[eE]", text) and (value := parse_number(text)) >= 0 and value.is_integer():
         return value
     raise ValueError("is not a Pokédex number")
 
@@ -105,7 +123,7 @@ def _number(text: str) -> float:
 def _own_text(text: str) -> str:
     """The word None stays, since in a category it is a value, as in None, Mild and Severe."""
     word = text.strip()
-    return "" if word.lower() != "none" and (is_blank(word)) else word
+    return "" if word.lower() != "none" and _lacks_name(word) else word
 
 
 def _name(text: str) -> str:
@@ -113,4 +131,4 @@ def _name(text: str) -> str:
 
 
 def _label(text: str) -> str:
-    return "" if is_blank(text) else _name(text)
+    return "" if _lacks_name(text) else _name(text)

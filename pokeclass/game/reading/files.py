@@ -3,16 +3,17 @@
 from collections.abc import Collection
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
 from pokeclass.defaults import BUNDLED
+from pokeclass.game.bundled import bundled_file
 from pokeclass.game.reading import team
 from pokeclass.game.reading.headers import DexSynonyms
 from pokeclass.game.reading.json_dex import read_json_dex
 from pokeclass.game.reading.pokemon_txt import read_essentials
 from pokeclass.game.rules import Game
+from pokeclass.game.schema import DexSource
 from pokeclass.game.sources.essentials import pbs
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.reading.arff import is_arff
@@ -21,15 +22,18 @@ from pokeclass.table.reading.dialects import has_known_header
 from pokeclass.table.reading.files import read_sheet
 from pokeclass.table.reading.grid import ROWS_SEARCHED
 from pokeclass.table.reading.json_records import is_json
-from pokeclass.table.reading.sheet import Sheet
+from pokeclass.table.reading.sheet import Sheet, Trained
 from pokeclass.table.reading.text import Text, UnreadableFileError
 
 
-def read_dex_sheet(path: Path, encoding: str | None, named: Collection[str], game: Game) -> Sheet:
+def read_dex_sheet(source: DexSource, named: Collection[str]) -> Sheet:
     """`named` holds the headers that the user or a model named."""
-    clues = Clues(synonyms=DexSynonyms(named))
+    path = bundled_file(source.data) if source.is_bundled else source.data
+    encoding = "utf-8" if source.is_bundled else source.encoding
+    clues = Clues(trained=Trained(encoding=source.likely_encoding), synonyms=DexSynonyms(named))
+    own_formats = partial(_own_format, clues=clues, game=source.game)
     try:
-        sheet = read_sheet(str(path), encoding, clues, partial(_own_format, clues=clues, game=game))
+        sheet = read_sheet(str(path), encoding, clues, own_formats)
     except UnreadableFileError as error:
         hint = f"{option('data')} also takes {' or '.join(BUNDLED)}"
         raise PokeclassError(f"{str(error).removesuffix('.')}; {hint}.") from error

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 
 from pokeclass.defaults import REST, STATS
-from pokeclass.game.bundled import bundled_file, species_cells
+from pokeclass.game.bundled import species_cells
 from pokeclass.game.dex import Dex, as_column, blank
 from pokeclass.game.reading import cells, checks
 from pokeclass.game.reading.checks import in_metric
@@ -32,13 +31,11 @@ def read(
         species = species_cells(source.game)
         sheet = from_entries(species, range(-1, -len(species) - 1, -1), source.data)
     else:
-        path = bundled_file(source.data) if is_bundled else Path(source.data)
-        encoding = "utf-8" if is_bundled else source.encoding
         named = [
             *(h for _, h in source.columns + remembered),
             *filter(None, map(user_header, used)),
         ]
-        sheet = read_dex_sheet(path, encoding, named, source.game)
+        sheet = read_dex_sheet(source, named)
     headers = Headers(source.data, sheet.headers, sheet.is_headed)
     positions = headers.match(source.columns, remembered, used, not source.label)
     if REST in wanted:
@@ -56,7 +53,14 @@ def read(
         for column, found in positions.items()
         if column in used or column in CONTEXT
     }
-    dex = Dex(source.data, sheet.lines, columns, source.game)
+    dex = Dex(
+        source.data,
+        sheet.lines,
+        columns,
+        source.game,
+        separator=sheet.separator,
+        decimal=source.decimal,
+    )
     dex = tidy_types(dex, has_types := not source.label and is_pokemon(dex))
     if has_types and not is_bundled:
         note(*checks.wrong_totals(dex), *checks.impossible_stats(dex))
@@ -123,11 +127,12 @@ def _parse_all(
 def _parse(sheet: Sheet, position: int, column: str, source: DexSource, is_used: bool) -> Column:
     """Each distinct text is parsed once. A bad cell matters only in a column that is used."""
     codes, texts = sheet.columns[position].written
-    parse = cells.parser(column, texts, source.game)
+    parse = cells.parser(column, texts, source.game, source.decimal)
+    gaps = {word.casefold() for word in source.gap}
     values = []
     for code, text in enumerate(texts):
         try:
-            values.append(parse(text))
+            values.append(blank(column) if text.casefold() in gaps else parse(text))
         except ValueError as error:
             if is_used:
                 line = sheet.lines[(codes == code).argmax()]

@@ -11,9 +11,9 @@ import numpy as np
 from pokeclass.core.arrays import Mask
 from pokeclass.messages import some
 from pokeclass.reporting import note
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid
 from pokeclass.table.reading.header_evidence import is_word, number_columns
-from pokeclass.table.reading.numerals import is_number
 
 COMMENT_MARKS = ("#", "%", "//")
 

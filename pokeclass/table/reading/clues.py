@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from pokeclass.table.reading.numerals import is_number
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.sheet import Trained
 
 # A likeness counts the headers that are recognised in a row, and then the cells that it fills.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.asides import COMMENT_MARKS
 from pokeclass.table.reading.clues import Clues
 from pokeclass.table.reading.delimited import (
@@ -17,7 +18,6 @@ from pokeclass.table.reading.delimited import (
     read_grid,
 )
 from pokeclass.table.reading.grid import ROWS_SEARCHED
-from pokeclass.table.reading.numerals import is_number
 from pokeclass.table.reading.text import Text
 
 _MOST_LINES, _FEWEST_LINES, _MOST_CHARACTERS = 500, 60, 50_000
@@ -112,7 +112,15 @@ def _rank(cut: _Cut, clues: Clues, has_decimal_commas: bool) -> tuple[float, ...
     separator = cut.dialect.separator
     width = 0 if separator == "," and has_decimal_commas else cut.width
     fits = cut.width in clues.widths
-    return cut.known(clues), cut.share, fits, separator == "\t", separator != "|", width
+    return (
+        cut.known(clues),
+        cut.share,
+        fits,
+        separator == "\t",
+        separator != "|",
+        width,
+        separator != ",",
+    )
 
 
 def _is_one_column(lines: Sequence[str], best: _Cut | None, clues: Clues) -> bool:

@@ -6,6 +6,7 @@ Each column gives evidence, as a rough log of the odds of a header against a row
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
@@ -13,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.names import key
+from pokeclass.table.numbers import is_gap, is_number, parse_number
 from pokeclass.table.reading.clues import Clues
 from pokeclass.table.reading.column import PLAIN_NUMBER
-from pokeclass.table.reading.numerals import is_gap, is_number
 
 # Evidence nearer to zero than this leaves a doubt.
 DOUBT = 2.5
@@ -57,6 +58,10 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     prior = -_WEAK if len(expected) > 1 else _PRIOR
     if not len(body):
         return prior - _WEAK * any(map(is_number, row))
+    # A row of mostly empty cells names nothing, unless it has groups above numbers.
+    is_sparse = 2 * sum(not row[c.position] for c in columns[1:]) >= len(columns) > 1
+    if is_sparse and not any(c.is_numeric and is_word(row[c.position]) for c in columns):
+        return -_STRONG
     numeric = [c for c in columns if c.is_numeric and is_number(row[c.position])]
     is_scale = _is_scale(row, body, numeric)
     votes = (
@@ -67,6 +72,10 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
 
 def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:
     """After a training file with no header, only words above all numbers show that there is one."""
+    # A header of 1, 2, 3 leaves the same names as none does.
+    places = [str(place + 1) for place in range(len(row))]
+    if list(row) == places and len(row) > 2 and _is_scale(row, body, columns):
+        return _STRONG
     cells = [row[c.position] for c in columns if c.is_numeric and row[c.position]]
     is_new = not any(row[c.position] and _recurs(row, c.position, body) for c in columns)
     is_named = all(map(is_word, cells)) and 0 < len(cells) == len(set(cells))
@@ -159,15 +168,14 @@ def _shape(cell: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
 
 
-def _value(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return np.nan
+def number_or_nan(cell: str, decimal: str = ".") -> float:
+    with suppress(ValueError):
+        return parse_number(cell, decimal)
+    return np.nan
 
 
 def _values(column: _Column) -> list[float]:
-    return [value for value in map(_value, column.counts) if not np.isnan(value)]
+    return [value for value in map(number_or_nan, column.counts) if not np.isnan(value)]
 
 
 def _is_far(cell: str, column: _Column) -> bool:
@@ -176,7 +184,7 @@ def _is_far(cell: str, column: _Column) -> bool:
     if len(values) < 2 or column.counts.total() < 10:
         return False
     low, high = min(values), max(values)
-    return abs(_value(cell) - (low + high) / 2) > 3 * (high - low)
+    return abs(number_or_nan(cell) - (low + high) / 2) > 3 * (high - low)
 
 
 def _is_scale(row: Sequence[str], body: np.ndarray, numeric: Sequence[_Column]) -> bool:
@@ -202,12 +210,12 @@ def _is_scale(row: Sequence[str], body: np.ndarray, numeric: Sequence[_Column]) 
 
 
 def _steps(cells: Sequence[str]) -> list[float]:
-    return [after - before for before, after in pairwise(map(_value, cells))]
+    return [after - before for before, after in pairwise(map(number_or_nan, cells))]
 
 
 def _is_foreign(cell: str, column: _Column) -> bool:
     """Tell whether a whole number is outside a column's range, or among cells with fractions."""
     values = _values(column)
     has_fractions = 2 * sum(not c.lstrip("-").isdigit() for c in column.counts) > len(column.counts)
-    is_outside = bool(values) and not min(values) <= _value(cell) <= max(values)
+    is_outside = bool(values) and not min(values) <= number_or_nan(cell) <= max(values)
     return cell.isdigit() and cell not in column.counts and (has_fractions or is_outside)

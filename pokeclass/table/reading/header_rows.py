@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from pokeclass.reporting import note
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.asides import line_names
 from pokeclass.table.reading.clues import Clues, Synonyms
 from pokeclass.table.reading.grid import Grid
 from pokeclass.table.reading.header_evidence import is_word, number_columns
-from pokeclass.table.reading.numerals import is_number
 
 MOST_HEADER_ROWS = 4
 

@@ -5,6 +5,7 @@ import numpy as np
 from pokeclass.core.arrays import Mask
 from pokeclass.messages import PokeclassError, count
 from pokeclass.reporting import note
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.asides import (
     empty_rows,
     line_names,
@@ -17,9 +18,8 @@ from pokeclass.table.reading.body import first_long_row, to_sheet
 from pokeclass.table.reading.clues import Clues
 from pokeclass.table.reading.declarations import find_declarations
 from pokeclass.table.reading.grid import Grid
-from pokeclass.table.reading.header_evidence import DOUBT, header_odds
+from pokeclass.table.reading.header_evidence import DOUBT, header_odds, is_word
 from pokeclass.table.reading.header_rows import has_row_names, merged_header, stacked_header
-from pokeclass.table.reading.numerals import is_number
 from pokeclass.table.reading.sheet import Sheet
 from pokeclass.table.reading.titles import odds_of, proven_header, table_start, usual_extent
 from pokeclass.table.reading.totals import without_totals
@@ -74,7 +74,8 @@ def _past_comments(grid: Grid, clues: Clues) -> tuple[Grid, list[str] | None]:
         cells[0] = cells[0].removeprefix("# ")
     if 1 < len(cells) == width <= 2 * sum(map(bool, cells)) and any(cells[1:]):
         cells += [""] * (grid.records.width - width)
-        if cells[0] == "#" or header_odds(cells, grid.after(first).sample, clues) > 0:
+        needed = 0 if any(map(is_word, cells)) else 2 * DOUBT
+        if cells[0] == "#" or header_odds(cells, grid.after(first).sample, clues) > needed:
             return grid.after(first - 1), cells
     # With no header to part them from the rows, lines such as "# 1 hit,5,yes" are rows too.
     while first and width > 1 and not is_comment[first - 1] and grid.widths[first - 1] == width:

@@ -106,11 +106,11 @@ def _blocks(
         starts = records.starts[own[np.append(0, jumps + 1)]].tolist()
         stops = records.stops[own[np.append(jumps, -1)]].tolist()
         runs = map(content.__getitem__, map(slice, starts, stops))
-        yield pd.read_csv(
+        block: Any = pd.read_csv(
             io.BytesIO(b"\n".join([header.encode(), *runs, b""])),
             sep=records.separator,
             decimal=decimal,
-            usecols=columns if len(columns) < width else None,
+            usecols=list(columns) if len(columns) < width else None,
             index_col=False,
             na_values=["", *words],
             keep_default_na=False,
@@ -119,3 +119,4 @@ def _blocks(
             low_memory=False,
             **_PRECISION,
         )
+        yield block

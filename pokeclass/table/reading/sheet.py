@@ -5,7 +5,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pokeclass.core.arrays import Ints
 from pokeclass.messages import PokeclassError
@@ -42,11 +41,6 @@ class Sheet(NamedTuple):
         columns = [column.take(rows) for column in self.columns]
         return self._replace(columns=columns, lines=lines[order], blank_lines=())
 
-    @property
-    def cells(self) -> pd.DataFrame:
-        texts = {place: column.written.cells() for place, column in enumerate(self.columns)}
-        return pd.DataFrame(texts, index=self.lines, dtype=object)
-
 
 class Trained(NamedTuple):
     """What the training file showed, by which any slice of a later file reads alike."""
@@ -66,15 +60,3 @@ def too_many_cells(path: str, size: str = "is") -> PokeclassError:
         f"{path} {size} over the limit of {MOST_CELLS:,} cells. "
         "Remove the rows or columns that are not needed."
     )
-
-
-def snapshot(frame: pd.DataFrame) -> pd.DataFrame:
-    from pokeclass.table.reading import frames
-
-    return frames.snapshot(frame)
-
-
-def frame_sheet(frame: pd.DataFrame | None) -> Sheet:
-    from pokeclass.table.reading import frames
-
-    return frames.frame_sheet(frame)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.asides import without_repeats
 from pokeclass.table.reading.clues import Clues
 from pokeclass.table.reading.grid import ROWS_SEARCHED, Grid
 from pokeclass.table.reading.header_evidence import DOUBT, header_odds, is_word, number_columns
 from pokeclass.table.reading.header_rows import MOST_HEADER_ROWS, has_row_names
-from pokeclass.table.reading.numerals import is_number
 
 _ROWS_MEASURED, _MOST_TITLES = 400, 10
 

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats
 from pokeclass.reporting import note
+from pokeclass.table.numbers import is_number
 from pokeclass.table.reading.asides import line_names
 from pokeclass.table.reading.column import SheetColumn
 from pokeclass.table.reading.grid import Grid
-from pokeclass.table.reading.header_evidence import is_word
-from pokeclass.table.reading.numerals import is_number, parse_number
+from pokeclass.table.reading.header_evidence import is_word, number_or_nan
 
 _TITLE = re.compile(
     r"(?i)((grand |overall )?total[es]?|sum(a|me?)?|somme|gesamt|ergebnis|average|avg\.?|mean"
@@ -57,7 +55,7 @@ def _sums_up(row: list[str], above: list[SheetColumn]) -> bool:
 def _fit(cell: str, column: SheetColumn) -> str:
     """Return "sum" or "mean" if a cell is that of the column, and otherwise an empty text."""
     for decimal, values in _readings(column):
-        own, values = _number(cell, decimal), values[~np.isnan(values)]
+        own, values = number_or_nan(cell, decimal), values[~np.isnan(values)]
         if len(values) < _FEWEST_ABOVE:
             continue
         digits = len(re.sub(r"\D", "", cell.partition(decimal)[2]))
@@ -75,10 +73,4 @@ def _readings(column: SheetColumn) -> Iterator[tuple[str, Floats]]:
             yield decimal, plain.values
         else:
             codes, distinct = column.written
-            yield decimal, np.array(list(map(partial(_number, decimal=decimal), distinct)))[codes]
-
-
-def _number(cell: str, decimal: str) -> float:
-    with suppress(ValueError):
-        return parse_number(cell, decimal)
-    return np.nan
+            yield decimal, np.array([number_or_nan(text, decimal) for text in distinct])[codes]
