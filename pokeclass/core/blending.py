@@ -15,9 +15,6 @@ _MOST_STEPS, _HALVINGS, _LEAST_GAIN = 50, 20, 1e-6
 class Blend(NamedTuple):
     weights: Floats  # (m,), none negative
     scores: Floats  # (n, k)
-    # Fitting the weights flatters the log-likelihood by about their effective number, as in AIC.
-    # One is not counted, since a single model has a fitted temperature too.
-    optimism: float
 
 
 def fit_blend(scores: Floats, y: Ints, start: Floats) -> Blend:
@@ -55,9 +52,7 @@ def fit_blend(scores: Floats, y: Ints, start: Floats) -> Blend:
         if (found := next(lower, None)) is None:
             break
         weights, value = found
-    used = np.ix_(weights > 0, weights > 0)
-    effective = (1 - _PULL / np.linalg.eigvalsh(hessian[used])).sum()
-    return Blend(weights, blended(weights), max(float(effective) - 1, 0.0))
+    return Blend(weights, blended(weights))
 
 
 def _newton_move(weights: Floats, gradient: Floats, hessian: Floats) -> Floats:

@@ -108,4 +108,4 @@ def rescaled(fit: Fit, z: Floats, columns: slice = slice(None)) -> Fit:
 
 def _owners(fit: Fit) -> Ints:
     """Return the feature of each column of the design but the first."""
-    return fit.contest.plain.owners[np.concatenate([run.first_sources for run in fit.runs])]
+    return fit.contest.plain.owners.take(np.concatenate([run.first_sources for run in fit.runs]))

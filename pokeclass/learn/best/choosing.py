@@ -21,6 +21,8 @@ from pokeclass.reporting import note, portion, tracked
 # A tie goes to the earlier.
 _LECTURE_MODELS = ("tied", "naive-bayes", "logistic", "separate")
 _FITS_AT_MOST = 5
+# The others were tuned harder on the same folds, so they must beat those by this share of the loss.
+_MARGIN = 0.003
 
 
 def fit_best(plain: Training, settings: Settings) -> Classifier:
@@ -39,7 +41,9 @@ def fit_best(plain: Training, settings: Settings) -> Classifier:
     if not (entrants := [*models, *others]):
         raise PokeclassError("No candidate is small enough to fit. Use fewer rows or features.")
     entrants.sort(key=lambda entrant: round(entrant.measure.log_loss, 6))
-    winner = entrants[0]
+    enough = entrants[0].measure.log_loss * (1 + _MARGIN)
+    winner = next((e for e in entrants if e in models and e.measure.log_loss <= enough), entrants[0])
+    entrants.sort(key=lambda entrant: entrant is not winner)
     if contest is not whole:
         note(
             f"The candidates were compared on {len(contest.training.rows):,} of the training rows, "

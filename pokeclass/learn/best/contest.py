@@ -96,11 +96,11 @@ class Contest:
             labels.append(labelled.first[judged])
         return HeldOut(np.vstack(parts), np.concatenate(labels))
 
-    def measure(self, held_out: HeldOut, optimism: float = 0.0) -> Measure:
-        """Calibrate the scores. `optimism` is taken off their log-likelihood."""
+    def measure(self, held_out: HeldOut) -> Measure:
+        """Calibrate the scores, and measure them."""
         temperature, offsets, _ = held_out.calibration(self.training.is_plain)
         scores, y = held_out.scores / temperature + offsets, held_out.y
-        loss = log_loss(scores, y) + optimism / len(y) if len(y) else 0.0
+        loss = log_loss(scores, y) if len(y) else 0.0
         accuracy = (scores.argmax(axis=1) == y).sum() / np.sum(self.folds)
         return Measure(held_out, temperature, offsets, loss, float(accuracy))
 

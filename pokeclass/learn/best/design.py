@@ -1,4 +1,4 @@
-"""A design is the columns of a logistic fit, centred and put on the scale that its penalty needs."""
+"""A design is the columns of a logistic fit, centred and scaled as its penalty needs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
