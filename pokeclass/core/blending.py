@@ -8,7 +8,7 @@ from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.posterior import log_sum_exp
 
 # Pulls each weight towards its start, so that a few rows cannot put all trust in a lucky model.
-_PULL = 10.0
+_PULL = 5.0
 _MOST_STEPS, _HALVINGS, _LEAST_GAIN = 50, 20, 1e-6
 
 

@@ -1,75 +1,161 @@
-"""Products bend a boundary, and `best` chooses by cross-validation on the training rows."""
+"""`best` chooses by cross-validation on the training rows, and saves one ordinary model."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import log_loss
 
 import pokeclass
 from pokeclass.core.folds import assign_folds
+from pokeclass.learn.best import contest
+from pokeclass.learn.best.entrants import Blended
+from pokeclass.reporting import showing_progress
 from tests.helpers import saved
+from tests.learn.test_terms import xor
+
+LECTURE_MODELS = {"tied", "naive-bayes", "logistic", "separate"}
 
 
-def xor(rows=200):
-    length, width = np.random.default_rng(0).uniform(-1, 1, size=(2, rows)).round(3)
-    return pd.DataFrame({"length": length, "width": width, "y": (length * width > 0) * 1})
+def numbers(rows, columns, seed=0):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, columns))).add_prefix("c")
 
 
-@pytest.mark.parametrize("model", ["tied", "naive-bayes", "logistic", "least-squares"])
-def test_products_part_xor(model):
-    plain, bent = (
-        pokeclass.train(data=xor(), label="y", model=model, products=products)
-        for products in (False, True)
-    )
-    assert plain.test.accuracy < 0.7 < 0.85 < bent.test.accuracy
-    bent.classifier.save("model.json")
-    loaded = pokeclass.load("model.json")
-    assert loaded.predict(xor()) == bent.classifier.predict(xor())
-    assert loaded.explain(stats="0.8,0.8").contributions[0].feature == "length × width"
+def drawn(x, log_odds):
+    return x.assign(y=(np.random.default_rng(1).random(len(x)) < expit(log_odds)) * 1)
 
 
-def test_the_four_rows_of_xor(cli, write):
-    cli(
-        "train --label y --model logistic --products --split none --data",
-        write("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"),
-    )
-    assert [row["predicted"] for row in cli("predict --json --file rows.csv").json] == list("0110")
+def tangled(rows=600):
+    """The label follows a line, a step and a product."""
+    x = numbers(rows, 4)
+    return drawn(x, x["c0"] + 3 * (x["c1"] > 0.5) + 2 * x["c2"] * x["c3"] - 1)
 
 
-def test_a_product_is_of_standardised_halves_and_never_of_one_category():
-    rows = xor().assign(kind=["p", "q"] * 100)
-    classifier = pokeclass.train(data=rows, label="y", products=True, split=None).classifier
-    products = pokeclass.parameters(classifier).columns[4:]
-    assert (len(products), "kind: p × kind: q" in products) == (7, False)
-    values = {c.feature: c.value for c in classifier.explain(stats="0.5,9,p").contributions}
-    z = (0.5 - rows["length"].mean()) / rows["length"].std(ddof=0)
-    assert values["length × width"] == pytest.approx(z / 2 * 3 / 2)
-
-
-def test_too_many_products_are_refused_with_their_count(cli):
-    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 70))).add_prefix("c")
-    line = f"train --label y --json --data {saved(wide.assign(y=[0, 1] * 20))}"
-    assert cli(line, "--products").refused("2,487 products")
-    report = cli(line, "--model", "best").json
-    assert len(report["candidates"]) == 4
+def best(rows, **options):
+    return pokeclass.train(data=rows, label="y", model="best", **options)
 
 
 def test_best_saves_an_ordinary_model(cli):
-    report = cli("train --label y --model best --json --data", saved(xor())).json
-    first = report["candidates"][0]
-    assert (
-        (report["model"], report["products"])
-        == (first["model"], first["products"])
-        == ("logistic", True)
-    )
+    report = cli("train --label y --model best --json --data", saved(tangled())).json
+    first, titles = report["candidates"][0], {each["title"] for each in report["candidates"]}
+    assert (report["model"], report["curves"]) == (first["model"], first["curves"])
+    assert (first["title"], first["model"], titles > LECTURE_MODELS) == ("blend", "logistic", True)
     losses = [candidate["log_loss"] for candidate in report["candidates"]]
-    assert (losses, len(losses)) == (sorted(losses), 5)
-    same = cli("train --label y --model logistic --products --no-save --json --data rows.csv").json
-    assert cli("evaluate --json").json["test"] == same["test"] == report["test"]
-    assert "logistic with products" in cli("train --label y --model best --data rows.csv").out
+    assert losses == sorted(losses)
+    assert cli("evaluate --json").json["test"] == report["test"]
+    assert all(each["p_value"] is None for each in cli("explain --json").json["coefficients"])
     assert "best chose" in cli("compare --label y --model tied,best --data rows.csv").out
+
+
+@pytest.mark.parametrize("options", [{}, {"curves": True}, {"features": "c0,c1,c2,c3,c2*c3"}])
+def test_a_saved_blend_is_the_weighted_sum_of_its_members(monkeypatch, options):
+    blends, save = [], Blended.classifier
+    monkeypatch.setattr(Blended, "classifier", lambda *a: blends.append(a[0]) or save(*a))
+    classifier, x = best(tangled(), **options).classifier, numbers(20, 4, seed=5).to_numpy()
+
+    def log_odds(fitted):
+        return fitted.model.log_scores(fitted.encoder.extend(x)) @ [1, -1]
+
+    expected = sum(
+        weight * log_odds(member.classifier(classifier.settings)) / member.measure.temperature
+        + weight * member.measure.offsets @ [1, -1]
+        for member, weight in blends[0].members.items()
+    )
+    assert len(blends[0].members) > 1
+    assert log_odds(classifier) == pytest.approx(expected)
+
+
+def test_a_lecture_model_is_saved_when_nothing_does_better():
+    y = np.arange(1000) % 2
+    report = best((numbers(1000, 3) + y[:, None]).assign(y=y))
+    winner = report.candidates[0].title
+    assert (winner in LECTURE_MODELS, report.classifier.encoder.made) == (True, ())
+    same = pokeclass.train(
+        data=(numbers(1000, 3) + y[:, None]).assign(y=y), label="y", model=winner, tune=True
+    )
+    assert same.as_json()["test"] == report.as_json()["test"]
+
+
+def test_a_threshold_in_a_tail_is_found():
+    x = numbers(1500, 3)
+    report = best(x.assign(y=((x["c0"] > 1.5) | (x["c1"].abs() < 0.15)) * 1))
+    assert report.test.accuracy > 0.97
+
+
+def test_one_interaction_is_found_among_many_columns():
+    x = numbers(600, 100)
+    report = best(x.assign(y=(x["c17"] * x["c60"] > 0) * 1))
+    assert report.test.accuracy > 0.9
+    assert (17, 60) in report.classifier.encoder.sources
+
+
+def test_no_fold_sees_its_own_labels():
+    """Pairs or scales that were chosen on all rows would seem to predict even random labels."""
+    report = best(numbers(150, 30).assign(y=np.arange(150) % 2), split=None)
+    assert min(each.log_loss for each in report.candidates) > np.log(2) - 0.03
+
+
+def test_the_rows_of_a_group_stay_in_one_fold():
+    x = numbers(40, 8).assign(who=np.arange(40), y=np.arange(40) % 2)
+    rows = pd.concat([x] * 5)
+    leaking, grouped = (
+        best(rows, split=None, **options).candidates[0].accuracy
+        for options in ({"drop": "who"}, {"group": "who"})
+    )
+    assert grouped < 0.75 < 0.95 < leaking
+
+
+@pytest.mark.parametrize("rows", [4, 7, 12])
+def test_a_tiny_table_gets_a_model(rows):
+    table = numbers(rows, 2).assign(
+        same=1.0, y=["a", "b", "a", "b", "c", "a", "b", *"ababa"][:rows]
+    )
+    answers = best(table, split=None).classifier.predict(table).predictions
+    assert [sum(each.probabilities.values()) for each in answers] == pytest.approx([1] * rows)
+
+
+def test_many_classes_in_a_grid():
+    x = numbers(700, 2)
+    y = np.digitize(x["c0"].abs(), [0.4, 1]) * 3 + np.digitize(x["c1"].abs(), [0.4, 1])
+    assert best(x.assign(y=y)).test.accuracy > 0.85
+
+
+def test_a_very_wide_table_passes_over_the_slow_models():
+    flags = (numbers(200, 1100) > 1.5) * 1
+    report = best(flags.assign(c0=[0, 1] * 100, y=[0, 1] * 100))
+    titles = {each.title for each in report.candidates}
+    assert (titles & LECTURE_MODELS, report.test.accuracy) == ({"naive-bayes", "logistic"}, 1)
+    assert "Passed over separate" in " ".join(report.notes)
+
+
+@pytest.mark.parametrize("bend", [0, 2])
+def test_a_long_table_chooses_on_a_sample_and_keeps_its_shares(monkeypatch, bend):
+    for name in ("_MOST_ROWS", "_FEWEST_ROWS"):
+        monkeypatch.setattr(contest, name, 600)
+    x = numbers(6000, 3)
+    truth = x["c0"] + bend * x["c1"] * x["c2"] - 4
+    rows = drawn(x, truth)
+    report = best(rows, split=None)
+    assert "compared on 600 of" in " ".join(report.notes)
+    chances = [each.probabilities["1"] for each in report.classifier.predict(rows).predictions]
+    assert np.mean(chances) == pytest.approx(rows["y"].mean(), rel=0.25)
+    assert log_loss(rows["y"], chances) < 1.08 * log_loss(rows["y"], expit(truth))
+
+
+def test_a_table_that_is_too_large_is_refused_before_any_fit(monkeypatch):
+    monkeypatch.setattr("pokeclass.learn.size.MOST_MEMORY", 1000)
+    monkeypatch.setattr("pokeclass.learn.training.Training.cross_validate", None)
+    with pytest.raises(pokeclass.PokeclassError, match="GB of memory"):
+        best(tangled())
+
+
+def test_progress_only_rises():
+    shares = []
+    with showing_progress(lambda _, share: shares.append(round(share, 9))):
+        best(tangled(200))
+    assert (shares == sorted(shares), shares[-1] > 0.7) == (True, True)
 
 
 def test_a_candidate_s_measures_are_those_of_its_folds():
@@ -86,9 +172,11 @@ def test_a_candidate_s_measures_are_those_of_its_folds():
     )
 
 
-def test_best_works_on_pokemon(cli):
-    report = cli("train --model best --json").json
-    assert (len(report["candidates"]), report["test"]["rows"]) == (5, 70)
+@pytest.mark.parametrize("options", ["", "--types water,fire,grass,poison --features stats"])
+def test_best_works_on_pokemon(cli, options):
+    report = cli(f"train --model best --json {options}").json
+    assert {each["title"] for each in report["candidates"]} > LECTURE_MODELS
+    assert report["test"]["accuracy"] > report["test"]["baseline"]
     assert cli("explain 503").code == 0
 
 
@@ -116,24 +204,8 @@ def test_a_long_table_is_tuned_on_as_many_folds_as_it_takes(monkeypatch):
     monkeypatch.setattr(
         training, "cross_validate", lambda *a: used.append(len(a[2])) or cross_validate(*a)
     )
-    for model in ("tied", "best"):
-        pokeclass.train(data=xor(), label="y", split=None, tune=True, model=model)
-    assert used == [2, 5, 5, 5, 5, 5]
-
-
-def test_a_long_tail_is_compressed_around_its_median():
-    fare = np.random.default_rng(0).lognormal(0, 1.5, 300).round(3)
-    rows = pd.DataFrame({"fare": fare, "y": (np.abs(np.log(fare)) < 1) * 1})
-    report = pokeclass.train(data=rows, label="y", model="logistic", products=True, split=None)
-    assert report.train.accuracy > 0.95
-    report.classifier.save("model.json")
-    found = pokeclass.load("model.json").explain(stats="4").contributions
-    median = np.median(fare)
-    width = np.median(np.abs(fare - median))
-    u = np.arcsinh((fare - median) / width)
-    factor = (np.arcsinh((4 - median) / width) - u.mean()) / u.std() / 2
-    expected = {"fare": 4, "fare: compressed": factor, "fare × fare": factor**2}
-    assert {each.feature: each.value for each in found} == pytest.approx(expected)
+    pokeclass.train(data=xor(), label="y", split=None, tune=True, model="tied")
+    assert used[0] == 2
 
 
 def test_a_table_without_noise_gets_a_weaker_penalty():

@@ -42,7 +42,9 @@ def fit_best(plain: Training, settings: Settings) -> Classifier:
         raise PokeclassError("No candidate is small enough to fit. Use fewer rows or features.")
     entrants.sort(key=lambda entrant: round(entrant.measure.log_loss, 6))
     enough = entrants[0].measure.log_loss * (1 + _MARGIN)
-    winner = next((e for e in entrants if e in models and e.measure.log_loss <= enough), entrants[0])
+    winner = next(
+        (e for e in entrants if e in models and e.measure.log_loss <= enough), entrants[0]
+    )
     entrants.sort(key=lambda entrant: entrant is not winner)
     if contest is not whole:
         note(

@@ -64,7 +64,7 @@ class Pairs(Terms):
             else plain[j].label
             for j, low, high in zip(self.columns, self.lows, self.highs, strict=True)
         ]
-        return [" × ".join(names[factor] for factor in pair) for pair in self.pairs]
+        return [f"{names[first]} × {names[second]}, centred" for first, second in self.pairs]
 
     def factors(self, x: Floats) -> Floats:
         """Map the plain columns (n, d) to the factors (n, f)."""
