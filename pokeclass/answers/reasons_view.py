@@ -12,6 +12,7 @@ from pokeclass.display.widgets import folded, plain, table
 from pokeclass.learn.contributions import FeatureContribution
 from pokeclass.learn.likelihood import Likelihood
 from pokeclass.learn.row_values import spelt
+from pokeclass.messages import some
 from pokeclass.table.source import Words
 
 _TYPES_SHOWN = 5
@@ -23,6 +24,9 @@ def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
     # Reasons for a first type stand under that type, even if the model also gives typings.
     shown = reasons.prediction
     yield verdict(shown, words, is_class_alone=not reasons.is_of_typings)
+    if shown.actual and not shown.actual_in_model:
+        known = f"the model's {words.types} ({some(reasons.batch.types)})"
+        yield plain(f"Its actual {words.type}, {shown.actual[0]}, is not among {known}.")
     actual = "/".join((shown.actual or [])[: 2 if reasons.is_of_typings else 1])
     why = {reasons.runner_up: reasons.reasons}
     if reasons.reasons_against_actual is not None:
@@ -84,7 +88,14 @@ def _contributions(
     shown, rest = contributions[:_FEATURES_SHOWN], contributions[_FEATURES_SHOWN:]
     terms = [(c.feature, _value(c), c.log_odds) for c in shown]
     if rest:
-        terms.append((f"{len(rest)} other features", "", sum(c.log_odds for c in rest)))
+        has_pairs = any(isinstance(c.value, list) for c in rest)
+        terms.append(
+            (
+                f"{len(rest)} {'others' if has_pairs else 'other features'}",
+                "",
+                sum(c.log_odds for c in rest),
+            )
+        )
     terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
     yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
     rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)

@@ -15,6 +15,8 @@ from pokeclass.learn.references import References
 from pokeclass.learn.studying import why_not_plain
 from pokeclass.messages import some
 from pokeclass.results import Row
+from pokeclass.table.kinds import Flag
+from pokeclass.table.terms.base import FeatureColumn
 
 INTERCEPT = "intercept"
 _LARGEST_EXPONENT = float(np.log(float_info.max))
@@ -78,8 +80,8 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
     if (linear := classifier.calibrated.linear()) is None:
         return None
     references, types = References.of(classifier), classifier.types
-    labels = [column.label for column in classifier.encoder.columns]
-    terms = [INTERCEPT, *(labels[j] for j in references.columns)]
+    columns = classifier.encoder.columns
+    terms = [INTERCEPT, *(_term(columns[j], 1) for j in references.columns)]
     estimates, are_log_odds = references.estimates(linear), classifier.model.GIVES_PROBABILITIES
     if not are_log_odds and len(types) == 2:
         # The two regressions of least squares mirror each other, so the first is the whole story.
@@ -96,15 +98,24 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
     deviance = found.deviance if found else None
     counts = np.array(list(classifier.training.by_type.values()), dtype=float)
     pairs = zip(references.columns.tolist(), references.against.tolist(), strict=True)
+    flags = {j: _term(each, 0) for j, each in enumerate(columns) if _term(each, 0) != each.label}
     return CoefficientTable(
         by_class,
         references.columns.tolist(),
-        {column: labels[against] for column, against in pairs if against >= 0},
+        {j: columns[first].label for j, first in pairs if first >= 0} | flags,
         len(estimates) * (found.rank if found else len(terms)),
         deviance,
         None if deviance is None else null_deviance(counts),
         list(_terms_without(found, terms, types)) if found else [_why_none(classifier)],
     )
+
+
+def _term(column: FeatureColumn, value: int) -> str:
+    """A flag that is written in words is a category to its user, so name its word for 0 or 1."""
+    feature = column.feature
+    if isinstance(feature, Flag) and feature.spellings:
+        return f"{column.label}: {feature.spellings[value]}"
+    return column.label
 
 
 def _coefficient(

@@ -14,6 +14,7 @@ from pokeclass.learn.row_values import WORDS, own_value, spelt
 from pokeclass.messages import quote
 from pokeclass.table.encoder import GapFlag
 from pokeclass.table.kinds import Feature, Flag, Number, Valued
+from pokeclass.table.kinds.presence import Presence
 from pokeclass.table.rows import Table, user_header
 
 _MOST = 3
@@ -150,6 +151,9 @@ class Reasoner:
             return self._of_list(feature, feature.values_in(rows, row), name, is_for)
         if feature.KIND == WORDS:
             return self._of_words(row, feature, answer[0], rival[0], contest)
+        if isinstance(feature, Presence):
+            state = own_value(feature, rows, row) or "missing"
+            return f"That its {feature.title} is {state} suits {contest}."
         if (value := own_value(feature, rows, row)) is None:
             return None
         if isinstance(feature, Flag):

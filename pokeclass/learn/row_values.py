@@ -1,8 +1,7 @@
 """An explanation quotes a row's own values, in the user's units."""
 
-import numpy as np
-
-from pokeclass.table.kinds import Feature, Valued
+from pokeclass.table.kinds import Feature
+from pokeclass.table.kinds.presence import Presence
 from pokeclass.table.rows import Table
 
 WORDS = "words"
@@ -11,11 +10,10 @@ _LONGEST = 30
 
 def own_value(feature: Feature, rows: Table, row: int) -> float | str | None:
     """Return None for a gap, and for a value that the model does not know."""
-    if not (feature.is_given(rows) and feature.is_known(rows.take(np.array([row])))[0]):
-        return None
-    if isinstance(feature, Valued):
-        return ", ".join(feature.values_in(rows, row)) or None
-    return float(rows[feature.name][row]) if len(feature.labels) == 1 else None
+    value = feature.value_in(rows, row)
+    if isinstance(feature, Presence):
+        return "known" if value == 0 else None
+    return value
 
 
 def spelt(value: float | str | None) -> str:

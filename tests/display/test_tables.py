@@ -44,8 +44,8 @@ def test_explain_of_a_wide_model_shows_a_part_and_the_way_to_the_rest(cli, types
     leading = [
         each["feature"] for each in found["importance"] if each["feature"] in found["columns"]
     ]
-    j, i = map(found["columns"].index, leading[:2])
-    wanted = found["means"]["Water"][j], found["covariances"]["Water"][j][i], w[j], b
+    j = found["columns"].index(leading[0])
+    wanted = found["means"]["Water"][j], found["covariances"]["Water"][j][j], w[j], b
     assert {f"{value:.6g}" for value in wanted} <= set(shown.split())
     assert f"of the {len(found['columns'])} columns.\n--json" in shown
     assert len(shown.splitlines()) < 105

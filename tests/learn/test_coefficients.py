@@ -91,6 +91,12 @@ def test_a_category_has_the_odds_ratio_of_its_table_of_counts():
     assert found.standard_error == pytest.approx(sum(1 / n for n in counts.values()) ** 0.5)
 
 
+def test_a_flag_in_words_is_named_as_a_category_is(cli):
+    rows = species().assign(size=lambda rows: np.where(rows["size"] == "large", "Yes", "No"))
+    assert by_term(rows)["size: Yes"].z == by_term(rows.replace({"Yes": "1", "No": "0"}))["size"].z
+    assert "first value: size: No." in shown(cli, rows)
+
+
 @pytest.mark.parametrize("options", [{}, {"tune": True}, {"model": "tied", "tune": True}])
 def test_the_table_gives_the_model_s_own_probabilities(options):
     rows = species()

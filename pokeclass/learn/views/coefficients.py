@@ -31,6 +31,8 @@ def coefficient_tables(classifier: Classifier, found: CoefficientTable) -> Itera
     lines = []
     if references := [label for label in against if label]:
         lines.append(f"Each category is set against its first value: {some(references, 12)}.")
+    if classifier.encoder.made and not classifier.settings.pairs:
+        lines.append("A feature's effect is spread over its terms. plot effects draws their sum.")
     if found.deviance is not None:
         lines.append(
             f"Deviance {found.deviance:,.3f}, null deviance {found.null_deviance:,.3f}, "

@@ -16,6 +16,8 @@ from pokeclass.learn.views.report import heading
 _FEW_TYPES = 4
 _MOST_COLUMNS_IN_FULL = 12
 _COLUMNS_IN_PART = 6
+# With many types the columns stand side by side, and their names may be long.
+_COLUMNS_ACROSS = 4
 
 
 def parameter_tables(found: Parameters) -> Iterator[RenderableType]:
@@ -52,11 +54,8 @@ def _arrays(found: Parameters) -> Iterator[RenderableType]:
     follows_coefficients = found.is_of_plain_table and found.table
     is_small = has_few and total <= _MOST_COLUMNS_IN_FULL and not follows_coefficients
     shows_all = is_small or total <= _COLUMNS_IN_PART
-    shown = (
-        list(range(total))
-        if shows_all
-        else leading_columns(classifier, range(total), _COLUMNS_IN_PART)
-    )
+    most = _COLUMNS_IN_PART if has_few else _COLUMNS_ACROSS
+    shown = list(range(total)) if shows_all else leading_columns(classifier, range(total), most)
     columns = [found.columns[j] for j in shown]
     left_out = [] if shows_all else [f"{total - len(columns):,} of the {total:,} columns"]
     if not (is_small or (follows_coefficients and has_few)):
