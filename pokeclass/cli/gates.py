@@ -93,7 +93,7 @@ class Gates:
         for report in reports:
             if report.test and report.doubt:
                 met = f"Accuracy is {report.test.accuracy:.2%}"
-                terminal.tell("Met", f"{met}, but {report.doubt}, so this proves little.")
+                terminal.tell("Met", f"{met}, but {report.doubt}.")
                 return
 
     def _missed(self, report: Report) -> Iterator[str]:

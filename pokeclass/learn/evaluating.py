@@ -69,11 +69,13 @@ def score_saved(
         return report
     if not (is_saved_split and overlap.is_unchanged):
         note_odd_scales(classifier, scored)
-        is_proof = overlap.is_own_file or overlap.is_same_table
-        seen = _seen(classifier, scored, is_proof) if overlap.found and not is_the_rest else 0
+        is_proof = (overlap.is_own_file or overlap.is_same_table) and not is_the_rest
+        seen = _seen(classifier, scored, is_proof) if overlap.found else 0
         doubt: str | None
         if seen:
-            doubt = f"{seen:,} of the {len(scored):,} rows were also trained on"
+            doubt = (
+                f"{seen:,} of the {len(scored):,} rows were also trained on, so this proves little"
+            )
         else:
             _note_unnumbered(classifier, scored)
             doubt = None if is_saved_split and not is_the_rest else _doubt(classifier, overlap)
@@ -137,10 +139,10 @@ def _matches_by_chance(classifier: Classifier, rows: Table) -> float:
 
 
 def _untrained(classifier: Classifier, rows: Table) -> Table:
-    """Leave out the training rows, and any further copies of them that chance does not explain."""
-    rest = rows.take(~classifier.training_rows_among(rows))
-    is_copy = classifier.was_trained_on(rest)
-    return rest.take(~is_copy) if is_copy.sum() > _matches_by_chance(classifier, rest) else rest
+    """Leave out the training rows. Of rows with equal values, their IDs tell which those are."""
+    is_trained, features = classifier.training_rows_among(rows), classifier.settings.features
+    by_id = are_among(rows.marks_by_identity(features), classifier.training.marks)
+    return rows.take(~(by_id if by_id.sum() >= is_trained.sum() else is_trained))
 
 
 def _seen(classifier: Classifier, rows: Table, is_match_proof: bool) -> int:
@@ -165,9 +167,9 @@ def _doubt(classifier: Classifier, overlap: _Overlap) -> str | None:
     total = classifier.training.rows
     if (overlap.is_own_file or overlap.is_same_table) and overlap.found < total:
         lost = count(total - overlap.found, "training row")
-        return f"{lost} cannot be found, and any that was edited has been scored as a new one"
+        return f"{lost} cannot be found, and any that was edited counts as a test row"
     if not overlap.is_same_table and overlap.found >= _NEARLY_ALL * total:
-        return f"{overlap.found:,} of the rows have the values of training rows"
+        return f"{overlap.found:,} of the rows have the values of training rows, and may be those"
     return None
 
 

@@ -92,6 +92,15 @@ def test_rows_that_repeat_are_counted_out_one_by_one(cli):
     assert cli("evaluate --json").json["test"]["confusion"] == report["test"]["confusion"]
 
 
+def test_rows_with_equal_values_are_told_apart_by_their_ids(cli):
+    rows = rare_class().assign(debt=lambda frame: frame["debt"] // 500).drop(columns="noise")
+    rows = rows.rename_axis("Id").reset_index()
+    report = cli("train --label late --mistakes 99 --json --data", saved(rows)).json
+    again = cli("evaluate --mistakes 99 --json --data", saved(rows[::-1], "copy.csv")).json
+    ids, ids_again = ({each["id"] for each in r["test"]["mistakes"]} for r in (report, again))
+    assert (again["test"]["rows"], ids_again) == (300, ids)
+
+
 def test_a_model_remembers_its_test_file(cli):
     files = "--data", saved(noise()), "--test", saved(noise(1, 40), "new.csv")
     report, again = cli("train --label y --json", *files).json, cli("evaluate --json").json
