@@ -15,7 +15,7 @@ _L2 = 0.01
 _NO_TRUST = 1000.0
 # These pull ln T and each class's shift towards 0, about as hard as one row would.
 _TEMPERATURE_PULL, _SHIFT_PULL = 0.5, 0.25
-_FURTHEST_LOG_TRUST = 200.0
+_FURTHEST_LOG_TRUST, _FLAT_ENOUGH = 200.0, 1e-4
 
 
 class Calibration(NamedTuple):
@@ -39,25 +39,28 @@ def fit_calibration(scores: Floats, y: Ints) -> Calibration:
     log_shares = np.log(np.maximum(sizes, 0.5) / count)
     evidence = (scores - log_shares).T
     margins = np.where(possible, evidence - evidence[y, np.arange(count)], 0.0).copy(order="C")
-    base = np.where(possible, log_shares[:, None], -np.inf)
+    base = log_shares[:, None] + (0.0 if possible.all() else np.where(possible, 0.0, -np.inf))
     pull = np.append(_TEMPERATURE_PULL, np.full(classes, _SHIFT_PULL))
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         """θ is −ln T, and then b."""
         trust = np.exp(min(theta[0], _FURTHEST_LOG_TRUST))
-        calibrated = trust * margins + base + theta[1:, None]
-        totals = log_sum_exp(calibrated.T)
-        p = np.exp(calibrated - totals)
-        loss = totals.sum() - sizes @ (log_shares + theta[1:]) + pull @ theta**2 / 2
-        gradient = np.append(trust * np.vdot(margins, p), p.sum(axis=1) - sizes) + pull * theta
-        return float(loss) / count, gradient / count
+        odds = trust * margins
+        odds += base
+        odds += theta[1:, None]
+        peak = odds.max(axis=0)
+        np.exp(np.subtract(odds, peak, out=odds), out=odds)
+        scale = 1 / odds.sum(axis=0)
+        loss = (peak - np.log(scale)).sum() - sizes @ (log_shares + theta[1:])
+        slope = trust * np.einsum("kn,kn->n", margins, odds) @ scale
+        gradient = np.append(slope, odds @ scale - sizes) + pull * theta
+        return float(loss + pull @ theta**2 / 2) / count, gradient / count
 
-    # One sure mistake makes the loss very steep at T = 1, so the search may start warmer.
-    spreads = np.sqrt((margins**2).mean()), margins.max(axis=0).mean()
-    starts = (np.append(-np.log(max(spread, 1)), np.zeros(classes)) for spread in (1, *spreads))
-    start = min((Step(theta, *objective(theta)) for theta in starts), key=lambda step: step.value)
+    # Sure mistakes make the loss very steep at T = 1, so the search starts where they cost little.
+    first = np.append(-np.log(max(margins.max(axis=0).mean(), 1)), np.zeros(classes))
+    start = Step(first, *objective(first))
     curvature = np.append(0.25, np.exp(log_shares)) + pull / count
-    best = settle(start, lbfgs(objective, start, lambda slope: slope / curvature), 10 * _TOLERANCE)
+    best = settle(start, lbfgs(objective, start, lambda slope: slope / curvature), _FLAT_ENOUGH)
     temperature = float(f"{np.exp(-best.theta[0]):.3g}")
     return Calibration(temperature, best.theta[1:] + (1 - 1 / temperature) * log_shares, best.value)
 

@@ -63,8 +63,9 @@ class Subspace:
 
     def restrict(self, covariance: Floats) -> Floats:
         """Map a covariance (d, d) to that of the coordinates (r, r)."""
-        standardised = covariance[self.varying].take(self.varying, axis=1)
-        standardised /= np.outer(self.spread, self.spread)
+        if len(self.varying) < self.width:
+            covariance = covariance[self.varying].take(self.varying, axis=1)
+        standardised: Floats = covariance / np.outer(self.spread, self.spread)
         return standardised if self.axes is None else self.axes.T @ standardised @ self.axes
 
     def lift(self, weights: Floats) -> Floats:

@@ -17,6 +17,8 @@ from pokeclass.table.source import TableSource
 
 # The plain fit suits this many columns, if the rarest class has so many rows for each.
 _FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
+# With so many rows for each column, a linear model gains nothing by a penalty, however wide.
+_ABUNDANT_PER_COLUMN = 500
 # In a smaller table, such as a textbook prints, every row that is held out changes the problem.
 _FEWEST_ROWS_TO_TUNE = 20
 
@@ -64,7 +66,10 @@ def _wants_tuning(training: Training, settings: Settings) -> bool:
         return False
     kinds, sizes = training.encoder.kinds, np.bincount(training.first)
     rarest = sizes[sizes > 0].min()
-    are_few_numbers = len(kinds) <= _FEW_COLUMNS and (kinds < CATEGORY).all()
-    is_plenty = rarest >= _PLENTY_PER_COLUMN * len(kinds) and not training.encoder.fillings
-    is_flexible = bool(settings.added_columns) or settings.model == BEST
-    return is_flexible or not (are_few_numbers and is_plenty)
+    if settings.added_columns or settings.model == BEST:
+        return True
+    if (kinds >= CATEGORY).any() or training.encoder.fillings:
+        return True
+    if settings.model in ("tied", "logistic") and rarest >= _ABUNDANT_PER_COLUMN * len(kinds):
+        return False
+    return not (len(kinds) <= _FEW_COLUMNS and rarest >= _PLENTY_PER_COLUMN * len(kinds))

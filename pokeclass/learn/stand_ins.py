@@ -28,7 +28,7 @@ _MOST_EXAMINED = 3
 # A stand-in learns from a sample of about so many rows, or more if a class is rare.
 _SAMPLE_ROWS, _ROWS_OF_RAREST = 4000, 150
 # A feature is examined from this share of the evidence on. From the second it hides all others.
-_LARGE_SHARE, _NEARLY_ALL = 0.15, 0.9
+_LARGE_SHARE, _NEARLY_ALL = 0.25, 0.9
 # A stand-in is fitted if it promises to win back this share of the loss of guessing.
 _WORTH_WINNING = 0.05
 # The quick fit that makes that promise has at most so many columns.

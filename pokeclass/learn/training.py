@@ -43,6 +43,7 @@ from pokeclass.table.terms.kinds import learners
 
 # Once so many rows have been held out, further folds would hardly change a knob.
 _ENOUGH_HELD_OUT = 10_000
+_ROWS_ABREAST = 64
 # A gain in log-likelihood below this is within chance, at the 5% level.
 _GAIN_BY_CHANCE = 1.92
 
@@ -225,9 +226,7 @@ def _summary(
 ) -> TrainingSummary:
     # The examples for second types come after the rows themselves.
     x, y = data.x, data.y[: len(rows)]
-    mean = x.mean(axis=0, dtype=float)
-    squares = sum(((x[part] - mean) ** 2).sum(axis=0) for part in row_blocks(*x.shape))
-    summaries = x.min(axis=0), x.max(axis=0), mean, np.sqrt(squares / len(x))
+    summaries = *_extremes(x), *_mean_and_deviation(x)
     by_value = np.sort(rows.marks_by_value(settings.features))
     # A Pokémon is known by its name, so a dex needs no count of equal rows.
     is_counted = isinstance(settings.source, TableSource) and not np.diff(by_value).all()
@@ -241,6 +240,22 @@ def _summary(
         packed_marks=marks.as_bytes(rows.marks_to_keep(settings.features, by_value)),
         packed_copies=marks.as_bytes(by_value) if is_counted else b"",
     )
+
+
+def _extremes(x: Floats) -> tuple[Floats, Floats]:
+    """NumPy reduces a narrow matrix slowly, so many rows are first laid side by side."""
+    whole = len(x) // _ROWS_ABREAST * _ROWS_ABREAST * x.flags.c_contiguous
+    if whole:
+        wide = x[:whole].reshape(-1, _ROWS_ABREAST, x.shape[1])
+        x = np.vstack([wide.min(axis=0), wide.max(axis=0), x[whole:]])
+    return x.min(axis=0).astype(float), x.max(axis=0).astype(float)
+
+
+def _mean_and_deviation(x: Floats) -> tuple[Floats, Floats]:
+    mean = np.sum([np.ones(len(x[part])) @ x[part] for part in row_blocks(*x.shape)], 0) / len(x)
+    residuals = (x[part] - mean for part in row_blocks(*x.shape))
+    squares = np.sum([np.einsum("nd,nd->d", each, each) for each in residuals], axis=0)
+    return mean, np.sqrt(squares / len(x))
 
 
 def _log_likelihood(model: Model, x: Floats, y: Ints, scores: Floats) -> float | None:

@@ -18,6 +18,8 @@ from pokeclass.table.rows import Table
 
 NO_TYPE = -1
 FOLDS = 5
+# So many held-out scores are enough to rank the values of a knob.
+_ENOUGH_SCORES = 200_000
 # A table may be nearly free of noise. These are slow to fit, so they come only if the weakest wins.
 _WEAKER_L2 = (0.02, 0.1)
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
@@ -121,7 +123,9 @@ def search(
         by_fold = [held_out_scores(held, new) for held in tracked("Tuning", folds)]
         for knobs in new:
             rows = HeldOut(np.vstack([each.pop(0) for each in by_fold])[judged], y[judged])
-            temperature, offsets, losses[knobs] = rows.calibration(keeps_shares)
+            step = 1 + keeps_shares * (rows.scores.size // _ENOUGH_SCORES)
+            some = HeldOut(rows.scores[::step], rows.y[::step])
+            temperature, offsets, losses[knobs] = some.calibration(keeps_shares)
             scores = rows.scores / temperature + offsets if calibrates else rows.scores
             loss = log_loss(scores, rows.y) if len(scores) else 0.0
             accuracy = float((scores.argmax(axis=1) == rows.y).sum() / len(y))

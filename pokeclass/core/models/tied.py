@@ -9,7 +9,15 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.core.knobs import Descent, Knobs, Remark
 from pokeclass.core.model import Linear
-from pokeclass.core.models.gaussian import SHRINKAGES, Gaussian, tied_covariance
+from pokeclass.core.models.gaussian import (
+    SHRINKAGES,
+    VARIANCE_FLOOR,
+    Gaussian,
+    shrink,
+    shrinkage_target,
+    tied_covariance,
+)
+from pokeclass.core.subspace import Subspace
 from pokeclass.core.training_set import TrainingSet, offsets
 
 
@@ -26,6 +34,18 @@ class Tied(Gaussian):
         covariance, remarks = tied_covariance(data, knobs.shrinkage)
         rows = np.array(float(len(data.y)))
         return cls(data.priors, data.moments.means, rows, covariance), remarks
+
+    @classmethod
+    def trial(cls, data: TrainingSet, knobs: Knobs, near: Self | None) -> Self:
+        """Shrinkage makes Σ definite, so a trial needs no search for its subspace."""
+        target = shrinkage_target(data)
+        if not (knobs.shrinkage and target.max() > VARIANCE_FLOOR * data.units.max() ** 2):
+            return cls.fit(data, knobs)[0]
+        covariance = shrink(data.within, target, knobs.shrinkage)
+        tied = cls(data.priors, data.moments.means, np.array(float(len(data.y))), covariance)
+        # This fills the cached property.
+        vars(tied)["subspace"] = Subspace.of_columns(covariance)
+        return tied
 
     @cached_property
     def _linear(self) -> Linear:
