@@ -10,7 +10,7 @@ import pandas as pd
 
 from pokeclass import defaults
 from pokeclass.arguments import file_keywords, plain_argument
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.model import Generative, Linear
 from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_sum_exp, softmax
@@ -20,6 +20,7 @@ from pokeclass.learn.settings import Settings, options_of, varied
 from pokeclass.learn.subject import PlainTables
 from pokeclass.messages import PokeclassError, count, needs_extra
 from pokeclass.reporting import collecting_notes
+from pokeclass.table.coded import Coded
 from pokeclass.table.describing import table_of_numbers
 from pokeclass.table.encoder import check_width
 from pokeclass.table.rows import FRAME, Column, Table, user_column
@@ -83,7 +84,7 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             names = np.array([str(each) or "''" for each in classes], dtype=object)
             settings = self._settings(_source_of(cells, y), classes, names)
             rows, settings = _training_rows(cells, codes, settings, has_text)
-            rows = rows.with_columns(label=names[codes])
+            rows = rows.with_columns(label=Coded(codes, names.tolist()))
             types = rows.naming.in_order(names)
             self.classifier_ = PlainTables().fit(rows, types, settings)
         self.classes_, self.notes_, self._has_text = classes, notes, has_text
@@ -319,7 +320,13 @@ def _number_rows(cells: pd.DataFrame) -> Table:
     """Every column is kept, so that the weights line up with the columns of X."""
     if not cells.columns.is_unique:
         raise PokeclassError("Two columns of X have the same name. Rename one.")
-    return table_of_numbers(list(cells.columns), cells.to_numpy(), np.arange(len(cells)) + 1)
+    x = cells.to_numpy()
+    if not x.flags.f_contiguous:
+        # A table is read column by column. Turning it in blocks keeps the work in the cache.
+        by_row, x = x, np.empty(x.shape, order="F")
+        for rows in row_blocks(*x.shape):
+            x[rows] = by_row[rows]
+    return table_of_numbers(list(cells.columns), x, np.arange(len(cells)) + 1)
 
 
 def _named_priors(priors: Any, classes: Column, names: Column) -> Any:

@@ -19,7 +19,8 @@ from pokeclass.learn.contributions import (
 )
 from pokeclass.learn.reasons import Reasoner
 from pokeclass.learn.threshold import Threshold
-from pokeclass.messages import PokeclassError, option
+from pokeclass.messages import PokeclassError, option, some
+from pokeclass.reporting import note
 from pokeclass.results import Result, Row
 from pokeclass.table.rows import Table
 
@@ -83,7 +84,10 @@ class Reasons(Result):
 
 def explain_row(classifier: Classifier, row: Table, batch: Batch, against: str | None) -> Reasons:
     """`batch` is the answer to this one row."""
-    classifier = classifier.answering(row)
+    features, classifier = classifier.encoder.features, classifier.answering(row)
+    used = {feature.name for feature in classifier.encoder.features}
+    if lacked := [feature.title for feature in features if feature.name not in used]:
+        note(f"The row lacks {some(lacked)}, so a fit to the other features answers it.")
     (prediction,), knobs, offsets = batch.predictions(), classifier.knobs, classifier.offsets
     if is_of_typings := classifier.answers_typing(row):
         best, rival = (typing.types for typing in (prediction.typings or [])[:2])

@@ -71,7 +71,7 @@ def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableT
     yield (
         f"P(x) = {exponential(bayes.log_evidence)}, the sum of the products over all {words.types}."
     )
-    if reasons.offsets:
+    if reasons.offsets and any(round(offset, 4) for offset in reasons.offsets.values()):
         power = f"product ^ (1 / {reasons.temperature:g})"
         yield f"Posterior = {power} x exp(offset), scaled to sum to 1."
         offsets = (f"{name} {reasons.offsets[name]:+.4f}" for name, _ in posteriors[:_TYPES_SHOWN])
