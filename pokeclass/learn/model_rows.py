@@ -3,12 +3,12 @@
 from pokeclass.learn.classifier import Classifier
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
-from pokeclass.table.splitting import with_split_column
 
 
 def rows_for(classifier: Classifier, source: TableSource, is_scored: bool) -> Table:
     # Imported here, since pandas is slow to load and typed-in values do without it.
     from pokeclass.table.loading import load_for_model
+    from pokeclass.table.splitting import with_split_column
 
     trained, rows_by_class = classifier.settings.source, classifier.training.by_type
     assert isinstance(trained, TableSource)

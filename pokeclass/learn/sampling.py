@@ -11,7 +11,7 @@ from pokeclass.core.training_set import CATEGORY
 from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
-from pokeclass.table.kinds import Flag, Number
+from pokeclass.table.kinds import Flag, Number, Presence
 from pokeclass.table.rows import user_column
 
 MOST_DRAWS = 1_000_000
@@ -107,6 +107,8 @@ def _any_columns(
             found[feature.title] = (
                 drawn[feature.name].round(_DIGITS - int(np.log10(deviation))).tolist()
             )
+        elif isinstance(feature, Presence):
+            found[feature.title] = np.where(generator.random(n) < shares, "", "filled").tolist()
         elif isinstance(feature, Flag):
             found[feature.title] = (generator.random(n) < shares).astype(int).tolist()
         elif feature.COLUMN_KIND == CATEGORY and feature.vocabulary:

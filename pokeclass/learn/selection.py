@@ -87,6 +87,9 @@ def select(
         raise PokeclassError(f"{rows.source} has no other column to learn from.")
     check_width(len(kinds))
     rows = parsed(rows, kinds.values())
+    # A column that is left out is not kept, since it holds on to the file's bytes.
+    unused = {name for name in optional if user_header(name) and name not in kinds}
+    rows = rows.without(unused)
     train = rows.take(~is_test)
     note_doubts(train)
     if named_types or source.cut is not None:

@@ -68,12 +68,8 @@ def learn_classes(cells: Packed, header: str, gaps: Collection[str], is_category
         for text, rows in cells.coded.counts.items()
         if text and text not in gaps and (is_declared or not is_gap(text, among_numbers=False))
     }
-    if not (is_declared or is_category) and _is_measurement(uses):
-        raise PokeclassError(
-            f"The column {quote(header)} has {len(uses):,} different numbers, so it looks like a "
-            f"measurement and not like classes. Cut it in two with {option('above', MEDIAN)} or "
-            f"{option('above', 'N')}. If each number is a class, give {option('category', header)}."
-        )
+    if not (is_declared or is_category):
+        refuse_measurement(uses, header)
     spellings = usual_spellings(uses, is_declared)
     if (total := len(set(spellings.values()))) > MOST_CLASSES:
         raise _too_many(header, total)
@@ -89,6 +85,16 @@ def _too_many(header: str, total: int) -> PokeclassError:
         f"The column {quote(header)} has {total:,} labels, over the limit of "
         f"{MOST_CLASSES}. Name a column of classes with {option('label', 'HEADER')}."
     )
+
+
+def refuse_measurement(uses: Mapping[str, int], header: str) -> None:
+    """`uses` counts the rows of each label."""
+    if _is_measurement(uses):
+        raise PokeclassError(
+            f"The column {quote(header)} has {len(uses):,} different numbers, so it looks like a "
+            f"measurement and not like classes. Cut it in two with {option('above', MEDIAN)} or "
+            f"{option('above', 'N')}. If each number is a class, give {option('category', header)}."
+        )
 
 
 def _is_measurement(uses: Mapping[str, int]) -> bool:
@@ -160,3 +166,14 @@ def with_cut(rows: Rows, cut: float) -> Rows:
     measures: Floats = rows[MEASURE]
     codes = np.where(np.isnan(measures), 2, measures <= cut).astype(np.intp)
     return rows.with_columns(**{rows.LABEL: Coded(codes, [*cut_classes(cut), ""])})
+
+
+def cut_as_trained(rows: Rows, source: Source) -> Rows:
+    """Cut a later file's label, unless it holds the two classes themselves or nothing."""
+    kind = next((kind for kind in source.kinds if kind.name == MEASURE), None)
+    if kind is None or source.cut is None:
+        return rows
+    cells = rows.cells(rows.LABEL)
+    if not cells.plain_numbers(".") and set(cells.coded.counts) <= {"", *cut_classes(source.cut)}:
+        return rows
+    return with_cut(with_measure(rows, kind, source), source.cut)

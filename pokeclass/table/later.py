@@ -1,24 +1,22 @@
 """Rows that come after training are read by what training described, with nothing guessed again."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import TypeVar
 
-from pokeclass.table.describing import Rows, parsed
 from pokeclass.table.kinds import Feature
-from pokeclass.table.label_column import MEASURE, cut_classes, with_cut, with_measure
+from pokeclass.table.rows import Table, user_header
 from pokeclass.table.source import Source
-from pokeclass.table.splitting import with_split_column
+
+Rows = TypeVar("Rows", bound=Table)
 
 
-def as_trained(rows: Rows, features: Iterable[Feature], source: Source) -> Rows:
+def as_trained(rows: Rows, features: Sequence[Feature], source: Source) -> Rows:
     """Parse the features and the split's column, and cut the label where training cut it."""
-    rows = with_split_column(rows, source, source.split)
-    measure = next((kind for kind in source.kinds if kind.name == MEASURE), None)
-    if measure and source.cut is not None and not _has_classes(rows, source.cut):
-        rows = with_cut(with_measure(rows, measure, source), source.cut)
-    return parsed(rows, features)
+    if not (source.kinds or any(user_header(feature.name) for feature in features)):
+        return rows
+    # Imported here, since a model of Pokémon's own columns starts sooner without them.
+    from pokeclass.table.describing import parsed
+    from pokeclass.table.label_column import cut_as_trained
+    from pokeclass.table.splitting import with_split_column
 
-
-def _has_classes(rows: Rows, cut: float) -> bool:
-    """A later file may hold the two classes themselves, or no labels, in place of the numbers."""
-    cells = rows.cells(rows.LABEL)
-    return not cells.plain_numbers(".") and set(cells.coded.counts) <= {"", *cut_classes(cut)}
+    return parsed(cut_as_trained(with_split_column(rows, source, source.split), source), features)

@@ -78,7 +78,7 @@ def load_for_training(
     source = replace(source, label=label, label_gaps=gaps, headers=headers.in_order)
     rows = _table(sheet, headers, source, id_place, columns | {Table.LABEL: labels})
     source = replace(
-        source, id_header=_header_at(headers, id_place), encoding=source.encoding or sheet.encoding
+        source, id_header=_header_at(headers, id_place), read_as=sheet.encoding
     )
     kept = tuple(user_column(header) for header in chosen if header not in source.drop)
     return rows, source, kept + (REST,) * (takes_rest or REST in features), pairs
@@ -155,7 +155,7 @@ def load_for_model(
 ) -> Table:
     """Rows that are scored need their labels and every feature. A question needs one feature."""
     wanted = [user_header(name) or name for name in features]
-    as_trained = Trained(trained.headers, trained.is_headed, trained.encoding)
+    as_trained = Trained(trained.headers, trained.is_headed, trained.encoding or trained.read_as)
     sheet, headers = open_sheet(source, wanted, as_trained)
     headers = headers.like(trained.headers, trained.label).with_unnamed(trained.headers)
     find = partial(headers.find_trained, trained={*trained.headers, *wanted})
@@ -189,7 +189,7 @@ def load_for_model(
             source.label_file,
             source.label,
             is_remembered,
-            trained.encoding,
+            as_trained.encoding,
         )
     elif label or (is_scored and not is_remembered):
         labelled = _own_labels(sheet, headers, label or source.label)
@@ -211,9 +211,10 @@ def load_for_model(
 def _with_blank_rows(sheet: Sheet, headers: Headers) -> Sheet:
     """With no IDs, answers pair with rows by order, so a line of bare separators gets one too."""
     if lines := list(map(str, np.abs(sheet.blank_lines).tolist())):
+        which = f"line {lines[0]} has" if len(lines) == 1 else f"lines {some(lines)} have"
         note(
-            f"In {headers.source}, line {some(lines)} has no values. It is answered all the same, "
-            "so that the answers stay in step with the rows."
+            f"In {headers.source}, {which} no values. Such a row is answered all the same, so "
+            "that the answers stay in step with the rows."
         )
     return sheet.with_blank_rows()
 

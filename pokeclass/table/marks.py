@@ -4,14 +4,14 @@ Model files of every format hold marks, so a row's mark must never change.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.table.coded import Coded
 
-Marks = NDArray[np.uint64]
+Marks = np.ndarray[tuple[Any, ...], np.dtype[np.uint64]]
 
 # A row that cannot be marked has this.
 NO_MARK = 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, Ints
 from pokeclass.table.coded import Packed
 from pokeclass.table.numbers import (
     EITHER,
@@ -50,12 +50,9 @@ class Locale:
     @property
     def changed(self) -> str:
         """Return the mark that columns now show in place of the one that they were trained with."""
-        return _only(
-            mark
-            for name, mark in self._by_column.items()
-            if (was := self._trained.get(name))
-            and (was.decimal_for(".") or was.decimal_for(",")) not in ("", mark)
-        )
+        was = {name: m.decimal_for(".") or m.decimal_for(",") for name, m in self._trained.items()}
+        shown = self._by_column if was else {}
+        return _only(mark for name, mark in shown.items() if was.get(name, "") not in ("", mark))
 
     @cached_property
     def _by_column(self) -> dict[str, str]:
@@ -65,27 +62,36 @@ class Locale:
         return {name: mark for name, mark in marks.items() if mark}
 
 
-class Numerals:
-    """The cells of one column, seen as numbers. `gaps` has further words that mark gaps."""
+class _Plain(NamedTuple):
+    """The reader has parsed a column with this mark as the decimal one."""
 
-    def __init__(self, cells: Packed, gaps: Collection[str], locale: Locale) -> None:
-        self.cells, self.locale = cells, locale
+    values: Floats
+    mark: str
+    # A sample of the cells. It is empty if the values themselves prove the mark, or none has it.
+    sample: list[Numeral]
+    is_proved: bool
+
+
+class Numerals:
+    """The cells of one column, seen as numbers.
+
+    `gaps` has further words that mark gaps, and `trained` the marks of the training file's column.
+    """
+
+    def __init__(
+        self, cells: Packed, gaps: Collection[str], locale: Locale, trained: Marks | None = None
+    ) -> None:
+        self.cells, self.locale, self._trained = cells, locale, trained or Marks()
         self._gaps = {word.casefold() for word in gaps}
 
     @cached_property
     def plain(self) -> tuple[Floats, str] | None:
-        """Return the numbers and their decimal mark if no cell needs to be read as text."""
-        rows = self.locale.rows
-        for mark in (rows.decimal, ".") if rows.decimal else ".,":
-            is_overruled = rows.separator and rows.decimal not in (None, mark)
-            if is_overruled or (found := self.cells.plain_numbers(mark)) is None:
-                continue
-            values, words = found
-            if not all(map(self.is_gap, words)):
-                return None
-            if (shown := self._plain_mark(values, mark)) != EITHER:
-                return values, shown
-        return None
+        """Return the numbers and any decimal mark in them, if no cell needs to be read as text."""
+        if (found := self._parsed) is None:
+            return None
+        if not any(numeral.decimal for numeral in found.sample):
+            return found.values, found.mark * found.is_proved
+        return (found.values, found.mark) if self._decimal_of(found.sample) == found.mark else None
 
     @cached_property
     def parts(self) -> dict[str, Numeral | None]:
@@ -118,41 +124,25 @@ class Numerals:
             return Marks(given, other_mark(given))
         if self.plain:
             return Marks(self.plain[1])
-        if not (decimal := self.decimal(Marks())):
+        if not (decimal := self.decimal):
             return Marks()
         used = "".join(numeral.digits for numeral in self._numerals())
         return Marks(*(mark * (mark in used) for mark in (decimal, other_mark(decimal))))
 
-    def decimal(self, trained: Marks) -> str:
-        """Return the decimal mark by which to read cells such as 1,234, or "" if nothing tells.
-
-        The evidence is, in this order: the user's word, the column's other cells, a file that has
-        changed its marks since training, the training file, the other columns, and the usage.
-        """
-        if given := self.locale.rows.decimal:
-            return given
-        proved = {numeral.decimal for numeral in self._numerals()} - {"", EITHER}
-        unclear = [numeral for numeral in self._numerals() if numeral.decimal == EITHER]
-        if proved or not unclear:
-            return _only(proved)
-        if not (mark := _only(numeral.digits[-4] for numeral in unclear)):
-            return ""
-        return (
-            self.locale.changed
-            or trained.decimal_for(mark)
-            or self.locale.shown
-            or self._by_usage(mark, unclear, trained)
-        )
+    @cached_property
+    def decimal(self) -> str:
+        """Return the decimal mark by which to read cells such as 1,234, or "" if nothing tells."""
+        return self._decimal_of(list(self._numerals()))
 
     def witness(self) -> str:
         """Return the decimal mark that this column proves for its file, if it does."""
-        if self.plain:
-            values, mark = self.plain
-            sample = values[~np.isnan(values)][: 8 * _SAMPLE].tolist()
-            return mark * any(n % 1 and not _may_be_list(repr(n)) for n in sample)
-        if self.words:
+        if (found := self._parsed) and not found.sample:
+            sample = found.values[~np.isnan(found.values)][: 8 * _SAMPLE].tolist()
+            return found.mark * any(n % 1 and not _may_be_list(repr(n)) for n in sample)
+        if not found and not all(self.parts.values()):
             return ""
-        marked = (n for n in self._numerals() if n.decimal not in ("", EITHER))
+        numerals = found.sample if found else self._numerals()
+        marked = (n for n in numerals if n.decimal not in ("", EITHER))
         return _only(n.decimal for n in marked if n.sign or n.unit or not _may_be_list(n.digits))
 
     def without_gaps(self, values: Floats) -> Floats:
@@ -166,29 +156,49 @@ class Numerals:
     def _numerals(self) -> Iterator[Numeral]:
         return filter(None, self.parts.values())
 
-    def _plain_mark(self, values: Floats, mark: str) -> str:
-        """Return `mark` if it is decimal, "" if no cell has it, or EITHER if all are like 2.350."""
+    @cached_property
+    def _parsed(self) -> _Plain | None:
         rows = self.locale.rows
-        sample = np.abs(values[:_SAMPLE])
-        # These cannot be written as one to three digits, the mark and three more.
-        if (
-            (sample % 1 > 0) & ((sample < 1) | (sample > 1000) | (sample.round(3) != sample))
-        ).any():
-            return mark
-        fractions = np.flatnonzero(np.floor(values) < values)
-        if rows.decimal or (mark == "." and not rows.separator):
-            return mark * bool(len(fractions))
-        # 1.000 is a whole number in either reading, and would be the smallest.
-        smallest = np.where(np.abs(values) >= 1, np.abs(values), np.inf).argmin()
-        spaced = np.arange(0, len(values), 1 + len(values) // _SAMPLE)
-        texts = self.cells.texts_at(np.concatenate([fractions[:_SAMPLE], spaced, [smallest]]))
-        shown = {n.decimal for n in map(split_number, {t for t in texts if mark in t}) if n}
-        return mark if mark in shown else EITHER * (EITHER in shown)
+        for mark in (rows.decimal, ".") if rows.decimal else ".,":
+            is_overruled = rows.separator and rows.decimal not in (None, mark)
+            if is_overruled or (found := self.cells.plain_numbers(mark)) is None:
+                continue
+            values, words = found
+            if not all(map(self.is_gap, words)):
+                return None
+            if any(map(_proves_its_mark, values[:_SAMPLE].tolist())):
+                return _Plain(values, mark, [], is_proved=True)
+            if rows.decimal or (mark == "." and not rows.separator):
+                return _Plain(values, mark, [], bool((np.floor(values) < values).any()))
+            texts = set(self.cells.texts_at(_telling_rows(values)))
+            return _Plain(values, mark, list(filter(None, map(split_number, texts))), False)
+        return None
 
-    def _by_usage(self, mark: str, unclear: list[Numeral], trained: Marks) -> str:
+    def _decimal_of(self, numerals: list[Numeral]) -> str:
+        """Weigh the evidence for a decimal mark.
+
+        Its order is: the user's word, the column's own cells, a file that has changed its marks
+        since training, the training file, the other columns, and how the marks are usually used.
+        """
+        if given := self.locale.rows.decimal:
+            return given
+        proved = {numeral.decimal for numeral in numerals} - {"", EITHER}
+        unclear = [numeral for numeral in numerals if numeral.decimal == EITHER]
+        if proved or not unclear:
+            return _only(proved)
+        if not (mark := _only(numeral.digits[-4] for numeral in unclear)):
+            return ""
+        return (
+            self.locale.changed
+            or self._trained.decimal_for(mark)
+            or self.locale.shown
+            or self._by_usage(mark, numerals, unclear)
+        )
+
+    def _by_usage(self, mark: str, numerals: list[Numeral], unclear: list[Numeral]) -> str:
         """Settle a column in which every mark has three digits after it, or return ""."""
         separator = self.locale.rows.separator
-        has_hundreds = any(re.fullmatch(r"-?\d{3}", n.digits) for n in self._numerals())
+        has_hundreds = any(re.fullmatch(r"-?\d{3}", n.digits) for n in numerals)
         # Whoever pads 2.35 to 2.350 would pad 450 too.
         is_grouped = has_hundreds and any(numeral.digits.endswith("0") for numeral in unclear)
         signs = {numeral.sign for numeral in unclear} - {"", "%"}
@@ -196,8 +206,24 @@ class Numerals:
             is_usual = (has_hundreds and separator != ";") or signs & {*_COMMA_CURRENCIES}
             return "." if is_grouped or is_usual else ""
         is_doubtful = is_grouped or separator == ";" or signs - {*_COMMA_CURRENCIES}
-        is_doubtful = is_doubtful or trained == Marks(thousands=",")
+        is_doubtful = is_doubtful or self._trained == Marks(thousands=",")
         return "" if separator and is_doubtful else "."
+
+
+def _proves_its_mark(value: float) -> bool:
+    """Tell whether a number cannot be written as one to three digits, a mark and three more."""
+    return value % 1 > 0 and (not 1 < abs(value) < 1000 or round(value, 3) != value)
+
+
+def _telling_rows(values: Floats) -> Ints:
+    """Choose a few rows that are likeliest to show whether a mark parts thousands."""
+    sizes = np.abs(values)
+    is_fraction, is_round = np.floor(sizes) < sizes, sizes.round(2) == sizes
+    kinds = is_fraction, is_fraction & is_round, ~is_fraction & (sizes >= 100) & (sizes < 1000)
+    # 1.000 is a whole number in either reading, and would be the smallest.
+    smallest = np.where(sizes >= 1, sizes, np.inf).argmin(keepdims=True)
+    spaced = np.arange(0, len(values), 1 + len(values) // _SAMPLE)
+    return np.concatenate([*(np.flatnonzero(k)[:_SAMPLE] for k in kinds), spaced, smallest])
 
 
 def _only(marks: Iterable[str]) -> str:

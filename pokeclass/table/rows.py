@@ -1,6 +1,6 @@
 """A table is columns of known kinds, a label and perhaps groups, whatever its rows are about."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -121,6 +121,11 @@ class Table:
 
     def with_columns(self, **columns: Column | Packed) -> Self:
         return replace(self, columns={**self.columns, **columns})
+
+    def without(self, keys: Collection[str]) -> Self:
+        if not keys:
+            return self
+        return replace(self, columns={k: c for k, c in self.columns.items() if k not in keys})
 
     def blocks(self, size: int) -> Iterator[Self]:
         if len(self) <= size:

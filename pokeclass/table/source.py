@@ -89,6 +89,7 @@ class TableSource(Source):
     label_file: Source | None = None
     headers: tuple[str, ...] = ()
     id_header: str | None = None
+    read_as: str | None = None  # the encoding that the training file turned out to have
     # These words are gaps in the label. Formats up to 4 did not keep them, and have None.
     label_gaps: tuple[str, ...] | None = ()
 

@@ -7,11 +7,13 @@ from pokeclass import defaults
 from pokeclass.defaults import REST, STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.loading import load
+from pokeclass.game.reading.errors import ColumnError
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FEATURES, MEASURES, Columns, DexSource, stored_columns
 from pokeclass.learn.selection import Selection, select, settle_labels
 from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.names import key, suggestion
+from pokeclass.table.label_column import refuse_measurement
 from pokeclass.table.rows import feature_names, user_column, user_header
 from pokeclass.table.source import Split, split_column
 from pokeclass.table.splitting import is_for_testing, with_split_column
@@ -30,13 +32,12 @@ def read_labelled(source: DexSource, features: Sequence[str], remembered: Column
     needed = [*placing_columns(source.split), *stored_columns(features)]
     try:
         return load(source, needed, (), remembered)
-    except PokeclassError as error:
+    except ColumnError as error:
         # In a table whose label had to be named, a column such as Total may mean something else.
         if "type1" not in dict(source.columns):
             raise
-        is_absent = "no column" in str(error)
-        hint = f"For every other column, give {option('features', REST)}." * is_absent
-        clashes = [f for f in features if f == "total" or f'"{f}"' in str(error).lower()]
+        hint = f"For every other column, give {option('features', REST)}." * error.is_absent
+        clashes = [f for f in features if f == "total" or f in error.columns]
         if not set(STATS) <= set(features) and (own := [f for f in clashes if f in MEASURES]):
             hint = f"If {own[0]} is not a Pokémon's, ask for the feature own:{own[0]}."
         raise PokeclassError(f"{error} {hint}".strip()) from error
@@ -60,10 +61,12 @@ def read_selection(settings: DexSettings) -> DexSelection:
 def select_in_dex(dex: Dex, settings: DexSettings) -> DexSelection:
     dex, settings = settle_labels(dex, settings)
     source = settings.source
+    if source.label and source.above is None and key(source.label) not in map(key, source.category):
+        refuse_measurement(dex.label_counts(), source.label)
     gives_way = settings.has_default_types and not _are_of_game(set(dex["type1"]) - {""}, dex.game)
     named = [] if gives_way else _named_types(dex, settings.types or (), source.words.type)
     rest = [c for c in dex.columns if user_header(c) or (c in FEATURES and not source.label)]
-    known = [*feature_names(rest), *FEATURES]
+    known = [*feature_names(rest), *FEATURES, *filter(None, [source.label])]
     for name in (*source.drop, *source.category, *source.text):
         if key(name) not in map(key, known):
             raise PokeclassError(f"No feature is called {quote(name)}.{suggestion(name, known)}")

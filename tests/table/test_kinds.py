@@ -139,6 +139,16 @@ def test_a_flag_that_later_holds_two_is_a_number(model):
     assert log_odds[1] > log_odds[0]
 
 
+@pytest.mark.parametrize("commoner", [0, 1])
+def test_a_flag_is_filled_with_its_commoner_value(commoner):
+    classifier = trained(table(c=[commoner] * 3 + [1 - commoner, ""]), tune=False).classifier
+    parameters = pokeclass.parameters(classifier)
+    # Three rows in five have the commoner value, and the gap makes four.
+    assert parameters.means[:, parameters.columns.index("c")] == pytest.approx(
+        [0.8 if commoner else 0.2] * 2
+    )
+
+
 def test_a_word_that_only_test_rows_add_to_few_numbers_is_a_gap():
     classifier = trained(table(doors=[2, 3, 4])).classifier
     answers = classifier.predict(table(doors=[2, 3, 4, "5more"]))

@@ -26,7 +26,7 @@ _FIELDS = {
     "above": (float, str, None),
     "cut": (float, None),
 }
-_TABLE_FIELDS = {"headers": [str], "id_header": (str, None), "label_gaps": ([str], None)}
+_TABLE_FIELDS = {"headers": [str], "id_header": (str, None), "read_as": (str, None), "label_gaps": ([str], None)}
 SOURCE = {
     "data": str,
     "columns": [[str]],
@@ -96,7 +96,7 @@ def from_format_4(document: Document) -> Document:
             "signs": None,
             "has_few_values": notation["has_few_values"] or kind == "flag",
         }
-    added: Document = dict.fromkeys(("decimal", "above", "cut", "label_gaps"))
+    added: Document = dict.fromkeys(("decimal", "above", "cut", "read_as", "label_gaps"))
     source = settings["source"] | added | {"gap": [], "words": [], "descriptions": {}}
     return document | {"settings": settings | {"source": source}, "descriptions": descriptions}
 

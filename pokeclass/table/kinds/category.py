@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from pokeclass.table.coded import Column, Packed
 from pokeclass.table.identifiers import FEW_ROWS, MANY_ROWS, is_counter_header, is_id_header
 from pokeclass.table.kinds.feature import Valued, note_unknown
 from pokeclass.table.kinds.kind import Kind
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.labels import (
     Matcher,
     are_codes,
@@ -27,6 +26,9 @@ from pokeclass.table.labels import (
 )
 from pokeclass.table.numbers import NOT_AVAILABLE, is_gap, is_number
 from pokeclass.table.rows import Memo, Table
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 # A category keeps a column for no more values than this, the commonest.
 MOST_VALUES = 200
@@ -44,7 +46,7 @@ class Category(Valued, Kind):
     SAVED: ClassVar[dict[str, Any]] = Kind.SAVED | {"rare": ([str], None)}
 
     @classmethod
-    def recognise(cls, survey: Survey) -> Self:
+    def recognise(cls, survey: "Survey") -> Self:
         """Any column can be a category.
 
         NA is a gap unless it stands among codes such as EU, or the column leaves its gaps empty. A
@@ -57,7 +59,7 @@ class Category(Valued, Kind):
         usual = (word for word in NOT_AVAILABLE if not (is_value and word == "na"))
         return cls(survey.name, survey.header, gaps=(*usual, *survey.gaps))
 
-    def identifies_rows(self, survey: Survey) -> bool:
+    def identifies_rows(self, survey: "Survey") -> bool:
         """Words that seldom repeat do."""
         uses = [rows for text, rows in survey.uses.items() if not self._is_gap(text)]
         if survey.declared == "category" or 2 * len(uses) <= sum(uses):

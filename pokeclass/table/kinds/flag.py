@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.training_set import FLAG
 from pokeclass.table.cells import yes_or_no
 from pokeclass.table.kinds.number import Numeric
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.rows import Table
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 # The letters f and n both say no, but a column that has both is a category.
 _LETTERS = ({"y", "n"}, {"t", "f"})
@@ -29,8 +31,11 @@ class Flag(Numeric):
     SAVED: ClassVar[dict[str, Any]] = Numeric.SAVED | {"spellings": ([str], None)}
 
     @classmethod
-    def recognise(cls, survey: Survey) -> Self | None:
+    def recognise(cls, survey: "Survey") -> Self | None:
         spellings = None
+        if survey.gaps and not survey.numerals.plain and _are_yes_or_no(survey):
+            # T may mark a trace of rain in one column, and still be true in this one.
+            survey = replace(survey, gaps=()) if survey.numerals.words else survey
         if not survey.numerals.words:
             is_flag = are_zero_or_one(survey.numbers) and _are_all_clear(survey)
         elif is_flag := not survey.declared and _are_yes_or_no(survey):
@@ -66,7 +71,7 @@ def are_zero_or_one(values: Floats) -> bool:
     return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
 
 
-def _are_all_clear(survey: Survey) -> bool:
+def _are_all_clear(survey: "Survey") -> bool:
     """A cell such as 1,234 has no value while its mark is unclear, and is neither 0 nor 1."""
     numerals = survey.numerals
     if numerals.plain or survey.gaps:
@@ -74,7 +79,7 @@ def _are_all_clear(survey: Survey) -> bool:
     return len(survey.numbers) == sum(map(survey.uses.__getitem__, numerals.parts))
 
 
-def _are_yes_or_no(survey: Survey) -> bool:
+def _are_yes_or_no(survey: "Survey") -> bool:
     """With gaps too, the three are the values of a category."""
     try:
         answers = set(map(yes_or_no, survey.cells.coded.counts))

@@ -1,12 +1,14 @@
 """A kind of column recognises, parses, encodes and saves it. An instance describes one column."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pokeclass.table.coded import Column, Packed
 from pokeclass.table.kinds.feature import Feature
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.notation import Locale
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 
 class BadCellError(ValueError):
@@ -35,11 +37,11 @@ class Kind(Feature):
     IS_ORDERED: ClassVar[bool] = False
 
     @classmethod
-    def recognise(cls, survey: Survey) -> Self | None:
+    def recognise(cls, survey: "Survey") -> Self | None:
         """Return the column's description if the column is of this kind."""
         return None
 
-    def identifies_rows(self, survey: Survey) -> bool:
+    def identifies_rows(self, survey: "Survey") -> bool:
         """Tell whether the column's values only name their rows, and so can teach nothing."""
         return False
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from pokeclass.reporting import note
 from pokeclass.table.coded import Column, Packed
 from pokeclass.table.identifiers import MANY_ROWS, count_distinct, numbers_identify_rows
 from pokeclass.table.kinds.kind import BadCellError, Kind
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.notation import Locale, Marks, Numerals
 from pokeclass.table.numbers import AMBIGUOUS, EITHER, LARGEST, NEGLIGIBLE, TOO_LARGE, Numeral
 from pokeclass.table.rows import Table
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 # With more different words than this among its numbers, a column holds codes and not slips.
 _FEW_STRAY_WORDS = 5
@@ -46,7 +48,7 @@ class Numeric(Kind):
     IS_ORDERED = True
 
     @classmethod
-    def written_as(cls, survey: Survey) -> Self:
+    def written_as(cls, survey: "Survey") -> Self:
         decimal, thousands = survey.numerals.marks()
         return cls(
             survey.name,
@@ -64,7 +66,7 @@ class Numeric(Kind):
         return Marks(self.decimal, self.thousands)
 
     def parse(self, cells: Packed, locale: Locale) -> Floats:
-        numerals = Numerals(cells, self.gaps, locale)
+        numerals = Numerals(cells, self.gaps, locale, self.marks)
         if not numerals.plain:
             return numerals.without_gaps(self._from_texts(numerals))
         values = numerals.without_gaps(numerals.plain[0])
@@ -82,7 +84,7 @@ class Numeric(Kind):
 
     def _from_texts(self, numerals: Numerals) -> Floats:
         cells, rows, unseen = numerals.cells.coded, numerals.locale.rows, list[str]()
-        decimal = numerals.decimal(self.marks)
+        decimal = numerals.decimal
         # A value that is typed in, or stands among others with the sign, may go without it.
         may_omit_percent = "%" in numerals.signs or not rows.lines.any()
 
@@ -137,7 +139,7 @@ class Number(Numeric):
     KIND = "number"
 
     @classmethod
-    def recognise(cls, survey: Survey) -> Self | None:
+    def recognise(cls, survey: "Survey") -> Self | None:
         """A stray word among many different numbers leaves them numbers, and is then refused."""
         if survey.declared or not (words := survey.numerals.words):
             return cls.written_as(survey)
@@ -146,7 +148,7 @@ class Number(Numeric):
         is_number = are_strays and is_mostly_numbers and not survey.has_few_values
         return cls.written_as(survey) if is_number else None
 
-    def identifies_rows(self, survey: Survey) -> bool:
+    def identifies_rows(self, survey: "Survey") -> bool:
         is_bare = not (self.unit or self.signs or self.thousands or survey.numerals.words)
         return is_bare and numbers_identify_rows(survey.numbers, self.title, survey.rows_in_file)
 

@@ -1,6 +1,6 @@
 """A column whose values teach nothing may still tell something by being empty, as a cabin does."""
 
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from pokeclass.table.coded import Packed
 from pokeclass.table.identifiers import FEW_ROWS
 from pokeclass.table.kinds.flag import Flag
 from pokeclass.table.kinds.kind import Kind
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.notation import Locale, Numerals
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 # A column is often empty if this share of its rows is.
 _OFTEN = 0.1
@@ -23,12 +25,12 @@ class Presence(Flag):
     SAVED: ClassVar[dict[str, Any]] = Kind.SAVED
 
     @classmethod
-    def recognise(cls, survey: Survey) -> Self | None:
+    def recognise(cls, survey: "Survey") -> Self | None:
         """No column is of this kind by itself: see `in_place_of`."""
         return None
 
     @classmethod
-    def in_place_of(cls, survey: Survey) -> Self | None:
+    def in_place_of(cls, survey: "Survey") -> Self | None:
         """Describe a column that would be left out, if it is often empty."""
         found = cls(survey.name, survey.header, gaps=survey.gaps)
         gaps = found.parse(survey.cells, survey.locale)

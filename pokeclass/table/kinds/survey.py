@@ -43,7 +43,7 @@ class Survey:
         if numerals.plain:
             values = numerals.plain[0]
         else:
-            decimal = numerals.decimal(Marks())
+            decimal = numerals.decimal
 
             def value(text: str) -> float:
                 try:
