@@ -77,9 +77,7 @@ def load_for_training(
         labels = learn_classes(labels, label, gaps, label in source.category)
     source = replace(source, label=label, label_gaps=gaps, headers=headers.in_order)
     rows = _table(sheet, headers, source, id_place, columns | {Table.LABEL: labels})
-    source = replace(
-        source, id_header=_header_at(headers, id_place), read_as=sheet.encoding
-    )
+    source = replace(source, id_header=_header_at(headers, id_place), read_as=sheet.encoding)
     kept = tuple(user_column(header) for header in chosen if header not in source.drop)
     return rows, source, kept + (REST,) * (takes_rest or REST in features), pairs
 

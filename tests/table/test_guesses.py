@@ -59,7 +59,9 @@ def test_only_a_measurement_speaks_for_the_file_s_decimal_mark(separator, column
 
 
 def test_the_decimal_mark_is_remembered_and_a_later_file_may_have_its_own(write):
-    model = reloaded(pokeclass.train(data=lines(";", rent=RENTS), label="y", decimal=",").classifier)
+    model = reloaded(
+        pokeclass.train(data=lines(";", rent=RENTS), label="y", decimal=",").classifier
+    )
     expected = chances(model.predict(stats="2350"))
     assert chances(model.predict(file=write("rent\n2.350\n", "a.csv"))) == expected
     assert chances(model.predict(file=write("rent\n2350.0\n", "b.csv"))) == expected
@@ -217,8 +219,16 @@ def test_a_code_for_gaps_is_pointed_out_and_can_be_named():
 
 
 def test_a_named_gap_word_spares_a_yes_or_no():
-    rows = table(rain=[*(f"0.{n}" for n in range(30)), "T"], wind=["T", "F", "F"], sky=["T", "grey"])
-    assert columns_of(rows, gap="T") == ["rain", "wind", "sky: grey", "rain: missing", "sky: missing"]
+    rows = table(
+        rain=[*(f"0.{n}" for n in range(30)), "T"], wind=["T", "F", "F"], sky=["T", "grey"]
+    )
+    assert columns_of(rows, gap="T") == [
+        "rain",
+        "wind",
+        "sky: grey",
+        "rain: missing",
+        "sky: missing",
+    ]
 
 
 def paired(data, labels, **saving):

@@ -37,7 +37,9 @@ def written(frame, marks=".,"):
     forms = {"length": "{!r}", "mass": "{:.3f}", "price": "${:,.0f}", "share": "{:.0f}%"}
     return frame.assign(
         **{
-            header: [form.format(n).translate(own) if n == n else "" for n in frame[header].tolist()]
+            header: [
+                form.format(n).translate(own) if n == n else "" for n in frame[header].tolist()
+            ]
             for header, form in forms.items()
         }
     )
@@ -119,7 +121,9 @@ def test_rows_in_equal_answers_out(seed, has_ids):
     generator = np.random.default_rng(seed)
     later = later.mask(generator.random(later.shape) < 0.3, generator.choice(["", "?", "NaN"]))
     later.iloc[[0, generator.integers(30), 29]] = ""
-    later = later.assign(Id=generator.integers(20, size=30)) if has_ids else later.drop(columns="Id")
+    later = (
+        later.assign(Id=generator.integers(20, size=30)) if has_ids else later.drop(columns="Id")
+    )
     ids, chances = answers(model, as_csv(later))
     assert ids == (later["Id"].tolist() if has_ids else [None] * 30)
     assert chances == pytest.approx(answers(model, later)[1])

@@ -43,7 +43,9 @@ def cars(rows=100):
     weight = generator.normal(3, 0.8, rows).round(2)
     mpg = (45 - 7 * weight + generator.normal(size=rows)).round(1)
     years = 2001 + np.arange(rows) % 5
-    return pd.DataFrame({"Year": years, "weight": weight, "mpg": mpg, "y": np.where(mpg > 24, "a", "b")})
+    return pd.DataFrame(
+        {"Year": years, "weight": weight, "mpg": mpg, "y": np.where(mpg > 24, "a", "b")}
+    )
 
 
 def test_rows_test_from_a_column_s_value_on():
@@ -94,7 +96,10 @@ def test_a_label_is_cut_at_a_number():
     cut = rows["mpg"][0]
     model = pokeclass.train(data=rows, label="mpg", above=cut, split=None).classifier
     counts = [(rows["mpg"] > cut).sum(), (rows["mpg"] <= cut).sum()]
-    assert list(model.training.by_type.items()) == [(f">{cut:g}", counts[0]), (f"<={cut:g}", counts[1])]
+    assert list(model.training.by_type.items()) == [
+        (f">{cut:g}", counts[0]),
+        (f"<={cut:g}", counts[1]),
+    ]
 
 
 def test_the_median_is_that_of_the_training_rows_and_holds_for_later_files():

@@ -26,7 +26,12 @@ _FIELDS = {
     "above": (float, str, None),
     "cut": (float, None),
 }
-_TABLE_FIELDS = {"headers": [str], "id_header": (str, None), "read_as": (str, None), "label_gaps": ([str], None)}
+_TABLE_FIELDS = {
+    "headers": [str],
+    "id_header": (str, None),
+    "read_as": (str, None),
+    "label_gaps": ([str], None),
+}
 SOURCE = {
     "data": str,
     "columns": [[str]],

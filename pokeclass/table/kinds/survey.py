@@ -8,7 +8,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats
 from pokeclass.table.coded import Packed
 from pokeclass.table.identifiers import count_distinct
-from pokeclass.table.notation import Locale, Marks, Numerals
+from pokeclass.table.notation import Locale, Numerals
 from pokeclass.table.numbers import is_gap
 
 # A column has few values if it has no more than this, and they repeat.
