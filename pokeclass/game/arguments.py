@@ -49,6 +49,7 @@ def make_source(table: Mapping[str, Any], usual: DexSource) -> DexSource:
         category=headers_in(table.get("category")) or usual.category,
         text=headers_in(table.get("words")) or usual.text,
         gap=table.get("gap") or usual.gap,
+        likely_encoding=usual.encoding or usual.likely_encoding,
         above=usual.above if table.get("above") is None else table["above"],
         decimal=table.get("decimal") or (usual.decimal if data is None else None),
     )

@@ -19,7 +19,6 @@ _DASHES = "-–—−\u2015\u30fc\uff0d"
 LARGEST, NEGLIGIBLE = 1e30, 1e-50
 # A cell such as 1,234 has this in place of a decimal mark.
 EITHER = "?"
-AMBIGUOUS = "could hold a decimal mark or a thousands separator"
 TOO_LARGE = f"is outside the range from -{LARGEST:g} to {LARGEST:g}"
 
 _PLAIN_MARKS = str.maketrans("−\uff0d\uff0e\uff05", "--.%")
@@ -28,6 +27,10 @@ _SIGN = (
     r"[A-Z]{0,3}\$|[%\xa2-\xa5\u058f\u060b\u07fe\u07ff\u09f2\u09f3\u09fb\u0af1\u0bf9\u0e3f\u17db"
     r"\u20a0-\u20cf\ua838\ufdfc\ufe69\uff04\uffe0\uffe1\uffe5\uffe6]"
 )
+
+
+class UnclearMarkError(ValueError):
+    """A cell such as 1,234 has two readings."""
 
 
 class Numeral(NamedTuple):
@@ -42,7 +45,7 @@ class Numeral(NamedTuple):
         """`decimal` settles a cell such as 1,234. Raise ValueError if there is no value."""
         mark = decimal if self.decimal == EITHER else self.decimal or "."
         if not mark:
-            raise ValueError(AMBIGUOUS)
+            raise UnclearMarkError("could hold a decimal mark or a thousands separator")
         value = float(self.digits.replace(other_mark(mark), "").replace(",", "."))
         if abs(value) > LARGEST:
             raise ValueError(TOO_LARGE)

@@ -1,4 +1,4 @@
-"""A guess that drops or changes data needs proof. Each test is a file on which one could be wrong."""
+"""A guess that drops or changes data needs proof. On each of these files one could be wrong."""
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ def chances(answers):
 )
 def test_a_point_that_may_part_thousands_is_refused(separator, cells):
     path = lines(separator, rent=cells)
-    with pytest.raises(pokeclass.PokeclassError, match="thousands separator.*decimal="):
+    with pytest.raises(pokeclass.PokeclassError, match=r"thousands separator.*decimal="):
         highest(path)
     assert highest(path, decimal=",") == max(float(cell.replace(".", "")) for cell in cells)
     assert highest(path, decimal=".") == max(map(float, cells))
@@ -70,7 +70,7 @@ def test_the_decimal_mark_is_remembered_and_a_later_file_may_have_its_own(write)
 
 
 def test_a_cell_that_contradicts_the_given_mark_is_refused():
-    with pytest.raises(pokeclass.PokeclassError, match='"2.5" does not fit'):
+    with pytest.raises(pokeclass.PokeclassError, match=r'"2.5" does not fit'):
         highest(lines(";", c=["2.5", "3"]), decimal=",")
 
 

@@ -137,5 +137,5 @@ def test_a_csv_its_workbook_and_its_frame_train_the_same_model(seed):
     )
     for report in others:
         assert report.test == first.test
-        assert report.classifier.encoder.features == first.classifier.encoder.features
+        assert report.classifier.model == first.classifier.model
         assert report.classifier.training.fingerprint == first.classifier.training.fingerprint

@@ -13,7 +13,14 @@ from pokeclass.table.coded import Column, Packed
 from pokeclass.table.identifiers import MANY_ROWS, count_distinct, numbers_identify_rows
 from pokeclass.table.kinds.kind import BadCellError, Kind
 from pokeclass.table.notation import Locale, Marks, Numerals
-from pokeclass.table.numbers import AMBIGUOUS, EITHER, LARGEST, NEGLIGIBLE, TOO_LARGE, Numeral
+from pokeclass.table.numbers import (
+    EITHER,
+    LARGEST,
+    NEGLIGIBLE,
+    TOO_LARGE,
+    Numeral,
+    UnclearMarkError,
+)
 from pokeclass.table.rows import Table
 
 if TYPE_CHECKING:
@@ -108,7 +115,9 @@ class Numeric(Kind):
             except ValueError as error:
                 fix = f"Say which with {option('decimal', '.')} or {option('decimal', ',')}."
                 row = cells.first_row(text)
-                raise BadCellError(row, str(error), fix * (str(error) == AMBIGUOUS)) from None
+                raise BadCellError(
+                    row, str(error), fix * isinstance(error, UnclearMarkError)
+                ) from None
             if reason := self._unit_fault(numeral, number, may_omit_percent):
                 raise self._wrong_unit(cells.first_row(text), reason)
             return number
