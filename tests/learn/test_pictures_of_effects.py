@@ -162,6 +162,41 @@ def test_values_are_named_as_the_table_writes_them():
     assert counts(drawn["bed"]) == {"(given)": 600, "(missing)": 300}
 
 
+@pytest.mark.parametrize(
+    ("start", "step", "form", "first_tick"),
+    [
+        ("2019-03-01", "2D", "%Y-%m-%d", "2020"),
+        ("2021-02-20", "4h", "%Y-%m-%d %H:%M", "2021-03"),
+        ("1970-01-01 05:30", "1min", "%H:%M", "06:00"),
+    ],
+)
+def test_a_date_has_an_axis_of_dates(cli, start, step, form, first_tick):
+    when = pd.date_range(start, periods=len(ROWS), freq=step)
+    rows = labelled(np.linspace(-3, 3, len(ROWS)), ROWS[["age"]].assign(when=when.strftime(form)))
+    line = f"plot boundary --data {saved(rows)} --label ill --features when"
+    boundary = pokeclass.plot("boundary", data=rows, label="ill", features="when").axes[0]
+    day = (
+        pd.Timestamp(first_tick if "Y" in form else f"1970-01-01 {first_tick}").timestamp() / 86_400
+    )
+    for axes in (panels(fitted(rows))["when"], boundary):
+        ticks = {tick.get_text(): tick.get_position()[0] for tick in axes.get_xticklabels()}
+        assert ticks[first_tick] == pytest.approx(day)
+    assert f"changes at {when[450].strftime(form)[: 4 if 'Y' in form else 1]}" in cli(line).out
+
+
+def test_a_word_s_bar_is_its_log_odds_ratio():
+    generator, is_ill = np.random.default_rng(5), np.arange(600) % 2 == 0
+    fillers = [f"{a}{b}o" for a in "bcdfgh" for b in "aeiu"]
+    has_cough = generator.random(600) < np.where(is_ill, 0.6, 0.1)
+    notes = [" ".join([*generator.choice(fillers, 8), *["cough"] * int(has)]) for has in has_cough]
+    rows = pd.DataFrame({"note": notes, "ill": np.where(is_ill, "yes", "no")})
+    classifier = fitted(rows, model="nb", words="note", tune=False, smoothing=0)
+    axes = panels(classifier)["Words in note"]
+    expected = logit(has_cough[is_ill].mean()) - logit(has_cough[~is_ill].mean())
+    assert next(iter(bars(axes).items())) == ("cough", pytest.approx(expected))
+    assert counts(axes)["cough"] == has_cough.sum()
+
+
 def test_it_needs_the_model_file_alone(cli, tmp_path):
     cli(f"train --data {saved(LINEAR)} --label ill")
     (tmp_path / "rows.csv").unlink()

@@ -25,7 +25,8 @@ from pokeclass.learn.pictures.boundaries import (
 from pokeclass.learn.pictures.boundary_text import caption, response_title
 from pokeclass.learn.pictures.captions import short_percent
 from pokeclass.learn.pictures.value_axis import mark_values
-from pokeclass.learn.pictures.values import is_date, tick
+from pokeclass.learn.pictures.values import tick
+from pokeclass.table.kinds import Date
 
 _RESOLUTION = 400
 _BANDS = 10
@@ -56,7 +57,7 @@ def draw(figure: Figure, boundaries: Boundaries) -> None:
             axes.set_title(title.replace(": ", ":\n") if is_long else title, fontsize="medium")
             axes.locator_params(axis="x", nbins=5)
     for column, feature in enumerate(boundaries.features):
-        if is_date(feature):
+        if isinstance(feature, Date):
             low, high = boundaries.axis(column, 2)
             mark_values((axes.xaxis, axes.yaxis)[column], feature, low, high)
     for axes in panels[-1]:

@@ -18,13 +18,14 @@ from pokeclass.learn.pictures.effects import Bars, Effect, Effects, Line
 from pokeclass.learn.pictures.value_axis import mark_values
 from pokeclass.learn.pictures.values import MISSING, title_with_unit
 from pokeclass.messages import count, some
+from pokeclass.table.kinds import Words
 
 _WIDTH, _HEIGHT = 4.4, 3.0
 # So many panels stand in so many columns.
 _COLUMNS = {1: 1, 2: 2, 3: 3, 4: 2, 5: 3, 6: 3, 7: 4, 8: 4, 9: 3}
 # A panel has room for so many bars, unless there are no more than three panels.
 _MOST_BARS, _MOST_BARS_IF_FEW = 10, 24
-_BAR_HEIGHT = 0.22
+_BAR_HEIGHT, _MOST_FOR_A_CLASS = 0.22, 0.7
 # With more classes, a panel shows only those that its feature moves most.
 _FEW_CLASSES = 4
 # The rug lies in this share of a panel's height.
@@ -56,8 +57,7 @@ def draw(figure: Figure, effects: Effects) -> None:
             _draw_bars(axes, effect.bars, marks, limits)
             if effect.feature.COLUMN_KIND != NUMBER:
                 _write_counts(axes, effect.bars.rows)
-            drawn, left_out = len(effect.bars.names), effect.bars.left_out
-            remark = unit + f", {drawn} of {drawn + left_out:,} values" * bool(left_out)
+            remark = unit + _about_bars(effect)
         axes.set_xlabel(remark, fontsize="small", color=_GREY)
         title = header_label(title_with_unit(effect.feature))
         axes.set_title(title, fontweight="bold", fontsize="medium")
@@ -88,6 +88,14 @@ def _heading(effects: Effects, unit: str) -> str:
     return "\n".join(map(printable, lines))
 
 
+def _about_bars(effect: Effect) -> str:
+    names, left_out = effect.bars.names, effect.bars.left_out
+    noun = "words" if isinstance(effect.feature, Words) else "values"
+    has_digits = noun == "words" and any(set(name) == {"#"} for name in names)
+    chosen = f", {len(names)} of {len(names) + left_out:,} {noun}"
+    return chosen * bool(left_out) + "; # is any digit" * has_digits
+
+
 def _keys(effects: Effects, marks: Marks) -> list[Artist]:
     names = marks.types if len(marks.types) <= _FEW_CLASSES else []
     keys: list[Artist] = [
@@ -102,7 +110,11 @@ def _keys(effects: Effects, marks: Marks) -> list[Artist]:
 def _telling(bars: Bars, most: int) -> Bars:
     """Keep the values that are both strong and common, and put them in an order to read."""
     strengths = np.abs(bars.log_odds).max(axis=1) * np.sqrt(bars.rows)
-    bars = bars.take(np.argsort(-strengths, kind="stable")[:most])
+    order = np.argsort(-strengths, kind="stable")
+    # One class's values leave room for those of the others.
+    speaks_for = np.eye(bars.log_odds.shape[1])[bars.log_odds.argmax(axis=1)[order]]
+    is_surplus = (speaks_for.cumsum(axis=0) * speaks_for).sum(axis=1) > _MOST_FOR_A_CLASS * most
+    bars = bars.take(order[np.argsort(is_surplus, kind="stable")][:most])
     try:
         ranks = np.array([np.inf if name == MISSING else float(name) for name in bars.names])
     except ValueError:

@@ -26,8 +26,8 @@ from pokeclass.table.encoder import GapFlag, MadeColumn
 from pokeclass.table.kinds import Feature, Flag, Number
 from pokeclass.table.terms.curves import Curves
 
-# Of a feature with more values, such as words, only the strongest are worked out.
-_MOST_VALUES = 200
+# Of a feature with more values, such as words, only each class's strongest are worked out.
+_VALUES_FOR_A_CLASS = 60
 
 
 def effects_of_model(classifier: Classifier) -> Effects:
@@ -69,8 +69,8 @@ class _Probe:
             names, shares = value_names(feature), np.array([1 - gaps - ones, ones])
             log_odds = self._log_odds(np.array([[0.0], [1.0]]))
         else:
-            strengths = np.ptp(column_strengths(self.classifier)[:, self._own], axis=0)
-            chosen = np.sort(np.argsort(-strengths, kind="stable")[:_MOST_VALUES])
+            ranked = np.argsort(-column_strengths(self.classifier)[:, self._own], kind="stable")
+            chosen = np.unique(ranked[:, :_VALUES_FOR_A_CLASS])
             names, left_out = (
                 np.take(value_names(feature), chosen).tolist(),
                 len(shares) - len(chosen),

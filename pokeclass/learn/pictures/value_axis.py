@@ -8,8 +8,8 @@ from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 
 from pokeclass.core.arrays import Floats
-from pokeclass.learn.pictures.values import EPOCH, is_date, moment
-from pokeclass.table.kinds import Feature
+from pokeclass.learn.pictures.values import EPOCH, moment
+from pokeclass.table.kinds import Date, Feature
 
 # The labels of one axis have room for about so many characters.
 _ROOM = 40
@@ -19,8 +19,10 @@ def mark_values(
     axis: Axis, feature: Feature, low: float, high: float, are_whole: bool = False
 ) -> None:
     """Put a few round numbers or dates on an axis, between low and high alone."""
-    if is_date(feature):
-        ticks, names = _dates(low, max(high, low + 1 / 1440))
+    if isinstance(feature, Date):
+        ticks, names = _dates(
+            low, max(high, low + 1 / 1440), has_days=feature.middle_year is not None
+        )
     elif low == high:
         ticks, names = np.array([low]), [f"{low:.15g}"]
     else:
@@ -39,13 +41,13 @@ def _numbers(low: float, high: float, are_whole: bool) -> tuple[Floats, list[str
     return ticks, [format(tick, form) for tick in ticks.tolist()]
 
 
-def _dates(low: float, high: float) -> tuple[Floats, list[str]]:
+def _dates(low: float, high: float, has_days: bool) -> tuple[Floats, list[str]]:
     locator = AutoDateLocator(minticks=3, maxticks=7, tz=UTC)  # type: ignore[no-untyped-call]
     ticks = np.array(locator.tick_values(moment(low), moment(high))) - date2num(EPOCH)  # type: ignore[no-untyped-call]
     ticks = ticks[(low <= ticks) & (ticks <= high)]
     moments = [moment(round(tick * 86_400) / 86_400) for tick in ticks.tolist()]
-    if any(each.time() != time() for each in moments):
-        form = ("%H:%M:%S" if high - low < 0.01 else "%H:%M") + "\n%Y-%m-%d" * (high > 1 or low < 0)
+    if not has_days or any(each.time() != time() for each in moments):
+        form = ("%H:%M:%S" if high - low < 0.01 else "%H:%M") + "\n%Y-%m-%d" * has_days
     elif any(each.day != 1 for each in moments):
         form = "%Y-%m-%d"
     else:

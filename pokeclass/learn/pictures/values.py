@@ -6,18 +6,14 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.training_set import NUMBER
-from pokeclass.table.kinds import Feature, Flag, Number, Presence
+from pokeclass.table.kinds import Date, Feature, Flag, Number, Presence, Words
 
 MISSING = "(missing)"
-# A date is a number of days since this one.
+# A date is a number of days since this one, and a time of day is a share of it.
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_DAYS = -719_000, 2_932_000
 # An axis of fewer days than this shows the time of day too.
 _FEW_DAYS = 10
-
-
-def is_date(feature: Feature | None) -> bool:
-    return feature is not None and feature.KIND == "date"
 
 
 def moment(days: float) -> datetime:
@@ -27,7 +23,7 @@ def moment(days: float) -> datetime:
 
 def tick(value: float, axis: Floats, digits: int = 3, feature: Feature | None = None) -> str:
     """Round a value by the length of its axis, since the axis may lie far from zero."""
-    if is_date(feature):
+    if isinstance(feature, Date):
         forms = "%H:%M" if np.ptp(axis) < 1.2 else "%m-%d %H:%M", "%Y-%m-%d"
         return moment(value).strftime(forms[bool(np.ptp(axis) >= _FEW_DAYS)])
     decimals = digits - 1 - int(np.floor(np.log10(np.ptp(axis) or 1.0)))
@@ -36,6 +32,8 @@ def tick(value: float, axis: Floats, digits: int = 3, feature: Feature | None = 
 
 def title_with_unit(feature: Feature) -> str:
     """Add the unit or sign that the table's cells have, unless the header has it."""
+    if isinstance(feature, Words):
+        return f"Words in {'column ' * feature.title.isdigit()}{feature.title}"
     if not isinstance(feature, Number):
         return feature.title
     unit = feature.unit or ", ".join(feature.signs or ())
