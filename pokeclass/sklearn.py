@@ -14,7 +14,7 @@ from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.model import Generative, Linear
 from pokeclass.core.models import MODELS, model_class
 from pokeclass.core.posterior import log_sum_exp, softmax
-from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.classifier import Classifier, finite, refusing_overflow
 from pokeclass.learn.model_rows import rows_for
 from pokeclass.learn.settings import Settings, options_of, varied
 from pokeclass.learn.subject import PlainTables
@@ -231,6 +231,9 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cells = self._checked(x, self._has_text)
             if self._has_text:
                 rows = rows_for(classifier, replace(source, **file_keywords(cells, None)), False)
+            elif _is_encoded(x := cells.to_numpy(), classifier):
+                with refusing_overflow():
+                    return finite(classifier.matrix_scores(x))[:, self._order]
             else:
                 rows = _number_rows(cells)
             return classifier.scores(rows)[:, self._order]
@@ -314,6 +317,11 @@ def _training_rows(
     _, rows, _, found = PlainTables().select(replace(settings, source=source))
     # A fitted estimator may be pickled, and should not hold the training rows.
     return rows, replace(found, source=replace(found.source, frame=None))
+
+
+def _is_encoded(x: Floats, classifier: Classifier) -> bool:
+    """Numbers with no gaps are the model's matrix already, unless it adds columns."""
+    return x.shape[1] == len(classifier.encoder.columns) and not np.isnan(x.sum())
 
 
 def _number_rows(cells: pd.DataFrame) -> Table:

@@ -161,24 +161,34 @@ def _newton_step(here: _Likelihood) -> Floats:
 
 def _likelihood(design: Design, basis: Floats, theta: Floats) -> _Likelihood:
     classes, width = theta.shape
-    loss, gradient, information = 0.0, np.zeros_like(theta), np.zeros((theta.size, theta.size))
-    parts_classes = True
+    loss, gradient, parts_classes = 0.0, np.zeros_like(theta), True
+    within, between = np.zeros((classes, width, width)), np.zeros((theta.size, theta.size))
+    # A column with no coefficient gets a row of zeros, which spares picking the others out of x.
+    axes, centre = np.zeros((design.x.shape[1], width - 1)), np.zeros(design.x.shape[1])
+    axes[design.columns], centre[design.columns] = basis, design.mean
     for rows in row_blocks(len(design.y), theta.size):
         y = design.y[rows]
         z, scores = np.ones((width, len(y))), np.zeros((classes + 1, len(y)))
-        z[1:] = basis.T @ (design.x[rows].take(design.columns, axis=1) - design.mean).T
+        np.matmul(axes.T, (design.x[rows] - centre).T, out=z[1:])
         scores[:-1] = theta @ z
         log_p, is_own = scores - log_sum_exp(scores.T), np.arange(classes + 1)[:, None] == y
         own = (log_p * is_own).sum(axis=0)
         loss -= own.sum()
-        parts_classes &= bool((own > np.log(0.5)).all())
+        parts_classes &= bool(own.min() > np.log(0.5))
         p = np.exp(log_p[:-1])
         gradient += (p - is_own[:-1]) @ z.T
-        weighted = (p[:, None] * z).reshape(theta.size, -1)
-        information -= weighted @ weighted.T
-        diagonal = weighted @ z.T
-        for start in range(0, theta.size, width):
-            block = slice(start, start + width)
-            information[block, block] += diagonal[block]
-    count = len(design.y)
-    return _Likelihood(float(loss) / count, gradient / count, information / count, parts_classes)
+        # A class has p (1 − p) z zᵀ with itself, and −p p′ z zᵀ with another.
+        for k, spread in enumerate(np.sqrt(p * (1 - p))):
+            scaled = spread * z
+            within[k] += scaled @ scaled.T
+        if classes > 1:
+            weighted = (p[:, None] * z).reshape(theta.size, -1)
+            between -= weighted @ weighted.T
+    information, count = between.reshape(classes, width, classes, width), len(design.y)
+    information[range(classes), :, range(classes)] = within
+    return _Likelihood(
+        float(loss) / count,
+        gradient / count,
+        information.reshape(between.shape) / count,
+        parts_classes,
+    )
