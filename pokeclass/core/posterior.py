@@ -42,7 +42,7 @@ class Calibrated(Generic[M]):
 def log_scores(model: Model, x: Floats) -> Floats:
     """Map rows (n, d) to scores (n, k). Only a generative model takes NaN for a missing value."""
     scores = np.empty((model.shape[0], len(x))).T
-    if isinstance(model, Generative) and np.isnan(x.sum()):
+    if isinstance(model, Generative) and x.dtype != bool and np.isnan(x.sum()):
         for seen, members in _patterns(~np.isnan(x)):
             scores[members] = log_scores(model.marginal(seen), x[members][:, seen])
     else:
@@ -67,7 +67,9 @@ def log_sum_exp(scores: Floats) -> Floats:
 
 
 def _patterns(seen: Mask) -> Iterator[tuple[Mask, Ints]]:
-    members: dict[bytes, list[int]] = {}
-    for row, pattern in enumerate(np.packbits(seen, axis=1)):
-        members.setdefault(pattern.tobytes(), []).append(row)
-    return ((seen[rows[0]], np.array(rows)) for rows in members.values())
+    """Yield each set of columns that some rows have, with those rows."""
+    packed = np.ascontiguousarray(np.packbits(seen, axis=1))
+    patterns = packed.view(f"V{packed.shape[1]}").ravel()
+    order = np.argsort(patterns, kind="stable")
+    starts = 1 + np.flatnonzero(patterns[order[1:]] != patterns[order[:-1]])
+    return ((seen[rows[0]], rows) for rows in np.split(order, starts))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from pokeclass.core import flags
 from pokeclass.core.arrays import Floats, Ints, row_blocks
 from pokeclass.core.subspace import Subspace, principal_axes
 
@@ -30,6 +31,11 @@ class Moments(NamedTuple):
     by_class: Sequence[Floats]  # (d, m) each: R with R Rᵀ = Σ weight · (x − μ_k)(x − μ_k)ᵀ
 
 
+class ColumnMoments(NamedTuple):
+    means: Floats  # (k, d)
+    variances: Floats  # (k, d)
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """Each example is a row of x with a class. Every class from 0 to k − 1 has one.
@@ -37,7 +43,7 @@ class TrainingSet:
     A row may serve in several examples or in none, so a fold needs no copy of x.
     """
 
-    x: Floats  # (rows, d)
+    x: Floats  # (rows, d), or booleans if every value is 0 or 1
     rows: Ints  # (n,)
     y: Ints  # (n,)
     weights: Floats  # (n,)
@@ -78,23 +84,47 @@ class TrainingSet:
 
     @cached_property
     def moments(self) -> Moments:
+        means, by_class = [], []
+        for mean, block in map(self._residuals, self._members()):
+            means.append(mean)
+            is_tall = block.shape[1] > _TALL * len(block)
+            by_class.append(_root(block @ block.T) if is_tall else block)
+        return Moments(np.array(means), by_class)
+
+    @cached_property
+    def column_moments(self) -> ColumnMoments:
+        """These leave out how columns vary together, which is most of the work in a wide table."""
+        if self.x.dtype == bool and (self.weights == 1).all():
+            shares = np.array([flags.shares(self.x, self.rows[own]) for own in self._members()])
+            return ColumnMoments(shares, shares * (1 - shares))
+        each = map(self._residuals, self._members())
+        means, squares = zip(
+            *((mean, np.einsum("dn,dn->d", r, r)) for mean, r in each), strict=True
+        )
+        return ColumnMoments(np.array(means), np.array(squares) / self.counts[:, None])
+
+    @property
+    def means(self) -> Floats:
+        """Return the classes' means (k, d), from whichever moments the model has asked for."""
+        return (self.column_moments if "column_moments" in vars(self) else self.moments).means
+
+    def _members(self) -> list[Ints]:
+        """List each class's examples."""
         # NumPy sorts 16-bit keys in linear time.
         order = np.argsort(self.y.astype(np.int16), kind="stable")
-        is_weighted = (self.weights != 1).any()
-        means, by_class = [], []
-        for own in np.split(order, np.cumsum(np.bincount(self.y))[:-1]):
-            block = self.x.take(self.rows[own], axis=0).T.astype(float, self.layout, copy=False)
-            # Measured from one of its own rows, a constant column has a spread of exactly zero.
-            origin = self.x[self.rows[own[0]]]
-            block -= origin[:, None]
-            weights = self.weights[own] if is_weighted else np.ones(len(own))
-            shift = block @ weights / weights.sum()
-            block -= shift[:, None]
-            if is_weighted:
-                block *= np.sqrt(weights)
-            means.append(origin + shift)
-            by_class.append(_root(block @ block.T) if len(own) > _TALL * len(block) else block)
-        return Moments(np.array(means), by_class)
+        return np.split(order, np.cumsum(np.bincount(self.y))[:-1])
+
+    def _residuals(self, own: Ints) -> tuple[Floats, Floats]:
+        """Return these examples' mean μ, and √weight · (x − μ) for each of them as (d, m)."""
+        block = self.x.take(self.rows[own], axis=0).T.astype(float, self.layout, copy=False)
+        # Measured from one of its own rows, a constant column has a spread of exactly zero.
+        origin, weights = self.x[self.rows[own[0]]], self.weights[own]
+        block -= origin[:, None]
+        shift = block @ weights / weights.sum()
+        block -= shift[:, None]
+        if (weights != 1).any():
+            block *= np.sqrt(weights)
+        return origin + shift, block
 
     @cached_property
     def within(self) -> Floats:

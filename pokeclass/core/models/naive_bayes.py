@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Mask
+from pokeclass.core.flags import weighted_sums
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
 from pokeclass.core.model import Generative
 from pokeclass.core.models.gaussian import SHRINKAGES, VARIANCE_FLOOR
@@ -32,8 +33,8 @@ class NaiveBayes(Generative):
     def fit(
         cls, data: TrainingSet, knobs: Knobs, descent: Descent | None = None
     ) -> tuple[Self, list[Remark]]:
-        counts, means = data.counts[:, None], data.moments.means.copy()
-        own = np.array([np.einsum("dn,dn->d", r, r) for r in data.moments.by_class]) / counts
+        counts, means = data.counts[:, None], data.column_moments.means.copy()
+        own = data.column_moments.variances
         pooled = data.shares @ own
         total = pooled + data.shares @ offsets(data.shares, means) ** 2
         kinds = np.where(total > 0, np.where(data.kinds == PRODUCT, NUMBER, data.kinds), IGNORED)
@@ -77,8 +78,13 @@ class NaiveBayes(Generative):
 
     def log_likelihoods(self, x: Floats) -> Floats:
         origin, a, b, c = self._coefficients
-        u = (x - origin).T
-        likelihoods: Floats = a @ u**2 + b @ u + c.sum(axis=1, keepdims=True)
+        # Only a number has a square term, or an origin other than 0.
+        is_number = self.kinds == NUMBER
+        numbers = slice(None) if is_number.all() else np.flatnonzero(is_number)
+        u = (x[:, numbers] - origin[numbers]).T
+        likelihoods: Floats = a[:, numbers] @ u**2 + b[:, numbers] @ u + c.sum(axis=1)[:, None]
+        if not is_number.all():
+            likelihoods += weighted_sums(b * ~is_number, x)
         return likelihoods.T
 
     def terms(self, x: Floats, centre: Floats) -> Floats:

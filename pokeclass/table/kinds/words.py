@@ -130,8 +130,8 @@ def _is_running_text(texts: list[str]) -> bool:
     length = max(len(spaced), unspaced) / max(len(texts), 1)
     are_capitalised = 2 * sum(word != word.lower() for word in spaced) > max(len(spaced), unspaced)
     if sum(bool(re.search(r"\d", text)) for text in texts) > 0.9 * len(texts):
-        needed = _LONG_SENTENCE if are_capitalised or unspaced > len(spaced) else _SENTENCE
+        is_long = length >= (_LONG_SENTENCE if are_capitalised or unspaced else _SENTENCE)
     else:
-        needed = _SENTENCE if are_capitalised else _PHRASE
+        is_long = length >= (_SENTENCE if are_capitalised else _PHRASE)
     # Texts that share no word can teach nothing.
-    return length >= needed and bool(np.bincount(Bags.of(texts).found).max(initial=0) > 1)
+    return is_long and bool(np.bincount(Bags.of(texts).found).max(initial=0) > 1)
