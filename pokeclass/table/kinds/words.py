@@ -24,8 +24,6 @@ from pokeclass.table.rows import Table
 
 # This leaves room for the flags of gaps, and for some curves and pairs.
 MOST_WORDS = MOST_COLUMNS - 100
-# A text keeps so many words even in a table whose other columns are many.
-_FEWEST_WORDS = 50
 _SAMPLE = 300
 # On average, a name has fewer words than the first of these, even a name in capitals has fewer
 # than the second, and an address has fewer than the third.
@@ -107,16 +105,17 @@ class Words(Valued, Kind):
         return coded.codes, coded.distinct
 
 
-def within_columns(features: Sequence[Feature], most: int) -> list[Feature]:
-    """Drop the rarest words, so that the features have about `most` columns at most.
+def with_fewer_words(features: Sequence[Feature], most: int) -> list[Feature]:
+    """Keep `most` words in all, or as many as the other features leave room for.
 
-    The texts share equally what the other features leave, and each may need a flag for gaps.
+    The texts share those equally, and each keeps its commonest.
     """
     texts = sorted((f for f in features if isinstance(f, Words)), key=lambda f: len(f.labels))
-    room = most - sum(len(f.labels) for f in features if not isinstance(f, Words))
-    room, kept = min(room, MOST_COLUMNS - most + room - len(features)), {}
+    # Each feature may need one more column, to flag its gaps.
+    others = len(features) + sum(len(f.labels) for f in features if not isinstance(f, Words))
+    room, kept = min(most, MOST_COLUMNS - others), {}
     for done, text in enumerate(texts):
-        words = (text.vocabulary or ())[: max(room // (len(texts) - done), _FEWEST_WORDS)]
+        words = (text.vocabulary or ())[: max(room // (len(texts) - done), 1)]
         kept[text.name], room = replace(text, vocabulary=words), room - len(words)
     return [kept.get(feature.name, feature) for feature in features]
 
