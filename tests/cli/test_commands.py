@@ -77,7 +77,7 @@ def test_standard_input_keeps_its_order(cli, monkeypatch):
         ("predict pikachuu", "Did you mean Pikachu"),
         ("predict 'mega charizard'", "Charizard-Mega-X or Charizard-Mega-Y"),
         ("predict --stats 1,2,3,4,5,6 --stats 6,5,4,3,2,1", "--file"),
-        ("predict 887", "--data national"),
+        ("predict 887", "--builtin"),
         ("predict 9999", "from 1 to 721"),
         ("predict", "No Pokémon was given"),
         ("predict --stats 1,2,3", "needs 6 values and got 3"),
