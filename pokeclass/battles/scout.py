@@ -21,14 +21,12 @@ from pokeclass.game.schema import MEASURES, Columns, DexSource
 from pokeclass.game.sources.official import official
 from pokeclass.learn.model_file.shapes import packed, unpacked
 from pokeclass.messages import PokeclassError, option
-from pokeclass.table.encoder import check_width
 from pokeclass.typings.affinities import AFFINITY
 from pokeclass.typings.chances import TypingChances
 from pokeclass.typings.clues import RECIPES, SAMPLED_NAMES, Recipe
 from pokeclass.typings.dual import ROUGH
 from pokeclass.typings.dual_document import from_typing_document, to_typing_document
 from pokeclass.typings.model import TypingModel
-from pokeclass.typings.settings import DexSettings
 
 OBSERVABLE = FEATURE_SETS["profile"]
 SHIPPED_FILE = "scout.json"
@@ -97,6 +95,7 @@ class Scout:
     def train(cls, source: DexSource, shared: Columns = ()) -> "Scout":
         # Only training needs such imports, and the shipped scout should start quickly.
         from pokeclass.typings.selection import placing_columns, select_in_dex
+        from pokeclass.typings.settings import DexSettings
 
         dex = load(source, placing_columns(source.split), OBSERVABLE, shared)
         types, rows, *_ = select_in_dex(dex, DexSettings("dual", (), None, source, tune=False))
@@ -153,6 +152,7 @@ def _fit_model(rows: Dex, types: list[str], names: tuple[str, ...]) -> TypingMod
     from random import Random
 
     from pokeclass.battles.sightings import simulate
+    from pokeclass.table.encoder import check_width
     from pokeclass.typings.trainer import TypingTrainer
 
     sightings, origins = simulate(rows, Random(0))
