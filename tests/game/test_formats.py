@@ -211,7 +211,7 @@ FAULTS = {
     "forms file": (NAMED.replace("[DRIP]", "[DRIP,1]"), "is a form"),
     "cut short": ('[{"hp": 1},\n{"hp":', "line 2: not valid JSON"),
     "bad value": ('[{"hp": 1}, {"hp": "x"}]', 'entry 2, column "hp"'),
-    "not a number": ('[{"hp": Infinity}]', '"inf" is not a number'),
+    "not a number": ('[{"hp": true}]', '"True" is not a number'),
     "repeated key": ('{"a": {"hp": 1}, "a": {"hp": 2}}', '"a" twice'),
     "list of lists": ("[[1, 2]]", "not a list of objects"),
     "no entries": ("[]", "holds no rows"),
