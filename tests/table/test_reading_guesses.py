@@ -64,7 +64,11 @@ def test_a_last_row_with_only_a_name_is_no_remark(write):
     assert (rows_of(sheet)[-1], notes) == (["Zed", "", "", ""], [])
 
 
-@pytest.mark.parametrize("units", [["cm", "cm", "", ""], ["(a)", "[b]", "", ""]], ids=str)
+@pytest.mark.parametrize(
+    "units",
+    [["cm", "cm", "", ""], ["(a)", "[b]", "", ""], ["How long?", "How wide?", "Hue?", "Which?"]],
+    ids=str,
+)
 def test_units_are_passed_over(write, units):
     assert rows_of(read(write(joined([HEADERS, units, *ROWS])))[0]) == ROWS
 

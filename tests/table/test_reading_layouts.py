@@ -276,6 +276,7 @@ REFUSED = {
         "line 2: the row runs past",
     ),
     "open quote": (CLEAN + '1,2,"red, dark,a\n', "unclosed quote"),
+    "too wide": ("ab," * 200_000 + "c", "200,001 columns"),
     "damaged gzip": (gzip.compress(CLEAN.encode())[:-20], "damaged gzip"),
     "binary": (bytes(range(256)), "not text"),
     "broken json": ('[{"a": 1},\n{"a"', "line 2: not valid JSON"),

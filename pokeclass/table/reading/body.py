@@ -14,7 +14,7 @@ def to_sheet(headers: list[str], body: Grid, path: str) -> Sheet:
     width = max((position + 1 for position, header in enumerate(headers) if header), default=0)
     body = _with_merged_cells(body, path)
     if body.is_text:
-        _note_swallowed_rows(body, width)
+        _note_swallowed_rows(body)
         _check_widths(body, width, path)
     kept = [place for place, header in enumerate(headers) if header or body.is_filled(place).any()]
     # A column before the first header is just an index, and needs no note.
@@ -42,20 +42,18 @@ def _with_merged_cells(body: Grid, path: str) -> Grid:
     return grid_of_rows(rows, lines, path)
 
 
-def _note_swallowed_rows(body: Grid, width: int) -> None:
-    """A cell of several lines that holds half a row's separators has probably eaten rows."""
-    has_separators = body.records.quoted_separators[body.rows] >= max(width // 2, 1)
-    spans = []
-    for position in np.flatnonzero(has_separators & (body.last_lines > body.lines)).tolist():
-        joined = "".join(cell for cell in body.row(position) if "\n" in cell)
-        if joined.count(body.records.separator) >= max(width // 2, 1):
-            spans.append(f"{body.lines[position]} to {body.last_lines[position]}")
-        if len(spans) > 1000:
-            break
-    if spans:
+def _note_swallowed_rows(body: Grid) -> None:
+    """If each line of a row has a whole row's separators, lone quotes may have joined several."""
+    if not len(joined := body.take(body.last_lines > body.lines)):
+        return
+    usual = int(np.median(body.widths)) - 1
+    separators = joined.records.quoted_separators[joined.rows] + joined.widths - 1
+    joined = joined.take(separators == usual * (joined.last_lines - joined.lines + 1))
+    if usual and len(joined):
+        spans = (f"{a} to {b}" for a, b in zip(joined.lines, joined.last_lines, strict=True))
         note(
-            f"Quotes make one row of lines {some(spans)}. If these are several rows, "
-            'remove the lone " from their cells.'
+            f"Quotes make one row of lines {some_of(spans, len(joined))}. If these are several "
+            'rows, remove the lone " from their cells.'
         )
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from string import digits
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -106,8 +105,15 @@ class SheetColumn:
         None proves nothing: `written` may still show numbers, such as $3 or 1,200.
         """
         if decimal not in self._numbers:
-            self._numbers[decimal] = self._parse(decimal) or _from_texts(self.written, decimal)
+            self._numbers[decimal] = self._parse(decimal) or self._from_written(decimal)
         return self._numbers[decimal]
+
+    def _from_written(self, decimal: str) -> Numbers | None:
+        """A few cells often rule the column out, and spare writing all of a long one."""
+        some = self._write(np.arange(0, self._size, self._size // 9 + 1)).distinct
+        if any(_is_other_numeral(text, decimal) for text in some):
+            return None
+        return _from_texts(self.written, decimal)
 
     def mapped(self, change: Callable[[str], str]) -> "SheetColumn":
         """Return the column with its texts changed. `change` must leave a number as it is."""
@@ -140,13 +146,17 @@ class SheetColumn:
         return SheetColumn(len(rows), write, parse)
 
 
+def _is_other_numeral(text: str, decimal: str) -> bool:
+    return text[-1:].isdigit() and not PLAIN_NUMBER[decimal].fullmatch(text)
+
+
 def _from_texts(texts: Texts, decimal: str) -> Numbers | None:
     """Parse each distinct text once."""
     plain, values, words = PLAIN_NUMBER[decimal], np.full(len(texts.distinct), np.nan), 0
     for code, text in enumerate(texts.distinct):
         if plain.fullmatch(text):
             values[code] = float(text.replace(",", "."))
-        elif text.endswith(tuple(digits)) or (words := words + 1) > MOST_WORDS:
+        elif _is_other_numeral(text, decimal) or (words := words + 1) > MOST_WORDS:
             return None
     if words == len(values) or np.isinf(values).any():
         return None

@@ -86,8 +86,11 @@ def _is_header_row(grid: Grid, position: int, most: int, clues: Clues) -> bool:
     is_named = clues.likeness(row)[0] > clues.likeness(above)[0]
     # Groups leave cells empty or repeat them, and the row below has a name for each column.
     is_fuller = len(set(row) - {""}) > len(set(above) - {""}) + (not above[0]) and len(words) > 1
-    are_varied = len(set(words)) > (2 if texts else 1) and not any(map(str.isdigit, "".join(words)))
-    return are_units or is_named or is_fuller or are_varied or len(set(words)) == len(words) > 3
+    # Several different words describe their columns, the more surely if a category has one too.
+    is_described = any(len(set(later[:, row.index(text)])) <= len(later) / 2 for text in texts)
+    has_digits = any(map(str.isdigit, "".join(words)))
+    fewest = 4 if has_digits else 3 if texts and not is_described else 2
+    return are_units or is_named or is_fuller or len(set(words)) >= fewest
 
 
 def has_row_names(grid: Grid, position: int, width: int) -> bool:

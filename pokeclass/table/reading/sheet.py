@@ -8,7 +8,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Ints
 from pokeclass.messages import PokeclassError
-from pokeclass.table.limits import MOST_CELLS
+from pokeclass.table.limits import MOST_CELLS, MOST_HEADERS
 from pokeclass.table.reading.column import SheetColumn
 
 
@@ -51,6 +51,11 @@ class Trained(NamedTuple):
 
 
 def check_shape(rows: int, columns: int, path: str) -> None:
+    if columns > MOST_HEADERS:
+        raise PokeclassError(
+            f"{path} has {columns:,} columns, over the limit of {MOST_HEADERS:,}. "
+            "Remove those that are not needed, and give each case a line of its own."
+        )
     if rows * columns > MOST_CELLS:
         raise too_many_cells(path, f"has {rows:,} rows of {columns:,} cells,")
 
