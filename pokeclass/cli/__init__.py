@@ -92,9 +92,6 @@ def main() -> None:
     gc.disable()
     # On matrices this small, threads cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Beautiful Soup only decodes text here, and its optional CSS selectors take 50 ms to load.
-    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
-    warnings.filterwarnings("ignore", module="bs4.css")
     try:
         run()
     finally:
