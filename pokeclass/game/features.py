@@ -51,7 +51,8 @@ def feature_named(
     move_types: tuple[str, ...] = (),
 ) -> Feature:
     if name not in FIELDS:
-        return KINDS[user_kind](name, user_header(name) or name, vocabulary)
+        own: Feature = KINDS[user_kind](name, user_header(name) or name, vocabulary)
+        return own
     kind, title = FIELDS[name]
     if kind == Moves.KIND:
         return Moves(name, title, vocabulary, move_types)

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.table.numbers import other_mark
 
 if TYPE_CHECKING:
     from pokeclass.table.reading.column import SheetColumn
 
 Column = np.ndarray[Any, Any]
 Chosen = Ints | Mask | slice
+
+_GLANCE = 20
 
 
 class Packed(ABC):
@@ -112,6 +115,9 @@ class Written(Packed):
     `convert` turns the whole column's distinct texts into the values that the cells are to have.
     """
 
+    # Its file may have decimal commas. Parsing a whole column by the wrong mark is slow.
+    may_have_commas = False
+
     def __init__(
         self,
         column: "SheetColumn",
@@ -130,7 +136,7 @@ class Written(Packed):
         is_direct = self._rows is None and isinstance(rows, np.ndarray) and rows.dtype != bool
         own = self._rows if self._rows is not None or is_direct else np.arange(len(self))
         part._rows = np.asarray(rows) if own is None else own[rows]
-        part._whole = self._whole
+        part._whole, part.may_have_commas = self._whole, self.may_have_commas
         return part
 
     @cached_property
@@ -138,6 +144,8 @@ class Written(Packed):
         return self._whole() if self._rows is None else self._whole()[self._rows]
 
     def plain_numbers(self, decimal: str) -> tuple[Floats, Sequence[str]] | None:
+        if self.may_have_commas and self._shows_other_mark(decimal):
+            return None
         if (found := self._column.numbers(decimal)) is None:
             return None
         values = found.values if self._rows is None else found.values[self._rows]
@@ -147,3 +155,7 @@ class Written(Packed):
         return list(
             self._column.written_at(rows if self._rows is None else self._rows[rows]).cells()
         )
+
+    def _shows_other_mark(self, decimal: str) -> bool:
+        texts = self._column.written_at(np.arange(min(len(self._column), _GLANCE))).distinct
+        return any(other_mark(decimal) in text and text[-1].isdigit() for text in texts)

@@ -68,6 +68,8 @@ AS_WRITTEN = AsWritten()
 
 def exact_key(text: str) -> str:
     """Return the same for texts that no user could mean to differ, such as 1 and 1.0."""
+    if text.isascii() and text.isalnum():
+        return text
     text = _plain(text)
     if not (number := _NUMBER.fullmatch(text)):
         return text
@@ -87,6 +89,8 @@ def loose_key(text: str) -> str:
 
 def _plain(text: str) -> str:
     """Spaces are evened out, and NumPy's 1.000000000000000000e+00 is written 1."""
+    if text.isascii() and text.isalnum():
+        return text
     if _SAVED_BY_NUMPY.fullmatch(text):
         return repr(float(text)).removesuffix(".0")
     return " ".join(unicodedata.normalize("NFC", text).split())
@@ -99,17 +103,17 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
     enough to be a slip. Nothing is a slip if the file declares its values, or if two common
     values differ so, as AA and Aa do.
     """
-    alike: dict[str, dict[str, list[str]]] = {}
-    for text in sorted(uses, key=lambda text: (-uses[text], len(text), text)):
-        alike.setdefault(loose_key(text), {}).setdefault(exact_key(text), []).append(text)
-    spellings: dict[str, str] = {}
-    for values in alike.values():
-        rows = {value: sum(map(uses.__getitem__, texts)) for value, texts in values.items()}
+    spellings = {text: _plain(text) for text in uses}
+    for texts in look_alikes(uses):
+        values: dict[str, list[str]] = {}
+        for text in sorted(texts, key=lambda text: (-uses[text], len(text), text)):
+            values.setdefault(exact_key(text), []).append(text)
+        rows = {value: sum(map(uses.__getitem__, own)) for value, own in values.items()}
         usual = max(rows, key=rows.__getitem__)
         others = (value for value in values if value != usual)
         are_slips = not are_declared and all(_is_slip(v, rows[v], rows[usual]) for v in others)
-        for value, texts in values.items():
-            spellings |= dict.fromkeys(texts, _plain(values[usual if are_slips else value][0]))
+        for value, own in values.items():
+            spellings |= dict.fromkeys(own, _plain(values[usual if are_slips else value][0]))
     return spellings
 
 

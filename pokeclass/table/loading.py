@@ -77,7 +77,9 @@ def load_for_training(
         labels = learn_classes(labels, label, gaps, label in source.category)
     source = replace(source, label=label, label_gaps=gaps, headers=headers.in_order)
     rows = _table(sheet, headers, source, id_place, columns | {Table.LABEL: labels})
-    source = replace(source, id_header=_header_at(headers, id_place), read_as=sheet.encoding)
+    source = replace(
+        source, id_header=_header_at(headers, id_place), likely_encoding=sheet.encoding
+    )
     kept = tuple(user_column(header) for header in chosen if header not in source.drop)
     return rows, source, kept + (REST,) * (takes_rest or REST in features), pairs
 
@@ -153,7 +155,9 @@ def load_for_model(
 ) -> Table:
     """Rows that are scored need their labels and every feature. A question needs one feature."""
     wanted = [user_header(name) or name for name in features]
-    as_trained = Trained(trained.headers, trained.is_headed, trained.encoding or trained.read_as)
+    as_trained = Trained(
+        trained.headers, trained.is_headed, trained.encoding or trained.likely_encoding
+    )
     sheet, headers = open_sheet(source, wanted, as_trained)
     headers = headers.like(trained.headers, trained.label).with_unnamed(trained.headers)
     find = partial(headers.find_trained, trained={*trained.headers, *wanted})

@@ -33,13 +33,13 @@ def marks_of(columns: Iterable[Floats | Coded], rows: int) -> Marks:
         marks ^= np.right_shift(bits, np.uint64(32), out=shifted)
         marks *= _MIXER
         marks ^= np.right_shift(marks, np.uint64(29), out=shifted)
-    return marks >> np.uint64(64 - 8 * _BYTES)
+    return np.asarray(marks >> np.uint64(64 - 8 * _BYTES))
 
 
 def distinct(marks: Marks) -> Marks:
     """Return each mark once, in rising order, without NO_MARK."""
     ordered = np.sort(marks)
-    return ordered[np.diff(ordered, prepend=np.uint64(NO_MARK)) != 0]
+    return np.asarray(ordered[np.diff(ordered, prepend=np.uint64(NO_MARK)) != 0])
 
 
 def are_among(marks: Marks, known: Marks) -> Mask:

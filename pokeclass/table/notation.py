@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from pokeclass.table.numbers import (
 )
 from pokeclass.table.rows import Table, user_header
 
-_SAMPLE = 32
+_SAMPLE, _FEW_STRAY_WORDS = 32, 5
 # Where these currencies are used, a comma parts thousands.
 _COMMA_CURRENCIES = ("$", "£", "¥", "₹", "₩")
 
@@ -102,21 +103,35 @@ class Numerals:
     @cached_property
     def unit(self) -> str:
         """Return the word that every number is written with, as in 70.5 kg, if there is one."""
-        return "" if self.plain else _only(n.unit if n else "" for n in self.parts.values())
+        if self.plain or self._many_words:
+            return ""
+        return _only(numeral.unit if numeral else "" for numeral in self.parts.values())
 
     @cached_property
     def words(self) -> list[str]:
-        """Return the texts that are neither numbers nor gaps."""
+        """Return the texts that are neither numbers nor gaps, or enough to be no mere strays."""
         if self.plain or self.unit:
             return []
-        return [text for text, numeral in self.parts.items() if not numeral or numeral.unit]
+        return self._many_words or [text for text, n in self.parts.items() if not n or n.unit]
+
+    @property
+    def most_strays(self) -> int:
+        """With more different words than this among its numbers, a column holds codes."""
+        return max(_FEW_STRAY_WORDS, len(self.cells.coded.counts) // 100)
+
+    @cached_property
+    def _many_words(self) -> list[str]:
+        """A column of names or sentences shows what it is in its first texts."""
+        first = islice(self.cells.coded.counts, 2 * self.most_strays + _SAMPLE)
+        words = [text for text in first if not (split_number(text) or self.is_gap(text))]
+        return words if len(words) > self.most_strays else []
 
     @property
     def signs(self) -> tuple[str, ...]:
         return () if self.plain else tuple(sorted({n.sign for n in self._numerals()} - {""}))
 
     def is_gap(self, text: str) -> bool:
-        return is_gap(text) or text.casefold() in self._gaps
+        return is_gap(text) or (bool(self._gaps) and text.casefold() in self._gaps)
 
     def marks(self) -> Marks:
         """Say which marks the column uses, as far as that can be told."""
@@ -139,7 +154,7 @@ class Numerals:
         if (found := self._parsed) and not found.sample:
             sample = found.values[~np.isnan(found.values)][: 8 * _SAMPLE].tolist()
             return found.mark * any(n % 1 and not _may_be_list(repr(n)) for n in sample)
-        if not found and not all(self.parts.values()):
+        if not found and (self._many_words or not all(self.parts.values())):
             return ""
         numerals = found.sample if found else self._numerals()
         marked = (n for n in numerals if n.decimal not in ("", EITHER))
@@ -205,7 +220,7 @@ class Numerals:
         if mark == ",":
             is_usual = (has_hundreds and separator != ";") or signs & {*_COMMA_CURRENCIES}
             return "." if is_grouped or is_usual else ""
-        is_doubtful = is_grouped or separator == ";" or signs - {*_COMMA_CURRENCIES}
+        is_doubtful = is_grouped or separator == ";" or bool(signs - {*_COMMA_CURRENCIES})
         is_doubtful = is_doubtful or self._trained == Marks(thousands=",")
         return "" if separator and is_doubtful else "."
 
@@ -221,7 +236,7 @@ def _telling_rows(values: Floats) -> Ints:
     is_fraction, is_round = np.floor(sizes) < sizes, sizes.round(2) == sizes
     kinds = is_fraction, is_fraction & is_round, ~is_fraction & (sizes >= 100) & (sizes < 1000)
     # 1.000 is a whole number in either reading, and would be the smallest.
-    smallest = np.where(sizes >= 1, sizes, np.inf).argmin(keepdims=True)
+    smallest = [np.where(sizes >= 1, sizes, np.inf).argmin()]
     spaced = np.arange(0, len(values), 1 + len(values) // _SAMPLE)
     return np.concatenate([*(np.flatnonzero(k)[:_SAMPLE] for k in kinds), spaced, smallest])
 

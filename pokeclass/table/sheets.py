@@ -11,6 +11,8 @@ from pokeclass.table.coded import Packed, Written
 from pokeclass.table.describing import describe, survey_of
 from pokeclass.table.headers import Headers
 from pokeclass.table.identifiers import count_distinct, is_counter_header, is_id_header
+from pokeclass.table.kinds.survey import Survey
+from pokeclass.table.numbers import is_gap, split_number
 from pokeclass.table.reading.files import read_table
 from pokeclass.table.reading.frames import frame_sheet
 from pokeclass.table.reading.sheet import Sheet, Trained
@@ -18,6 +20,8 @@ from pokeclass.table.rows import FRAME, Table
 from pokeclass.table.source import Source
 
 _WHOLE = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,14})?\n)*")
+_FRACTION = re.compile(r"[.,]\d*[1-9]")
+_GLANCE = 20
 
 
 def open_sheet(
@@ -34,7 +38,9 @@ def open_sheet(
 
 
 def cells_at(sheet: Sheet, place: int) -> Written:
-    return Written(sheet.columns[place], sheet.kinds.get(place))
+    cells = Written(sheet.columns[place], sheet.kinds.get(place))
+    cells.may_have_commas = sheet.separator not in ("", ",")
+    return cells
 
 
 def ids_at(sheet: Sheet, place: int) -> Written:
@@ -62,35 +68,31 @@ def find_id(sheet: Sheet, headers: Headers, taken: Collection[str | None]) -> in
     free = [header for header in headers.places if header not in taken]
     named = [header for header in free if is_id_header(header) or is_counter_header(header)]
     named.sort(key=lambda header: (key(header) != "id", not is_id_header(header)))
-    first = [h for h in free if h == next(iter(headers.places)) and key(h) != "name"]
-    candidates = [(header, _share_of_ids(sheet, headers, header)) for header in named]
-    if unique := [header for header, share in candidates if share == 1]:
-        return headers.places[unique[0]]
-    for header in first:
-        survey = survey_of(_alone(sheet, headers, header), header, header)
-        if describe(survey).identifies_rows(survey) and _share_of_ids(sheet, headers, header) == 1:
+    first = [h for h in free[:1] if h == next(iter(headers.places)) and key(h) != "name"]
+    shares = {}
+    for header in dict.fromkeys([*named, *first]):
+        cells = cells_at(sheet, headers.places[header])
+        survey = survey_of(table_of(sheet, headers, {header: cells}), header, header)
+        shares[header] = _share_of_ids(survey)
+        if shares[header] == 1 and (header in named or describe(survey).identifies_rows(survey)):
             return headers.places[header]
-    if headers.written[0] == "" and any(
-        sheet.columns[0].written_at(np.arange(1)[: len(sheet.lines)]).distinct
-    ):
+    if not headers.written[0] and any(_glance(cells_at(sheet, 0))):
         return 0
-    repeating = (
-        h for h, share in candidates if is_id_header(h) and (share > 0.5 or key(h) == "id")
-    )
+    repeating = (h for h in named if is_id_header(h) and (shares[h] > 0.5 or key(h) == "id"))
     return next(map(headers.places.get, repeating), None)
 
 
-def _alone(sheet: Sheet, headers: Headers, header: str) -> Table:
-    return table_of(sheet, headers, {header: cells_at(sheet, headers.places[header])})
+def _glance(cells: Packed) -> list[str]:
+    return cells.texts_at(np.arange(0, len(cells), 1 + len(cells) // _GLANCE))
 
 
-def _share_of_ids(sheet: Sheet, headers: Headers, header: str) -> float:
+def _share_of_ids(survey: Survey) -> float:
     """Return the share of the filled cells that differ, or 0 if the column cannot hold IDs."""
-    survey = survey_of(_alone(sheet, headers, header), header, header)
-    if 2 * survey.filled <= len(sheet.lines):
-        return 0
+    numerals = [split_number(text) for text in _glance(survey.cells) if not is_gap(text)]
     # A refractive index is named like an ID too.
-    if not survey.numerals.words and (survey.numbers % 1).any():
+    if all(numerals) and any(n and (n.sign or _FRACTION.search(n.digits)) for n in numerals):
+        return 0
+    if 2 * survey.filled <= len(survey.cells):
         return 0
     is_exact = survey.numerals.plain and np.abs(survey.numbers).max() < 2**53
     return (count_distinct(survey.numbers) if is_exact else len(survey.uses)) / survey.filled

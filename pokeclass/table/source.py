@@ -39,6 +39,8 @@ class Source:
     data: str  # a path, the name of a bundled table, or FRAME
     _: KW_ONLY
     encoding: str | None = None
+    # The training file had this encoding, so a later one that does not show its own has it too.
+    likely_encoding: str | None = field(default=None, compare=False)
     decimal: str | None = None
     split: Split = None
     label: str | None = None  # the header of the column to predict
@@ -89,7 +91,6 @@ class TableSource(Source):
     label_file: Source | None = None
     headers: tuple[str, ...] = ()
     id_header: str | None = None
-    read_as: str | None = None  # the encoding that the training file turned out to have
     # These words are gaps in the label. Formats up to 4 did not keep them, and have None.
     label_gaps: tuple[str, ...] | None = ()
 

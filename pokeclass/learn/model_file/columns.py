@@ -17,6 +17,7 @@ FeatureNamed = Callable[[str, tuple[str, ...] | None, str], Feature]
 # Each of these keys holds the field of a `Source` that has its name.
 _FIELDS = {
     "encoding": (str, None),
+    "likely_encoding": (str, None),
     "decimal": (str, None),
     "label": (str, None),
     "drop": [str],
@@ -29,7 +30,6 @@ _FIELDS = {
 _TABLE_FIELDS = {
     "headers": [str],
     "id_header": (str, None),
-    "read_as": (str, None),
     "label_gaps": ([str], None),
 }
 SOURCE = {
@@ -101,7 +101,7 @@ def from_format_4(document: Document) -> Document:
             "signs": None,
             "has_few_values": notation["has_few_values"] or kind == "flag",
         }
-    added: Document = dict.fromkeys(("decimal", "above", "cut", "read_as", "label_gaps"))
+    added: Document = dict.fromkeys(("decimal", "above", "cut", "likely_encoding", "label_gaps"))
     source = settings["source"] | added | {"gap": [], "words": [], "descriptions": {}}
     return document | {"settings": settings | {"source": source}, "descriptions": descriptions}
 

@@ -26,8 +26,6 @@ from pokeclass.table.rows import Table
 if TYPE_CHECKING:
     from pokeclass.table.kinds.survey import Survey
 
-# With more different words than this among its numbers, a column holds codes and not slips.
-_FEW_STRAY_WORDS = 5
 _LOOKS_LIKE_A_CODE = r"-?9{2,}(\.9+)?|-9|-1"
 _LACKS_PERCENT = "has no %, but the training rows are in %, so its unit is unclear"
 
@@ -152,7 +150,7 @@ class Number(Numeric):
         """A stray word among many different numbers leaves them numbers, and is then refused."""
         if survey.declared or not (words := survey.numerals.words):
             return cls.written_as(survey)
-        are_strays = len(words) <= max(_FEW_STRAY_WORDS, len(survey.uses) / 100)
+        are_strays = len(words) <= survey.numerals.most_strays
         is_mostly_numbers = 2 * sum(map(survey.uses.__getitem__, words)) < survey.filled
         is_number = are_strays and is_mostly_numbers and not survey.has_few_values
         return cls.written_as(survey) if is_number else None
