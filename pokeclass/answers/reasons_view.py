@@ -57,6 +57,8 @@ def reason_tables(reasons: Reasons, words: Words) -> Iterator[RenderableType]:
     if told := reasons.telling_words[:_WORDS_SHOWN]:
         rows = ([word.word, word.feature, f"{word.log_odds:+.4f}"] for word in told)
         yield from ("", table(["Telling word", "In", _measure(reasons)], rows, left=(0, 1)))
+        if any("#" in word.word for word in told):
+            yield "Each # stands for a digit."
 
 
 def _bayes(reasons: Reasons, bayes: Bayes, words: Words) -> Iterator[RenderableType]:

@@ -8,9 +8,9 @@ from pokeclass.core.training_set import FLAG
 from pokeclass.learn.classifier import Contribution
 from pokeclass.learn.findings import Places
 from pokeclass.learn.importance import source_title
-from pokeclass.learn.row_values import WORDS, own_value
+from pokeclass.learn.row_values import own_value
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.kinds import Feature, Valued
+from pokeclass.table.kinds import Feature, Valued, Words
 from pokeclass.table.rows import Table
 
 Value = float | str | None
@@ -64,7 +64,7 @@ def telling_words(encoder: Encoder, parts: Sequence[Contribution]) -> list[Telli
     words = {
         label: (feature.title, word)
         for feature in encoder.features
-        if feature.KIND == WORDS
+        if isinstance(feature, Words)
         for label, word in zip(feature.labels, feature.vocabulary or (), strict=True)
     }
     found = [
@@ -77,4 +77,4 @@ def telling_words(encoder: Encoder, parts: Sequence[Contribution]) -> list[Telli
 
 def _is_list(feature: Feature) -> bool:
     has_items = isinstance(feature, Valued) and feature.COLUMN_KIND == FLAG
-    return feature.IS_SORTED_BY_CLASS or (has_items and feature.KIND != WORDS)
+    return feature.IS_SORTED_BY_CLASS or (has_items and not isinstance(feature, Words))

@@ -1,6 +1,6 @@
 """The parameters are what a classifier has learned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -18,6 +18,7 @@ from pokeclass.table.rows import feature_names
 from pokeclass.table.source import TableSource
 
 _STRONGEST = 3
+_MOST_WITH_ZEROS = 500**2
 _TITLES = "parameter", "type", "feature", "other_feature", "value"
 
 
@@ -113,20 +114,30 @@ class Parameters(Result, HoldsArrays):
         """A plain table's linear model gives its coefficients, and any other all its arrays."""
         if self.is_of_plain_table and (coefficients := self.coefficients):
             return [each.as_row() for each in coefficients]
-        document = self.as_json()
         rows: list[Row] = []
-        for name in ("priors", "means", "covariances", "weights", "biases", "w", "b"):
-            values = document.get(name, {})
-            for type_name, array in values.items() if isinstance(values, dict) else [("", values)]:
-                for index, value in np.ndenumerate(array):
-                    first, second = [*(self.columns[j] for j in index), "", ""][:2]
-                    cells = name, type_name, first, second, float(value)
-                    rows.append(dict(zip(_TITLES, cells, strict=True)))
+        for name, type_name, array in self._arrays():
+            # Naive Bayes on words would give millions of covariances that are 0 by design.
+            is_listed = array != 0 if array.size > _MOST_WITH_ZEROS else np.ones(array.shape, bool)
+            for index, value in zip(
+                np.argwhere(is_listed).tolist(), array[is_listed].tolist(), strict=True
+            ):
+                first, second = [*(self.columns[j] for j in index), "", ""][:2]
+                cells = name, type_name, first, second, value
+                rows.append(dict(zip(_TITLES, cells, strict=True)))
         shared = (self.shared_weights or {}).items()
         return rows + [
             dict(zip(_TITLES, ("shared_weights", "", clue, "", w), strict=True))
             for clue, w in shared
         ]
+
+    def _arrays(self) -> Iterator[tuple[str, str, Floats]]:
+        """Yield each array with its key in JSON, and its type if it has one."""
+        for name in ("priors", "means", "covariances", "weights", "biases"):
+            if (arrays := getattr(self, name)) is not None:
+                for type_name, array in zip(self.classifier.types, arrays, strict=True):
+                    yield name, type_name, np.asarray(array)
+        if boundary := self.boundary:
+            yield from (("w", "", boundary[0]), ("b", "", np.asarray(boundary[1])))
 
 
 def parameters_of(classifier: Classifier) -> Parameters:

@@ -10,11 +10,10 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Mask
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.findings import Places
-from pokeclass.learn.row_values import WORDS, own_value, spelt
+from pokeclass.learn.row_values import own_value, spelt
 from pokeclass.messages import quote
 from pokeclass.table.encoder import GapFlag
-from pokeclass.table.kinds import Feature, Flag, Number, Valued
-from pokeclass.table.kinds.presence import Presence
+from pokeclass.table.kinds import Date, Feature, Flag, Number, Presence, Valued, Words
 from pokeclass.table.rows import Table, user_header
 
 _MOST = 3
@@ -149,7 +148,7 @@ class Reasoner:
             return feature.reason(rows, row, name, is_for)
         if isinstance(feature, Valued) and places in self._lists:
             return self._of_list(feature, feature.values_in(rows, row), name, is_for)
-        if feature.KIND == WORDS:
+        if isinstance(feature, Words):
             return self._of_words(row, feature, answer[0], rival[0], contest)
         if isinstance(feature, Presence):
             state = own_value(feature, rows, row) or "missing"
@@ -164,7 +163,7 @@ class Reasoner:
         if is_bent or not isinstance(feature, Number):
             return f"Its {self._with_value(feature, row)} suits {contest}."
         mean = self.classifier.training.spread.mean[self._columns[feature.title]]
-        levels = ("early", "late") if isinstance(value, str) else ("low", "high")
+        levels = ("early", "late") if isinstance(feature, Date) else ("low", "high")
         level = levels[bool(rows[feature.name][row] > mean)]
         return f"Its {level} {self._with_value(feature, row)} suits {contest}."
 
@@ -191,8 +190,8 @@ class Reasoner:
         gains = (terms[self._places[answer]] - terms[self._places[rival]])[own] * (x[own] >= 1)
         strongest = [j for j in np.argsort(-gains)[:_MOST] if gains[j] > 0]
         if not (words := [quote((feature.vocabulary or ())[j]) for j in strongest]):
-            return f"The words that its {feature.title} lacks suit {contest}."
-        return f"Its {feature.title}, with {', '.join(words)}, suits {contest}."
+            return f"The words that the column {feature.title} lacks suit {contest}."
+        return f"Having {', '.join(words)} in the column {feature.title} suits {contest}."
 
     def _of_list(
         self, feature: Valued, values: Sequence[str], name: str, is_for: bool

@@ -1,10 +1,8 @@
 """An explanation quotes a row's own values, in the user's units."""
 
-from pokeclass.table.kinds import Feature
-from pokeclass.table.kinds.presence import Presence
+from pokeclass.table.kinds import Feature, Presence
 from pokeclass.table.rows import Table
 
-WORDS = "words"
 _LONGEST = 30
 
 

@@ -64,3 +64,31 @@ def test_the_less_likely_class_is_explained_when_the_threshold_makes_it_the_answ
     assert logit(0.05) < found["log_odds"] < 0
     assert found["threshold"] == {"class": "yes", "probability": 0.05}
     assert "from log-odds of -2.9444 on" in cli("explain --stats 45,0,owns").out
+
+
+def messages(rows=200):
+    generator = np.random.default_rng(0)
+    late = generator.random(rows) < 0.4
+    usual = ["the", "bill", "was", "sent", "to", "you", "in", "may", "with", "a", "note"]
+    texts = [
+        " ".join([*generator.choice(usual, 8), "sorry" if is_late == is_usual else "thanks"])
+        for is_late, is_usual in zip(late, generator.random(rows) < 0.9, strict=True)
+    ]
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta(
+        generator.integers(0, 300, rows) + 200 * late, "D"
+    )
+    columns = {"text": texts, "due": days.strftime("%d/%m/%Y")}
+    return pd.DataFrame(columns | {"late": np.where(late, "yes", "no")})
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "logistic", "tied"])
+def test_a_text_is_one_line_with_its_telling_words_and_a_date_is_a_date(model):
+    found = fitted(messages(), model=model).explain(stats="Sorry about the bill;25/03/2021")
+    assert {part.feature: part.value for part in found.contributions} == {
+        "text": "Sorry about the bill",
+        "due": "2021-03-25",
+    }
+    assert found.telling_words[0].word == "sorry"
+    assert {word.word for word in found.telling_words} == {"sorry", "the", "bill"}
+    assert "Its late due (2021-03-25) suits yes better than no." in found.reasons
+    assert any(reason.startswith('Having "sorry"') for reason in found.reasons)

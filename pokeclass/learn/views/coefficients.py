@@ -10,6 +10,7 @@ from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.coefficients import Coefficient, CoefficientTable
 from pokeclass.learn.importance import Importance, leading_columns
 from pokeclass.messages import some
+from pokeclass.table.kinds import Date
 
 _MOST_TERMS, _MOST_LINES, _MOST_CLASSES = 24, 60, 6
 _FEATURES_SHOWN = 10
@@ -31,6 +32,8 @@ def coefficient_tables(classifier: Classifier, found: CoefficientTable) -> Itera
     lines = []
     if references := [label for label in against if label]:
         lines.append(f"Each category is set against its first value: {some(references, 12)}.")
+    if dates := [f.title for f in classifier.encoder.features if isinstance(f, Date)]:
+        lines.append(f"The unit of {some(dates)} is one day, and a date counts from 1970.")
     if classifier.encoder.made and not classifier.settings.pairs:
         lines.append("A feature's effect is spread over its terms. plot effects draws their sum.")
     if found.deviance is not None:
