@@ -105,8 +105,6 @@ class DexSource(Source):
 
     columns: Columns = ()  # (key, header), as given to --column
     game: Game = field(default_factory=official)
-    # The training file's encoding is the first choice for a later file that is not Unicode.
-    likely_encoding: str | None = field(default=None, compare=False)
 
     @property
     def words(self) -> Words:

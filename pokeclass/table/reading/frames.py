@@ -74,8 +74,10 @@ def _column(series: "pd.Series[Any]") -> SheetColumn:
 def _texts(series: "pd.Series[Any]", rows: Ints) -> Texts:
     """Write each distinct value once. A gap becomes an empty cell."""
     codes, distinct = pd.factorize(series.take(rows))
-    values = np.asarray(distinct)
-    if values.dtype.kind == "f":
+    values = np.asarray(distinct.astype(str) if series.dtype.kind == "M" else distinct)
+    if series.dtype.kind == "M":
+        texts = map(str.removesuffix, values.tolist(), repeat(" 00:00:00"))
+    elif values.dtype.kind == "f":
         # NumPy writes the shortest text that gives a narrower float back, as repr does for 64 bits.
         digits = map(repr, values.tolist()) if values.itemsize == 8 else values.astype(str).tolist()
         texts = map(str.removesuffix, digits, repeat(".0"))

@@ -114,7 +114,7 @@ def _is_header(grid: Grid, width: int, clues: Clues, path: str) -> bool:
     if clues.had_no_header:
         if odds <= 0 and odds_of(grid, 0, Clues()) > 2 * DOUBT:
             note(f"{line} a row, since the training file had no header. If it is one, remove it.")
-    elif 0 < odds < DOUBT and any(map(is_number, grid.row(0))):
+    elif 0 < odds < DOUBT and (width > 1 or is_number(grid.row(0)[0])):
         note(f"{line} the header. If it is not, add a header above it.")
     # One column of numbers holds labels, whose count is checked against the rows that they label.
     elif -DOUBT < odds <= 0 and width > 1:
