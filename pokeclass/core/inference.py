@@ -177,7 +177,7 @@ def _likelihood(design: Design, basis: Floats, theta: Floats) -> _Likelihood:
         parts_classes &= bool(own.min() > np.log(0.5))
         p = np.exp(log_p[:-1])
         gradient += (p - is_own[:-1]) @ z.T
-        # A class has p (1 − p) z zᵀ with itself, and −p p′ z zᵀ with another.
+        # A class has p (1 − p) z zᵀ with itself, and −p q z zᵀ with one of probability q.
         for k, spread in enumerate(np.sqrt(p * (1 - p))):
             scaled = spread * z
             within[k] += scaled @ scaled.T

@@ -151,7 +151,7 @@ class Reasoner:
         if isinstance(feature, Words):
             return self._of_words(row, feature, answer[0], rival[0], contest)
         if isinstance(feature, Presence):
-            state = own_value(feature, rows, row) or "missing"
+            state = spelt(own_value(feature, rows, row))
             return f"That its {feature.title} is {state} suits {contest}."
         if (value := own_value(feature, rows, row)) is None:
             return None
