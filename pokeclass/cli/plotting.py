@@ -99,9 +99,9 @@ def loss(
     learning_rate: o.LearningRate = None,
     steps: o.Steps = None,
 ) -> None:
-    """Draw gradient descent on cross-entropy and on squared error.
+    """Draw gradient descent on each of two losses.
 
-    Both start from the same weights, which are sure of the wrong answers.
+    Cross-entropy and squared error start from the same weights, which are sure and wrong.
 
     \b
     pokeclass plot loss --steps 500 --out loss.png
@@ -150,7 +150,7 @@ def learning(
     roles: o.Roles,
     fitting: o.Fitting,
 ) -> None:
-    """Draw how accuracy grows with the number of training rows.
+    """Draw how accuracy grows with more training rows.
 
     It fits each model (separate, tied and logistic by default) on the same random samples.
 
@@ -180,7 +180,7 @@ def confusion(
     labels: o.Labels,
     threshold: o.Threshold = None,
 ) -> None:
-    """Draw how often a saved model takes one class for another.
+    """Draw which classes a saved model mixes up.
 
     \b
     pokeclass plot confusion --out confusion.png
@@ -235,7 +235,7 @@ def roc(
     out: OptionalOut = None,
     size: Size = None,
 ) -> None:
-    """Draw the rows found against false alarms, at every threshold.
+    """Draw recall against false alarms, at every threshold.
 
     It draws the saved model, or fits each one in --model, and marks the threshold in use. Of two
     classes it looks for the threshold's, or a rare one, or else the first. Without --out it draws
@@ -269,9 +269,9 @@ def precision_recall(
 
 @command
 def effects(*, out: Out, size: Size = None, model: o.SavedModel) -> None:
-    """Draw how each strong feature moves a saved model's answer.
+    """Draw how features move a saved model's answer.
 
-    A number gets a curve of its log-odds, and a category gets a bar for each value.
+    Each of the strongest gets a panel: a curve of log-odds for a number, or a bar for each value.
 
     \b
     pokeclass plot effects --out effects.png
