@@ -17,11 +17,13 @@ _THINGS = (
     "account|applicant|application|booking|card|case|claim|client|contract|cust|customer|emp|"
     "employee|entry|invoice|item|listing|loan|member|movie|obs|observation|order|participant|"
     "passenger|patient|person|phone|player|policy|product|record|reference|registration|"
-    "respondent|roll|row|s|sample|serial|sl|sr|student|subject|ticket|transaction|user"
+    "respondent|roll|row|s|sample|serial|sl|sr|student|study|subject|ticket|transaction|user"
 )
 _SERIAL = rf"(?i)(^|[\W_])({_THINGS})([\W_]*(id|no|nr|num|number|key|code)\.?)+$"
 # An index may be one of prices, and a number a count, so these need numbers that never repeat.
 _COUNTER = r"(?i)(#|no\.?|nr\.?|num|number|index|row|rownames|unnamed: \d+)"
+# So does a word that ends in id, as studyid or PID does, unless it is English, as max_bid is.
+_ENDS_IN_ID = r"(?i)(?<!a|b|o)(?<!ac|qu|lu|gr|br|al|ol|um|ip|ap|ov|ig)(?<![\W_]m)(?<!^m)id$"
 
 
 def is_id_header(header: str) -> bool:
@@ -29,7 +31,7 @@ def is_id_header(header: str) -> bool:
 
 
 def is_counter_header(header: str) -> bool:
-    return bool(re.fullmatch(_COUNTER, header))
+    return bool(re.fullmatch(_COUNTER, header) or re.search(_ENDS_IN_ID, header))
 
 
 def numbers_identify_rows(values: Floats, header: str, rows_in_file: int) -> bool:
@@ -45,9 +47,9 @@ def numbers_identify_rows(values: Floats, header: str, rows_in_file: int) -> boo
     # A card's number is longer than any measurement, and every card's is equally long.
     if is_id_header(header) or (low > _LONG_NUMBER and len(f"{low:.0f}") == len(f"{high:.0f}")):
         return True
-    if different < filled or is_counter_header(header):
-        return different == filled
     is_long = filled >= MANY_ROWS
+    if different < filled or (is_counter_header(header) and (is_long or low <= 1)):
+        return different == filled
     is_dense = high - low < rows_in_file * (1.1 if is_long else 1)
     # In a short table, ages from 20 to 44 may be dense by chance or by design.
     is_count = low <= 2 + rows_in_file / 10 or filled >= 5 * MANY_ROWS

@@ -100,8 +100,7 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
     """Map each text to the spelling of its value. `uses` counts the rows that have each text.
 
     A text that differs from a commoner one only in case or spaces is that value if it is rare
-    enough to be a slip. Nothing is a slip if the file declares its values, or if two common
-    values differ so, as AA and Aa do.
+    enough to be a slip, unless the file declares its values.
     """
     spellings = {text: _plain(text) for text in uses}
     for texts in look_alikes(uses):
@@ -110,19 +109,29 @@ def usual_spellings(uses: Mapping[str, int], are_declared: bool = False) -> dict
             values.setdefault(exact_key(text), []).append(text)
         rows = {value: sum(map(uses.__getitem__, own)) for value, own in values.items()}
         usual = max(rows, key=rows.__getitem__)
-        others = (value for value in values if value != usual)
-        are_slips = not are_declared and all(_is_slip(v, rows[v], rows[usual]) for v in others)
+        slips = set() if are_declared else _slips(rows, usual)
         for value, own in values.items():
-            spellings |= dict.fromkeys(own, _plain(values[usual if are_slips else value][0]))
+            spellings |= dict.fromkeys(own, _plain(values[usual if value in slips else value][0]))
     return spellings
 
 
-def _is_slip(text: str, rows: int, usual_rows: int) -> bool:
-    """In a code of one or two letters, such as aa or mS, the case is often the meaning."""
-    if rows == 1:
-        return usual_rows > 1
-    is_word = len(text) > _LONGEST_CODE or any(text.lower() in pair for pair in _POSITIVE_FIRST)
-    return is_word and rows * (_RARER if rows <= _FEW_SLIPS else _FAR_RARER) <= usual_rows
+def _slips(rows: Mapping[str, int], usual: str) -> set[str]:
+    """In a code such as aa, mS or AaBb the case is often the meaning, so it needs more proof."""
+    others = rows.keys() - {usual}
+    if not all(map(_is_word, rows)):
+        return others if all(rows[value] == 1 < rows[usual] for value in others) else set()
+    return {
+        value
+        for value in others
+        if rows[value] == 1
+        or rows[value] * (_RARER if rows[value] <= _FEW_SLIPS else _FAR_RARER) <= rows[usual]
+    }
+
+
+def _is_word(text: str) -> bool:
+    if any(text.lower() in pair for pair in _POSITIVE_FIRST):
+        return True
+    return len(text) > _LONGEST_CODE and not re.fullmatch(r"(?i)(([a-z])\2)+", text)
 
 
 def spelling_notes(header: str, spellings: Mapping[str, str]) -> list[str]:

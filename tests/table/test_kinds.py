@@ -31,6 +31,7 @@ def columns_of(rows, **options):
     [
         (["C", "C++", "C#"], ["c: C", "c: C#", "c: C++"]),
         (["2", "3", "4", "5more", "2"], ["c: 2", "c: 3", "c: 4", "c: 5more"]),
+        ([*"23456789", "10", *"JQKA"], [f"c: {rank}" for rank in ["10", *"23456789AJKQ"]]),
         (["None", "Mild", "-"], ["c: -", "c: Mild", "c: None"]),
         (["AA", "Aa", "aa"], ["c: AA", "c: Aa", "c: aa"]),
         (["red"] * 58 + ["Red", "blue"], ["c: blue", "c: red"]),
@@ -95,6 +96,7 @@ SHUFFLED = np.random.default_rng(1).permutation(ROWS) + 1
     [
         ("case", SHUFFLED),
         ("Id number", SHUFFLED * 37),
+        ("PID", SHUFFLED * 37),
         ("patientid", SHUFFLED * 37),
         ("EmployeeNumber", SHUFFLED * 37),
         ("card", SHUFFLED + 4 * 10**15),

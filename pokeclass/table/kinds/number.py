@@ -26,6 +26,7 @@ from pokeclass.table.rows import Table
 if TYPE_CHECKING:
     from pokeclass.table.kinds.survey import Survey
 
+_LONGEST_SCALE = 24
 _LOOKS_LIKE_A_CODE = r"-?9{2,}(\.9+)?|-9|-1"
 _LACKS_PERCENT = "has no %, but the training rows are in %, so its unit is unclear"
 
@@ -150,10 +151,13 @@ class Number(Numeric):
         """A stray word among many different numbers leaves them numbers, and is then refused."""
         if survey.declared or not (words := survey.numerals.words):
             return cls.written_as(survey)
-        are_strays = len(words) <= survey.numerals.most_strays
-        is_mostly_numbers = 2 * sum(map(survey.uses.__getitem__, words)) < survey.filled
-        is_number = are_strays and is_mostly_numbers and not survey.has_few_values
-        return cls.written_as(survey) if is_number else None
+        if len(words) > survey.numerals.most_strays or survey.has_few_values:
+            return None
+        uses, texts = survey.uses, survey.numerals.parts
+        word_rows, rows = (sum(map(uses.__getitem__, each)) for each in (words, texts))
+        # Ranks such as 2 to 10, J, Q, K and A are a short scale on which words are common.
+        is_scale = len(words) > 1 and len(texts) <= min(_LONGEST_SCALE, rows / 2)
+        return cls.written_as(survey) if word_rows < rows * (0.1 if is_scale else 0.5) else None
 
     def identifies_rows(self, survey: "Survey") -> bool:
         is_bare = not (self.unit or self.signs or self.thousands or survey.numerals.words)
