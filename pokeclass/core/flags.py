@@ -22,6 +22,6 @@ def shares(x: Floats, rows: Ints) -> Floats:
 def weighted_sums(weights: Floats, x: Floats) -> Floats:
     """Return weights @ xᵀ, as (k, n), for any rows x (n, d)."""
     if x.dtype != bool or np.count_nonzero(x) >= _SPARSE * x.size:
-        return weights @ x.T.astype(float, copy=False)
+        return np.asarray(weights @ x.T.astype(float, copy=False))
     rows, columns = np.divmod(np.flatnonzero(x), x.shape[1])
     return np.array([np.bincount(rows, own[columns], len(x)) for own in weights], dtype=float)

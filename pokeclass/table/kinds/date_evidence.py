@@ -94,7 +94,7 @@ def are_dates(fields: Fields, order: str, header: str, has_few_values: bool) -> 
         # The season 2011-12 is no December.
         return bool(is_recent.all() and (month != (year + 1) % 100).any())
     if not _may_be_codes(fields, is_real):
-        return bool(is_named or 2 * is_recent.sum() > real or real >= MANY_ROWS)
+        return bool(is_named or 2 * is_recent.sum() >= real or real >= MANY_ROWS)
     fills_calendar = real >= MANY_ROWS and day.max() >= _SHORTEST_MONTH and np.ptp(month) > 1
     is_proved = is_named or (fills_calendar and not strays and not is_id_header(header))
     return bool(is_proved and (is_recent.all() or fields.has("mark").any()))

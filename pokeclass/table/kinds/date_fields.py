@@ -47,7 +47,7 @@ _ZONE = (
 _HALF = r" ?(?P<half>[ap])\.? ?m\b\.?"
 _SECOND = r"(?P<second>00)(?:[.,](?P<fraction>0{1,9}))?"
 _TIMES = (
-    rf"(?:t|at |(?<![0:]))(?P<hour>00?):(?P<minute>00)(?::{_SECOND})?(?:{_HALF})?{_ZONE}",
+    rf"(?:t|at |(?<=/0000):|(?<![0:]))(?P<hour>00?):(?P<minute>00)(?::{_SECOND})?(?:{_HALF})?{_ZONE}",
     rf"(?:at |(?<![0:.]))(?P<hour>00?)(?:\.(?P<minute>00))?{_HALF}{_ZONE}",
     rf"(?<=0{{8}})t(?P<hour>00)(?P<minute>00)(?:{_SECOND})?{_ZONE}",
     r"(?P<hour>00?)[時时시] ?(?:(?P<minute>00?)[分분] ?(?:(?P<second>00?)[秒초])?)?",

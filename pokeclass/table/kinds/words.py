@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -31,10 +31,15 @@ _PHRASE, _SENTENCE, _LONG_SENTENCE = 3.5, 6, 12
 _LONGEST_GAP_WORD = 8
 
 
+@dataclass(frozen=True)
 class Words(Valued, Kind):
     """The vocabulary has the commonest word first. A word that is not in it is passed over."""
 
+    # Unless some training rows were empty, an empty cell is simply a text with no words.
+    has_gaps: bool = field(default=False, kw_only=True)
+
     KIND, COLUMN_KIND = "words", FLAG
+    SAVED: ClassVar[dict[str, Any]] = Kind.SAVED | {"has_gaps": bool}
     DECLARED_AS = ("words", "text")
 
     @classmethod
@@ -71,7 +76,8 @@ class Words(Valued, Kind):
         fewest = 2 if len(codes) >= MANY_ROWS and rows.max(initial=0) > 1 else 1
         common = sorted(np.flatnonzero(rows >= fewest).tolist(), key=words.__getitem__)
         order = np.argsort(-rows[common], kind="stable")[:MOST_WORDS]
-        return replace(self, vocabulary=tuple(words[common[place]] for place in order.tolist()))
+        vocabulary = tuple(words[common[place]] for place in order.tolist())
+        return replace(self, vocabulary=vocabulary, has_gaps=not codes.all())
 
     @cached_property
     def labels(self) -> list[str]:
@@ -80,7 +86,9 @@ class Words(Valued, Kind):
         return [f"{self.title}: {word}" for word in words]
 
     def is_known(self, rows: Table) -> Mask:
-        return self._texts(rows)[0] > 0 if self.is_given(rows) else np.zeros(len(rows), dtype=bool)
+        if self.has_gaps and self.is_given(rows):
+            return self._texts(rows)[0] > 0
+        return np.full(len(rows), self.is_given(rows))
 
     def encode(self, rows: Table) -> Floats:
         codes, corpus = self._texts(rows)
@@ -127,7 +135,7 @@ def _is_running_text(texts: list[str]) -> bool:
     # A word takes about two ideographs, or four letters of another script without spaces.
     unspaced = len(re.findall(IDEOGRAPH, joined)) / 2 + len(re.findall(UNSPACED_LETTER, joined)) / 4
     length = max(len(spaced), unspaced) / max(len(texts), 1)
-    are_capitalised = 2 * sum(word != word.lower() for word in spaced) > max(len(spaced), unspaced)
+    are_capitalised = 2 * sum(word != word.lower() for word in spaced) >= max(len(spaced), unspaced)
     if sum(bool(re.search(r"\d", text)) for text in texts) > 0.9 * len(texts):
         is_long = length >= (_LONG_SENTENCE if are_capitalised or unspaced else _SENTENCE)
     else:
