@@ -18,6 +18,7 @@ from pokeclass.learn.model_rows import rows_for
 from pokeclass.messages import PokeclassError, count, option, quote, some, some_of
 from pokeclass.names import key, suggestion
 from pokeclass.reporting import collecting_notes, note
+from pokeclass.table.kinds import Date, Feature, Words
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 
@@ -133,13 +134,25 @@ def look_up(rows: Table, queries: Sequence[str]) -> Table:
     return rows.take(np.array(found, dtype=np.intp))
 
 
+def _typed_values(line: str, features: Sequence[Feature]) -> list[str]:
+    """A text or a date may hold the mark that parts the values, so it takes what is left over."""
+    mark = next((mark for mark in ";,\uff0c/" if mark in line), None)
+    # The values alternate with the marks between them.
+    parts = re.split(rf"(\s*{mark}\s*)" if mark else r"(\s+)", line.strip())
+    texts = [n for n, feature in enumerate(features) if isinstance(feature, Words)]
+    takers = texts or [n for n, feature in enumerate(features) if isinstance(feature, Date)]
+    if len(takers) == 1 and (surplus := len(parts) + 1 - 2 * len(features)) > 0:
+        own = slice(2 * takers[0], 2 * takers[0] + surplus + 1)
+        parts[own] = ["".join(parts[own])]
+    return parts[::2]
+
+
 def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:
     """There is a value for each feature, or for each number. An empty value is a gap."""
-    values = [str(value) for value in stats]
-    if isinstance(stats, str):
-        mark = next((mark for mark in ";,\uff0c/" if mark in stats), None)
-        values = re.split(r"\s*" + mark + r"\s*" if mark else r"\s+", stats.strip())
     encoder = classifier.encoder
+    values = (
+        _typed_values(stats, encoder.features) if isinstance(stats, str) else [*map(str, stats)]
+    )
     for features in (encoder.features, encoder.numbers):
         if len(features) == len(values):
             columns = {

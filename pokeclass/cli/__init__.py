@@ -6,7 +6,6 @@ Commands import their work when they run, so that help and completion load neith
 import gc
 import os
 import sys
-import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated

@@ -266,7 +266,7 @@ class Classifier(Shortcuts):
         return sum(self.model.shape)
 
     def _block_scores(self, rows: Table) -> Floats:
-        scores = self.matrix_scores(self.encoder.encode(rows))
+        scores = self.matrix_scores(self.encoder.compact(rows))
         for other, suits in self._by_stand_in(rows):
             scores[suits] = other.scores(rows.take(suits))
         return scores

@@ -10,6 +10,7 @@ from pokeclass.defaults import BEST
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.training import Training
+from pokeclass.learn.word_limit import with_word_limit
 from pokeclass.reporting import portion
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
@@ -28,6 +29,7 @@ def fit(
 ) -> Classifier:
     if settings.threshold:
         settings.threshold.class_among(types, rows.naming)
+    features = with_word_limit(features, rows, len(types), settings)
     training = Training.of(rows, types, features, settings.seed)
     fitted = _fit_one(training, settings)
     if not isinstance(settings.source, TableSource) or settings.descent:

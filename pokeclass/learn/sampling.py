@@ -11,7 +11,7 @@ from pokeclass.core.training_set import CATEGORY
 from pokeclass.learn.classifier import Classifier
 from pokeclass.messages import PokeclassError, option
 from pokeclass.results import Result, Row
-from pokeclass.table.kinds import Flag, Number, Presence
+from pokeclass.table.kinds import Date, Flag, Number, Presence, Words
 from pokeclass.table.rows import user_column
 
 MOST_DRAWS = 1_000_000
@@ -89,7 +89,7 @@ def draw_numbers(
 def _any_columns(
     classifier: Classifier, k: int, n: int, generator: np.random.Generator
 ) -> dict[str, list[Any]]:
-    """Numbers come from the Gaussian. A yes/no or a category is drawn by itself, by its shares."""
+    """Numbers come from the Gaussian. A yes/no, a category or a word is drawn by its share."""
     features, columns, model = (
         classifier.encoder.features,
         classifier.encoder.columns,
@@ -102,7 +102,13 @@ def _any_columns(
     for feature in features:
         places = [place for place, column in enumerate(columns) if column.feature is feature]
         shares = np.clip(model.means[k, places], 1e-12, 1)
-        if isinstance(feature, Number):
+        if isinstance(feature, Date):
+            found[feature.title] = feature.written(drawn[feature.name])
+        elif isinstance(feature, Words):
+            words = np.array(feature.vocabulary)
+            bags = (words[generator.random(len(words)) < shares] for _ in range(n))
+            found[feature.title] = list(map(" ".join, bags))
+        elif isinstance(feature, Number):
             deviation = classifier.training.spread.deviation[places[0]] or 1
             found[feature.title] = (
                 drawn[feature.name].round(_DIGITS - int(np.log10(deviation))).tolist()

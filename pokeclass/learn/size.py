@@ -10,7 +10,10 @@ MOST_PARAMETERS = 8_000_000
 MOST_MEMORY = 4e9
 
 
-def check_size(settings: Settings, rows: int, classes: int, columns: int) -> None:
+def check_size(
+    settings: Settings, rows: int, classes: int, columns: int, is_compact: bool = False
+) -> None:
+    """`is_compact` says that the matrix holds booleans."""
     model, plural = settings.core_model, settings.source.words.types
     shapes = ARRAYS[model].values()
     size = sum(classes ** axes.count("k") * columns ** axes.count("d") for axes in shapes)
@@ -19,7 +22,9 @@ def check_size(settings: Settings, rows: int, classes: int, columns: int) -> Non
             f"{model} with {classes} {plural} and {columns:,} columns holds {size:,} numbers, over "
             f"the limit of {MOST_PARAMETERS:,}. Use {option('model', 'tied')} or fewer features."
         )
-    check_memory(settings, rows, classes, columns, numbers_per_row(settings, classes, columns))
+    # Naive Bayes works on the booleans as they are, and eight of them are the size of a number.
+    numbers = columns // 8 if is_compact and model == "naive-bayes" else columns
+    check_memory(settings, rows, classes, columns, numbers_per_row(settings, classes, numbers))
 
 
 def numbers_per_row(settings: Settings, classes: int, columns: int) -> int:

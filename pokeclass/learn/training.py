@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pokeclass.core import flags
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.knobs import Caveat, Knobs
 from pokeclass.core.metrics import log_loss
@@ -77,7 +78,7 @@ class Training:
     @cached_property
     def labelled(self) -> Labelled:
         return Labelled.of(
-            self.rows, self.types, self.encoder.encode(self.rows), self.encoder.kinds
+            self.rows, self.types, self.encoder.compact(self.rows), self.encoder.kinds
         )
 
     @cached_property
@@ -104,7 +105,8 @@ class Training:
         return are_own and bool((self.labelled.second == NO_TYPE).all())
 
     def check_size(self, settings: Settings) -> None:
-        check_size(settings, len(self.rows), len(self.types), len(self.encoder.columns))
+        columns, is_compact = len(self.encoder.columns), self.encoder.is_compact(self.rows)
+        check_size(settings, len(self.rows), len(self.types), columns, is_compact)
 
     def cross_validate(
         self, settings: Settings, fixed: Mapping[str, float], folds: Sequence[Mask]
@@ -235,7 +237,7 @@ def _summary(
         correct=0,
         log_likelihood=_log_likelihood(model, x, y, scores),
         spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
-        means=tuple(map(tuple, data.moments.means.tolist())),
+        means=tuple(map(tuple, data.means.tolist())),
         fingerprint=marks.fingerprint(by_value),
         packed_marks=marks.as_bytes(rows.marks_to_keep(settings.features, by_value)),
         packed_copies=marks.as_bytes(by_value) if is_counted else b"",
@@ -252,6 +254,9 @@ def _extremes(x: Floats) -> tuple[Floats, Floats]:
 
 
 def _mean_and_deviation(x: Floats) -> tuple[Floats, Floats]:
+    if x.dtype == bool:
+        shares = flags.shares(x, np.arange(len(x)))
+        return shares, np.sqrt(shares * (1 - shares))
     mean = np.sum([np.ones(len(x[part])) @ x[part] for part in row_blocks(*x.shape)], 0) / len(x)
     residuals = (x[part] - mean for part in row_blocks(*x.shape))
     squares = np.sum([np.einsum("nd,nd->d", each, each) for each in residuals], axis=0)

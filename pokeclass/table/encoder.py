@@ -10,7 +10,7 @@ from pokeclass.core.arrays import Floats, Ints, row_blocks
 from pokeclass.core.training_set import CATEGORY, FLAG, NUMBER
 from pokeclass.messages import PokeclassError, count, option
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table.kinds import Feature, Number
+from pokeclass.table.kinds import Feature, Number, Valued
 from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.rows import Table, user_header
 from pokeclass.table.terms.base import FeatureColumn, Learner, PlainColumns, Terms
@@ -75,7 +75,13 @@ class Encoder:
         """Describe the columns of the training matrix x that come before the made ones."""
         width, room = len(self._plain), max(MOST_COLUMNS - len(self.columns), 0)
         is_number = self.kinds[:width] == NUMBER
-        return PlainColumns(x[:, :width], self._plain, is_number, np.array(self._owners), room)
+        return PlainColumns(
+            x[:, :width].astype(float, copy=False),
+            self._plain,
+            is_number,
+            np.array(self._owners),
+            room,
+        )
 
     @cached_property
     def terms(self) -> tuple[Feature, ...]:
@@ -114,8 +120,23 @@ class Encoder:
     def user_kinds(self) -> dict[str, str]:
         return {f.name: f.KIND for f in self.features if user_header(f.name)}
 
-    def encode(self, rows: Table) -> Floats:
-        x, start = np.empty((len(rows), len(self.columns))), 0
+    def is_compact(self, rows: Table) -> bool:
+        """Tell whether these rows' matrix has only 0 and 1, so that booleans can hold it."""
+
+        def is_complete(feature: Feature) -> bool:
+            is_filled = feature.name in self.fillings or feature.is_known(rows).all()
+            return bool(is_filled and not feature.is_unseen(rows).any())
+
+        are_flags = not self.made and are_all_flags(self.features, rows)
+        return are_flags and all(map(is_complete, self.features))
+
+    def compact(self, rows: Table) -> Floats:
+        """Encode the rows for a model, as booleans if nothing is lost by that."""
+        return self.encode(rows, bool if self.is_compact(rows) else float)
+
+    def encode(self, rows: Table, dtype: type = float) -> Floats:
+        x: Floats = np.empty((len(rows), len(self.columns)), dtype)
+        start = 0
         for part in rows.blocks(_CELLS_PER_BLOCK // (x.shape[1] or 1)):
             self._write(part, x[start : start + len(part)])
             start += len(part)
@@ -171,6 +192,14 @@ class Encoder:
             out = x[:, start : (start := start + len(terms.sources))]
             for rows in row_blocks(*x.shape):
                 terms.write(x[rows, :width], out[rows])
+
+
+def are_all_flags(features: Iterable[Feature], rows: Table) -> bool:
+    """Tell whether the rows have every feature, and each is encoded as booleans."""
+    return all(
+        isinstance(f, Valued) and f.is_given(rows) and f.encode(rows.take(slice(1))).dtype == bool
+        for f in features
+    )
 
 
 def _columns_of(terms: Iterable[Feature]) -> list[FeatureColumn]:

@@ -1,0 +1,34 @@
+"""A text gets as many words as the model can learn from in good time, and within its memory."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from pokeclass.learn.settings import Settings
+from pokeclass.learn.size import check_size
+from pokeclass.messages import PokeclassError
+from pokeclass.table.encoder import are_all_flags
+from pokeclass.table.kinds.feature import Feature
+from pokeclass.table.kinds.words import MOST_WORDS, Words, with_fewer_words
+from pokeclass.table.rows import Table
+
+# Every model but naive Bayes relates each two words, so twice the words take up to 8 times as long.
+_MOST_BY_MODEL, _MOST_OTHERWISE = {"naive-bayes": MOST_WORDS, "separate": 500}, 1000
+_FEWEST = 50
+
+
+def with_word_limit(
+    features: Iterable[Feature], rows: Table, classes: int, settings: Settings
+) -> list[Feature]:
+    features = list(features)
+    if not any(isinstance(feature, Words) for feature in features):
+        return features
+    most = _MOST_BY_MODEL.get(settings.model, _MOST_OTHERWISE)
+    is_compact = are_all_flags(features, rows) and not settings.added_columns
+    while most > _FEWEST:
+        features = with_fewer_words(features, most)
+        columns = sum(len(feature.labels) + 1 for feature in features)
+        with suppress(PokeclassError):
+            check_size(settings, len(rows), classes, columns, is_compact)
+            break
+        most = most * 4 // 5
+    return features
