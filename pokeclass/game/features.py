@@ -40,8 +40,13 @@ class Trait(Traits, Name):
     """A species has one value of this, such as its colour."""
 
 
-_BY_NAME = {"total": Total, "abilities": Abilities}
-_BY_KIND = {"number": Number, "flag": Flag, "category": Trait, "list": Traits}
+_BY_NAME: dict[str, type[Feature]] = {"total": Total, "abilities": Abilities}
+_BY_KIND: dict[str, type[Feature]] = {
+    "number": Number,
+    "flag": Flag,
+    "category": Trait,
+    "list": Traits,
+}
 
 
 def feature_named(
@@ -51,8 +56,7 @@ def feature_named(
     move_types: tuple[str, ...] = (),
 ) -> Feature:
     if name not in FIELDS:
-        own: Feature = KINDS[user_kind](name, user_header(name) or name, vocabulary)
-        return own
+        return KINDS[user_kind](name, user_header(name) or name, vocabulary)
     kind, title = FIELDS[name]
     if kind == Moves.KIND:
         return Moves(name, title, vocabulary, move_types)

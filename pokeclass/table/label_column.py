@@ -28,6 +28,8 @@ from pokeclass.table.source import MEDIAN, Source
 MEASURE = "label:measure"
 # A scale of grades or stars has no more steps than this.
 _MOST_GRADES, _FEWEST_MEASURES = 12, 6
+# So many whole numbers are ages or prices, unless they number the classes in a row.
+_MOST_CODES = 40
 # A word such as None is a class if this share of the rows has it.
 _COMMON = 0.1
 
@@ -98,7 +100,7 @@ def refuse_measurement(uses: Mapping[str, int], header: str) -> None:
 
 
 def _is_measurement(uses: Mapping[str, int]) -> bool:
-    """Classes are few, or are numbered in a row from 0 or 1, or are whole and each has rows."""
+    """Classes are few, or are numbered in a row from 0 or 1, or are whole and each is common."""
     uses = {text: rows for text, rows in uses.items() if not is_gap(text)}
     if len(uses) < _FEWEST_MEASURES or not all(map(split_number, uses)):
         return False
@@ -107,6 +109,8 @@ def _is_measurement(uses: Mapping[str, int]) -> bool:
         return True
     if any(values == set(map(str, range(first, first + len(values)))) for first in (0, 1)):
         return False
+    if len(values) > _MOST_CODES:
+        return True
     if len(values) <= _MOST_GRADES:
         return 4 * len(values) > 3 * sum(uses.values())
     are_whole = all(value.removeprefix("-").isdigit() for value in values)

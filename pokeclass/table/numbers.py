@@ -75,6 +75,9 @@ def split_number(text: str) -> Numeral | None:
     if minus not in ("", "-", "+", "()") or (before and after):
         return None
     if digits.isdigit():
+        # Accounts write 12.50- for a debit, but 5- is a grade.
+        if closing == "-":
+            return None
         decimal = ""
     else:
         digits = patterns.spaces.sub("", digits)
@@ -125,7 +128,7 @@ def _patterns() -> _Patterns:
     return _Patterns(
         re.compile(
             rf"([-+(]?)(?:({_SIGN})\s*([-+(]?))?({digits})([eE][-+]?\d+)?"
-            rf"(\)?)\s*(?:({_SIGN})|([^\W\d]+|°[CF]?))?(\)?)"
+            rf"([-)]?)\s*(?:({_SIGN})|([^\W\d]+|°[CF]?))?(\)?)"
         ),
         re.compile(rf"(?!%)({_SIGN})\s*-|-\s+(?!%)({_SIGN})"),
         re.compile(space),

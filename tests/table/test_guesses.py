@@ -99,6 +99,11 @@ def test_a_measure_with_a_header_that_ends_like_an_id_is_kept(header):
     assert columns_of(table(**{header: SHUFFLED * 37})) == [header]
 
 
+def test_a_measure_with_many_remarks_is_refused_and_not_left_out():
+    with pytest.raises(pokeclass.PokeclassError, match=r'"<0.5" is not a number'):
+        trained(table(lead=[f"{'<' * (n % 9 == 0)}{n}.5" for n in range(ROWS)]))
+
+
 def test_an_index_whose_values_repeat_is_a_measure():
     assert columns_of(table(index=100 + SHUFFLED % 90)) == ["index"]
 

@@ -23,6 +23,7 @@ from pokeclass.table.numbers import decimal_marks, is_gap, is_number, parse_numb
         ("($1,234.50)", -1234.5),
         ("$ (12.5)", -12.5),
         ("(12%)", -12),
+        ("1.234,50-", -1234.5),
         ("-$5", -5),
         ("$-5", -5),
         ("$ -", 0),

@@ -124,7 +124,9 @@ def test_a_label_of_words_cannot_be_cut():
         pokeclass.train(data=cars(), label="y", above=1)
 
 
-@pytest.mark.parametrize("labels", [cars()["mpg"], (cars()["weight"] * 40).round()])
+@pytest.mark.parametrize(
+    "labels", [cars()["mpg"], (cars()["weight"] * 40).round(), np.arange(100) % 50 + 18]
+)
 def test_a_measurement_is_no_label(labels):
     rows = cars().assign(y=labels)
     with pytest.raises(pokeclass.PokeclassError, match="above='median'"):

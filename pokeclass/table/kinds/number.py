@@ -1,7 +1,9 @@
 """A number is one column of the matrix. It may be written with marks, a sign or a unit."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -20,6 +22,7 @@ from pokeclass.table.numbers import (
     TOO_LARGE,
     Numeral,
     UnclearMarkError,
+    split_number,
 )
 from pokeclass.table.rows import Table
 
@@ -151,8 +154,10 @@ class Number(Numeric):
         """A stray word among many different numbers leaves them numbers, and is then refused."""
         if survey.declared or not (words := survey.numerals.words):
             return cls.written_as(survey)
-        if len(words) > survey.numerals.most_strays or survey.has_few_values:
+        if survey.has_few_values:
             return None
+        if len(words) > survey.numerals.most_strays:
+            return cls.written_as(survey) if _are_mostly_measured(survey.uses) else None
         uses, texts = survey.uses, survey.numerals.parts
         word_rows, rows = (sum(map(uses.__getitem__, each)) for each in (words, texts))
         # Ranks such as 2 to 10, J, Q, K and A are a short scale on which words are common.
@@ -183,3 +188,10 @@ class Number(Numeric):
                     f"{high:g}. If it marks a gap, give {option('gap', code)}."
                 ]
         return []
+
+
+def _are_mostly_measured(uses: Mapping[str, int]) -> bool:
+    """Fractions that seldom repeat are no names, however many remarks such as <0.5 they have."""
+    first = list(islice(uses, 10 * MANY_ROWS))
+    fractions = sum(bool(n and n.decimal and not n.unit) for n in map(split_number, first))
+    return 2 * fractions > len(first) and 2 * len(uses) > sum(uses.values())
