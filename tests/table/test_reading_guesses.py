@@ -66,7 +66,12 @@ def test_a_last_row_with_only_a_name_is_no_remark(write):
 
 @pytest.mark.parametrize(
     "units",
-    [["cm", "cm", "", ""], ["(a)", "[b]", "", ""], ["How long?", "How wide?", "Hue?", "Which?"]],
+    [
+        ["cm", "cm", "", ""],
+        ["-", "$", "", ""],
+        ["(a)", "[b]", "", ""],
+        ["How long?", "How wide?", "Hue?", "Which?"],
+    ],
     ids=str,
 )
 def test_units_are_passed_over(write, units):

@@ -63,7 +63,7 @@ class Clues:
     def likeness(self, row: Sequence[str]) -> tuple[int, int]:
         if self.synonyms:
             return self.synonyms.likeness(row)
-        filled = [cell.strip() for cell in row if cell.strip()]
+        filled = list(filter(None, map(str.strip, row)))
         return len(self._expected_words.intersection(filled)), len(filled)
 
     def proof(self, row: Sequence[str]) -> int:

@@ -21,6 +21,7 @@ from pokeclass.table.reading.grid import ROWS_SEARCHED
 from pokeclass.table.reading.text import Text
 
 _MOST_LINES, _FEWEST_LINES, _MOST_CHARACTERS = 500, 60, 50_000
+_LONG_LINE, _FEWEST_LONG_LINES = 5000, 10
 # A quote opens a cell only at the cell's start, unlike the mark for inches.
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"\\]++|\\.|"")*+"')
 _NO_DECIMAL_COMMA = re.compile(r",(?:(?<!\d,)|(?!\d)|\d+,)")
@@ -91,7 +92,10 @@ def _first_lines(lines: Iterable[str]) -> list[str]:
     taken, size = list[str](), 0
     for line in islice(filter(str.strip, lines), _MOST_LINES):
         taken.append(line)
-        if (size := size + len(line)) > _MOST_CHARACTERS and len(taken) >= _FEWEST_LINES:
+        size += len(line)
+        # Titles are short, so a few very long lines are enough.
+        is_enough = len(taken) >= (_FEWEST_LINES if len(line) < _LONG_LINE else _FEWEST_LONG_LINES)
+        if size > _MOST_CHARACTERS and is_enough:
             break
     return taken
 

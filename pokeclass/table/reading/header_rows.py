@@ -74,7 +74,8 @@ def _is_header_row(grid: Grid, position: int, most: int, clues: Clues) -> bool:
     """A row of data may have words for its numbers too, such as absent, so more must show it."""
     row, above, later = grid.row(position), grid.row(position - 1), grid.after(most).sample
     numeric = number_columns(later)
-    words = [row[place] for place in numeric if row[place]]
+    # A dash stands for no unit.
+    words = [row[place] for place in numeric if row[place].strip("-–")]
     if not words or not all(is_word(word) or _UNIT.fullmatch(word) for word in words):
         return False
     if row == grid.row(0):
