@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
+from pokeclass.defaults import BEST
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.size import check_size
 from pokeclass.messages import PokeclassError
@@ -24,11 +26,15 @@ def with_word_limit(
         return features
     most = _MOST_BY_MODEL.get(settings.model, _MOST_OTHERWISE)
     is_compact = are_all_flags(features, rows) and not settings.added_columns
+    # The largest fit that `best` makes is a logistic one.
+    sized = replace(
+        settings, model="logistic" if settings.model == BEST else settings.model, tune=True
+    )
     while most > _FEWEST:
         features = with_fewer_words(features, most)
         columns = sum(len(feature.labels) + 1 for feature in features)
         with suppress(PokeclassError):
-            check_size(settings, len(rows), classes, columns, is_compact)
+            check_size(sized, len(rows), classes, columns, is_compact)
             break
         most = most * 4 // 5
     return features

@@ -8,11 +8,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats
-from pokeclass.messages import option
+from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.messages import option, quote, some
+from pokeclass.reporting import note
 from pokeclass.table.coded import Column, Packed
 from pokeclass.table.kinds.date_evidence import (
     are_dates,
+    are_slips,
     fitting_orders,
     has_points,
     middle_year,
@@ -37,6 +39,7 @@ _UNITS = {"month": "M", "day": "D", "minute": "m", "second": "s"}
 _SAMPLE = 40
 # Databases write this for a date that is not there.
 _NO_DATE = "0000-00-00"
+_SWAPPED = "has its day and month in another order than the other dates"
 _UNCLEAR = "could have the day or the month first, and nothing in its column tells which"
 
 
@@ -115,8 +118,7 @@ class Date(Number):
         is_bad, gaps = np.isnan(days), {word.casefold() for word in self.gaps}
         is_bad[is_bad] = [not _is_gap(texts[place], gaps) for place in np.flatnonzero(is_bad)]
         if is_bad.any():
-            wanted = "time of day" if self.middle_year is None else "date"
-            raise BadCellError(int(is_bad[rows].argmax()), f"is not a {wanted}")
+            self._report(is_bad, texts, fields, rows)
         if gaps:
             days[np.array([text.casefold() in gaps for text in texts], dtype=bool)] = np.nan
         if not order and (is_unclear := (fields.first != fields.middle) & ~np.isnan(days)).any():
@@ -136,6 +138,18 @@ class Date(Number):
         if self.middle_year is None:
             return [text.partition("T")[2] for text in texts]
         return [text.replace("T", " ") for text in texts]
+
+    def _report(self, is_bad: Mask, texts: list[str], fields: Fields, rows: Ints) -> None:
+        """Note a few slips, and refuse any more. `rows` has each row's place in `texts`."""
+        wanted = "time of day" if self.middle_year is None else "date"
+        # A date that is real in the other order casts doubt on all the rest.
+        is_swapped = is_bad & fields.has("first") & fields.is_real_in_some_order()
+        if is_swapped.any():
+            raise BadCellError(int(is_swapped[rows].argmax()), _SWAPPED)
+        if not are_slips(int(is_bad.sum()), int((fields.is_matched & ~is_bad).sum())):
+            raise BadCellError(int(is_bad[rows].argmax()), f"is not a {wanted}")
+        slips = some([quote(texts[place]) for place in np.flatnonzero(is_bad)])
+        note(f"In {quote(self.title)}, what is not a {wanted} counts as a gap: {slips}.")
 
     def _order_of(self, fields: Fields) -> str:
         """Keep the order of training, unless these texts are spelt in another way."""

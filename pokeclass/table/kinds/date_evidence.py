@@ -68,6 +68,11 @@ def middle_year(years: Ints, is_short: Mask) -> int:
     return last - (100 - int(gaps.max())) // 2
 
 
+def are_slips(strays: int, real: int) -> bool:
+    """Tell whether so many different cells that are no dates are few, beside the real ones."""
+    return real > 0 and strays <= max(_FEW_STRAYS, real / 100)
+
+
 def are_dates(fields: Fields, order: str, header: str, has_few_values: bool) -> bool:
     """Tell whether these distinct texts are dates or times, but for a few slips."""
     is_real = ~np.isnan(fields.days(order))
@@ -77,15 +82,14 @@ def are_dates(fields: Fields, order: str, header: str, has_few_values: bool) -> 
         return False
     is_named = bool(re.search(_DATE_HEADER, header))
     if strays:
-        are_few = strays <= max(_FEW_STRAYS, real / 100) and 10 * strays <= real
+        are_few = are_slips(strays, real) and 10 * strays <= real
         # Lap times and scores pass 24:00, and codes pass the twelfth month.
         could_be_codes = (fields.is_matched & ~is_real).any() and not (fields.day >= 0).any()
         if not are_few or (could_be_codes and not fields.has("first").any()):
             return False
     if not has_year.any():
-        # The ratios 1:10 and 1:20 are few, and have no sign of a clock.
-        is_clock = fields.has("half") | fields.has("second") | (fields.width("hour") == 2)
-        return is_named or not has_few_values or bool(is_clock.all())
+        # A few time slots, or the ratios 1:10 and 1:20, are better kept as a category.
+        return not has_few_values
     if (fields.has("hour") | fields.has("name"))[is_real].any():
         return True
     year, month, day = (each[is_real] for each in fields.calendar(order))

@@ -44,10 +44,11 @@ _ZONE = (
     rf"(?: ?(?P<zone>{'|'.join(_ZONES)}))?"
     r"(?: ?(?P<sign>[+-])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?)?"
 )
+_BEFORE_TIME = "(?:t|at |(?<=/0000):|(?<![0:]))"
 _HALF = r" ?(?P<half>[ap])\.? ?m\b\.?"
 _SECOND = r"(?P<second>00)(?:[.,](?P<fraction>0{1,9}))?"
 _TIMES = (
-    rf"(?:t|at |(?<=/0000):|(?<![0:]))(?P<hour>00?):(?P<minute>00)(?::{_SECOND})?(?:{_HALF})?{_ZONE}",
+    rf"{_BEFORE_TIME}(?P<hour>00?):(?P<minute>00)(?::{_SECOND})?(?:{_HALF})?{_ZONE}",
     rf"(?:at |(?<![0:.]))(?P<hour>00?)(?:\.(?P<minute>00))?{_HALF}{_ZONE}",
     rf"(?<=0{{8}})t(?P<hour>00)(?P<minute>00)(?:{_SECOND})?{_ZONE}",
     r"(?P<hour>00?)[時时시] ?(?:(?P<minute>00?)[分분] ?(?:(?P<second>00?)[秒초])?)?",
@@ -172,6 +173,10 @@ class Fields:
         is_real = (year >= 1000) & (month >= 1) & (month <= 12) & (start <= days) & (days < end)
         dates = np.where(self.year < 0, 0, np.where(is_real, days, np.nan))
         return np.where(self.is_matched, dates + self.seconds / SECONDS_PER_DAY, np.nan)
+
+    def is_real_in_some_order(self) -> Mask:
+        """Tell which texts are dates with the day first, or with the month first."""
+        return np.asarray(np.isfinite(self.days(DAY_FIRST)) | np.isfinite(self.days(MONTH_FIRST)))
 
     def _seconds(self, hour: Ints, minute: Ints, second: Ints) -> Floats:
         """Return the time since midnight, or NaN if no clock shows it."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import FLAG
+from pokeclass.messages import PokeclassError, option, quote
 from pokeclass.table.coded import Coded, Packed
 from pokeclass.table.identifiers import MANY_ROWS
 from pokeclass.table.kinds.category import MOST_VALUES
@@ -46,6 +47,11 @@ class Words(Valued, Kind):
     def recognise(cls, survey: Survey) -> Self | None:
         found = cls(survey.name, survey.header, gaps=survey.gaps)
         if survey.declared == "words":
+            if not any(len(Bags.of([text]).found) for text in survey.uses):
+                raise PokeclassError(
+                    f"No training row has a word in {quote(survey.header)}. "
+                    f"Train without {option('words', survey.header)}."
+                )
             return found
         if survey.numerals.plain:
             return None
