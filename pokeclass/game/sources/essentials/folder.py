@@ -93,7 +93,7 @@ class Folder:
         if (path := self.files.get(name)) is None:
             return []
         try:
-            text = read_pbs(path, self.encoding).text
+            text = read_pbs(path, self.encoding)
         except PokeclassError as error:
             if name in _ESSENTIAL:
                 raise
