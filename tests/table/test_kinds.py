@@ -102,6 +102,7 @@ SHUFFLED = np.random.default_rng(1).permutation(ROWS) + 1
         ("card", SHUFFLED + 4 * 10**15),
         ("Sample code", SHUFFLED * 1001),
         ("Ticket", [f"PC {n}" if n % 4 == 0 else str(10_000 + 7 * n) for n in range(90)]),
+        ("Diagnosis", [f"{'V' * (n % 9 == 0)}{n}.5" for n in range(ROWS)]),
         ("Remark", [f"row {n} of many" for n in range(ROWS)]),
     ],
 )

@@ -22,6 +22,7 @@ from pokeclass.table.numbers import (
     TOO_LARGE,
     Numeral,
     UnclearMarkError,
+    is_gap,
     split_number,
 )
 from pokeclass.table.rows import Table
@@ -191,7 +192,12 @@ class Number(Numeric):
 
 
 def _are_mostly_measured(uses: Mapping[str, int]) -> bool:
-    """Fractions that seldom repeat are no names, however many remarks such as <0.5 they have."""
-    first = list(islice(uses, 10 * MANY_ROWS))
+    """Fractions that seldom repeat are no names, however many remarks such as <0.5 they have.
+
+    Codes such as 250.01 are told from them by the letters that start some, as in V45.8.
+    """
+    first = [text for text in islice(uses, 10 * MANY_ROWS) if not is_gap(text)]
+    if any(text[0].isupper() and not split_number(text) for text in first):
+        return False
     fractions = sum(bool(n and n.decimal and not n.unit) for n in map(split_number, first))
     return 2 * fractions > len(first) and 2 * len(uses) > sum(uses.values())
