@@ -7,7 +7,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.knobs import Loss
 from pokeclass.core.optimise import Objective
-from pokeclass.core.posterior import softmax
+from pokeclass.core.posterior import log_sum_exp, softmax
 from pokeclass.core.sparse import Ones
 from pokeclass.core.training_set import TrainingSet
 
@@ -43,6 +43,27 @@ def cross_entropy(data: TrainingSet, z: Floats, rare: Ones | None = None) -> Obj
         if rare:
             gradient[:, len(z) :] += rare.pull(further)
         return float(value), np.vstack([-gradient.sum(axis=0), gradient])
+
+    return objective
+
+
+def cross_entropy_in_place(data: TrainingSet) -> Objective:
+    """This is the same loss with z = [x, 1]. It reads x where it lies, unused rows and all."""
+    targets = np.zeros((len(data.counts), len(data.x)))
+    targets[:, data.used] = data.targets
+    shares = targets.sum(axis=0)
+
+    def objective(theta: Floats) -> tuple[float, Floats]:
+        contrasts = theta[1:] - theta[0]
+        value, gradient = 0.0, np.zeros_like(contrasts)
+        for rows in row_blocks(*data.x.shape):
+            x = data.x[rows].astype(float, copy=False)
+            scores = np.vstack([np.zeros(len(x)), contrasts[:, :-1] @ x.T + contrasts[:, -1:]])
+            log_p = scores - log_sum_exp(scores.T)
+            value -= float((targets[:, rows] * log_p).sum())
+            slopes = np.exp(log_p[1:]) * shares[rows] - targets[1:, rows]
+            gradient += np.column_stack([slopes @ x, slopes.sum(axis=1)])
+        return value, np.vstack([-gradient.sum(axis=0), gradient])
 
     return objective
 

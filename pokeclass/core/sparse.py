@@ -47,11 +47,14 @@ class Sparse(NamedTuple):
     mixing: Floats
 
     @classmethod
-    def of(cls, x: Floats, centre: Floats, units: Floats) -> "Sparse | None":
-        """Return None if nothing is to be gained."""
-        is_rare = (centre <= _RARE) & (units > 0)
-        if is_rare.sum() < _FEWEST_COLUMNS or len(x) < _FEWEST_ROWS:
+    def of(cls, x: Floats, used: Ints, centre: Floats, units: Floats) -> "Sparse | None":
+        """Keep these rows of x, or return None if nothing is to be gained."""
+        # The first rows rule out most columns of other numbers, before any copy is made.
+        first = x[used[:_FEWEST_ROWS]]
+        is_rare = (centre <= _RARE) & (units > 0) & ((first == 0) | (first == 1)).all(axis=0)
+        if is_rare.sum() < _FEWEST_COLUMNS or len(used) < _FEWEST_ROWS:
             return None
+        x = x[used]
         is_rare &= ((x == 0) | (x == 1)).all(axis=0)
         if not 0 < (rare := (x == 1).T[is_rare]).sum(axis=0).max() <= _MOST_PER_ROW:
             return None

@@ -24,6 +24,8 @@ _FLAG_UNIT = 0.5
 _WIDE = 32
 # A class with more than this many rows to a column is condensed.
 _TALL = 4
+# A class with more cells than this is read in parts. A whole matrix with more is never copied.
+_CELLS_PER_PART, LARGE = 2**23, 2**25
 
 
 class Moments(NamedTuple):
@@ -61,6 +63,10 @@ class TrainingSet:
         """A (d, m) array is laid out so, since NumPy is quickest along a long contiguous axis."""
         return "C" if self.x.shape[1] < _WIDE else "F"
 
+    @property
+    def is_large(self) -> bool:
+        return self.x.size > LARGE
+
     @cached_property
     def counts(self) -> Floats:
         """The weight of each class is n_k."""
@@ -84,11 +90,7 @@ class TrainingSet:
 
     @cached_property
     def moments(self) -> Moments:
-        means, by_class = [], []
-        for mean, block in map(self._residuals, self._members()):
-            means.append(mean)
-            is_tall = block.shape[1] > _TALL * len(block)
-            by_class.append(_root(block @ block.T) if is_tall else block)
+        means, by_class = zip(*map(self._condensed, self._members()), strict=True)
         return Moments(np.array(means), by_class)
 
     @cached_property
@@ -97,7 +99,7 @@ class TrainingSet:
         if self.x.dtype == bool and (self.weights == 1).all():
             shares = np.array([flags.shares(self.x, self.rows[own]) for own in self._members()])
             return ColumnMoments(shares, shares * (1 - shares))
-        each = map(self._residuals, self._members())
+        each = map(self._condensed if self.is_large else self._residuals, self._members())
         means, squares = zip(
             *((mean, np.einsum("dn,dn->d", r, r)) for mean, r in each), strict=True
         )
@@ -113,6 +115,24 @@ class TrainingSet:
         # NumPy sorts 16-bit keys in linear time.
         order = np.argsort(self.y.astype(np.int16), kind="stable")
         return np.split(order, np.cumsum(np.bincount(self.y))[:-1])
+
+    def _condensed(self, own: Ints) -> tuple[Floats, Floats]:
+        """Return what `_residuals` does, with at most d residuals in the place of very many."""
+        width = self.x.shape[1]
+        if len(own) <= _TALL * width:
+            return self._residuals(own)
+        parts = np.array_split(own, 1 + len(own) * width // _CELLS_PER_PART)
+        means, scatter = [], np.zeros((width, width))
+        for mean, block in map(self._residuals, parts):
+            means.append(mean)
+            scatter += block @ block.T
+        # The whole's scatter is that within the parts, and that between their means.
+        sizes, shifted = (
+            np.array([self.weights[p].sum() for p in parts]),
+            np.array(means) - means[0],
+        )
+        shares = sizes / sizes.sum()
+        return means[0] + shares @ shifted, _root(scatter + sizes.sum() * between(shares, shifted))
 
     def _residuals(self, own: Ints) -> tuple[Floats, Floats]:
         """Return these examples' mean μ, and √weight · (x − μ) for each of them as (d, m)."""
@@ -153,12 +173,15 @@ class TrainingSet:
     @cached_property
     def coordinates(self) -> Floats:
         """The used rows lie at these places (r, m) on those axes, measured from their mean."""
-        axes, centre = self.axes[1], self.shares @ self.moments.means
-        coordinates = np.empty((axes.shape[1], len(self.used)), order=self.layout)
-        for rows in row_blocks(len(self.used), len(centre)):
-            x = self.x.take(self.used[rows], axis=0).T
-            coordinates[:, rows] = axes.T @ np.subtract(x, centre[:, None], order=self.layout)
+        coordinates = np.empty((self.axes[1].shape[1], len(self.used)), order=self.layout)
+        for rows in row_blocks(len(self.used), self.x.shape[1]):
+            coordinates[:, rows] = self.coordinates_of(rows)
         return coordinates
+
+    def coordinates_of(self, rows: slice) -> Floats:
+        """Compute the coordinates of some of the used rows."""
+        x, centre = self.x.take(self.used[rows], axis=0).T, self.shares @ self.moments.means
+        return np.asarray(self.axes[1].T @ np.subtract(x, centre[:, None], order=self.layout))
 
     @cached_property
     def sparse(self) -> "Sparse | None":
@@ -167,7 +190,7 @@ class TrainingSet:
 
         if self.x.shape[1] < _WIDE:
             return None
-        return Sparse.of(self.x[self.used], self.shares @ self.moments.means, self.units)
+        return Sparse.of(self.x, self.used, self.shares @ self.moments.means, self.units)
 
 
 def _root(scatter: Floats) -> Floats:

@@ -81,6 +81,8 @@ class Settings(Options):
     test: Source | None = None  # a file that holds the test rows
     # The products of two numbers that were named among the features.
     pairs: tuple[tuple[str, str], ...] = ()
+    # Only `best` chooses pairs, so this describes a saved model and asks for nothing.
+    has_chosen_pairs: bool = False
 
     def __post_init__(self) -> None:
         for name, value in self.fixed_knobs.items():
@@ -92,6 +94,13 @@ class Settings(Options):
                 raise PokeclassError(
                     f"Gradient descent fits logistic only. Add {option('model', 'logistic')}."
                 )
+
+    @property
+    def model_title(self) -> str:
+        if not self.has_chosen_pairs:
+            return super().model_title
+        added = ", ".join(self.added_columns)
+        return f"{self.model} with {added}{' and ' * bool(added)}pairs"
 
     @property
     def title(self) -> str:

@@ -2,6 +2,8 @@
 
 from pokeclass.core.model import Generative
 from pokeclass.core.models import ARRAYS, model_class
+from pokeclass.core.training_set import LARGE
+from pokeclass.defaults import BEST
 from pokeclass.learn.settings import Settings
 from pokeclass.messages import PokeclassError, option
 
@@ -14,7 +16,9 @@ def check_size(
     settings: Settings, rows: int, classes: int, columns: int, is_compact: bool = False
 ) -> None:
     """`is_compact` says that the matrix holds booleans."""
-    model, plural = settings.core_model, settings.source.words.types
+    # `best` passes over the models that are too large, but cannot do without logistic regression.
+    model = "logistic" if settings.model == BEST else settings.core_model
+    plural = settings.source.words.types
     shapes = ARRAYS[model].values()
     size = sum(classes ** axes.count("k") * columns ** axes.count("d") for axes in shapes)
     if size > MOST_PARAMETERS:
@@ -24,13 +28,11 @@ def check_size(
         )
     # Naive Bayes works on the booleans as they are, and eight of them are the size of a number.
     numbers = columns // 8 if is_compact and model == "naive-bayes" else columns
-    check_memory(settings, rows, classes, columns, numbers_per_row(settings, classes, numbers))
-
-
-def numbers_per_row(settings: Settings, classes: int, columns: int) -> int:
-    """At its peak, a fit holds so many copies of a row's columns and scores."""
-    copies = 2 if issubclass(model_class(settings.core_model), Generative) else 4
-    return copies * columns + (12 if settings.tune else 5) * classes
+    # At its peak, a fit holds so many copies of a row's columns and scores.
+    is_in_place = rows * columns > LARGE and not settings.descent
+    copies = 2 if is_in_place or issubclass(model_class(model), Generative) else 4
+    per_row = copies * numbers + (12 if settings.tune else 5) * classes
+    check_memory(settings, rows, classes, columns, per_row)
 
 
 def check_memory(settings: Settings, rows: int, classes: int, columns: int, per_row: int) -> None:

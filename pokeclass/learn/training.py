@@ -37,7 +37,6 @@ from pokeclass.table import marks
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.kinds import Feature
-from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.rows import Table, user_header
 from pokeclass.table.source import TableSource
 from pokeclass.table.terms.kinds import learners
@@ -88,9 +87,6 @@ class Training:
     @cached_property
     def folds(self) -> list[Mask]:
         return list(held_out(self.rows.fold_groups(), self.first, FOLDS, self.seed))
-
-    def with_products(self, most: int = MOST_COLUMNS) -> "Training":
-        return replace(self, encoder=self.encoder.with_products(self.labelled.x, most))
 
     def with_terms(self, settings: Settings) -> "Training":
         """Add the columns that the settings ask for, such as curves and products."""

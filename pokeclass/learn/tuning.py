@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints, Mask
+from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
 from pokeclass.core.calibration import Calibration, fit_calibration, fit_temperature
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.metrics import log_loss
@@ -171,7 +171,7 @@ def _held_out_scores(
 ) -> list[Floats]:
     """Return each candidate's scores (held, k), with −∞ for types that the rest cannot teach."""
     classes = max(rows.first.max(), rows.second.max()) + 1
-    results, weight, fit, unseen = [], None, None, rows.x[held]
+    results, weight, fit, unseen = [], None, None, np.flatnonzero(held)
     for knobs in candidates:
         if knobs.second_type_weight != weight:
             # A training set keeps its moments, so a sweep of any other knob computes them once.
@@ -179,6 +179,7 @@ def _held_out_scores(
             data, present = rows.weighted(weight, held)
         fit = model.trial(data, knobs, fit)
         scores = np.full((held.sum(), classes), -np.inf)
-        scores[:, present] = fit.log_scores(unseen)
+        for part in row_blocks(len(unseen), rows.x.shape[1] or 1):
+            scores[part, present] = fit.log_scores(rows.x[unseen[part]])
         results.append(scores)
     return results

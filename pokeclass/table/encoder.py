@@ -29,9 +29,6 @@ class MadeColumn(Feature):
     """This column is computed from one or two others. `Encoder.sources` names their features."""
 
 
-Product = MadeColumn
-
-
 @dataclass(frozen=True)
 class Encoder:
     """The features' own columns come first, then a flag for each filled feature, then `made`.
@@ -66,22 +63,11 @@ class Encoder:
             encoder = replace(encoder, made=(*encoder.made, terms))
         return encoder
 
-    def with_products(self, x: Floats, most: int = MOST_COLUMNS) -> "Encoder":
-        from pokeclass.table.terms.products import Products
-
-        return self.with_terms(x, [Products.learn])
-
     def plain_columns(self, x: Floats) -> PlainColumns:
         """Describe the columns of the training matrix x that come before the made ones."""
         width, room = len(self._plain), max(MOST_COLUMNS - len(self.columns), 0)
         is_number = self.kinds[:width] == NUMBER
-        return PlainColumns(
-            x[:, :width].astype(float, copy=False),
-            self._plain,
-            is_number,
-            np.array(self._owners),
-            room,
-        )
+        return PlainColumns(x[:, :width], self._plain, is_number, np.array(self._owners), room)
 
     @cached_property
     def terms(self) -> tuple[Feature, ...]:

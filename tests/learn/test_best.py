@@ -41,7 +41,8 @@ def test_best_saves_an_ordinary_model(cli):
     report = cli("train --label y --model best --json --data", saved(tangled())).json
     first, titles = report["candidates"][0], {each["title"] for each in report["candidates"]}
     assert (report["model"], report["curves"]) == (first["model"], first["curves"])
-    assert (first["title"], first["model"], titles > LECTURE_MODELS) == ("blend", "logistic", True)
+    assert (first["model"], titles > {*LECTURE_MODELS, "blend"}) == ("logistic", True)
+    assert "and pairs on" in pokeclass.load("pokeclass-model.json").title
     losses = [candidate["log_loss"] for candidate in report["candidates"]]
     assert losses == sorted(losses)
     assert cli("evaluate --json").json["test"] == report["test"]
@@ -51,15 +52,16 @@ def test_best_saves_an_ordinary_model(cli):
 
 @pytest.mark.parametrize("options", [{}, {"curves": True}, {"features": "c0,c1,c2,c3,c2*c3"}])
 def test_a_saved_blend_is_the_weighted_sum_of_its_members(monkeypatch, options):
-    blends, save = [], Blended.classifier
-    monkeypatch.setattr(Blended, "classifier", lambda *a: blends.append(a[0]) or save(*a))
-    classifier, x = best(tangled(), **options).classifier, numbers(20, 4, seed=5).to_numpy()
+    blends, blended = [], Blended.of
+    monkeypatch.setattr(Blended, "of", lambda *a: blends.append(blended(*a)) or blends[-1])
+    settings = best(tangled(), **options).classifier.settings
+    classifier, x = blends[0].classifier(settings), numbers(20, 4, seed=5).to_numpy()
 
     def log_odds(fitted):
         return fitted.model.log_scores(fitted.encoder.extend(x)) @ [1, -1]
 
     expected = sum(
-        weight * log_odds(member.classifier(classifier.settings)) / member.measure.temperature
+        weight * log_odds(member.classifier(settings)) / member.measure.temperature
         + weight * member.measure.offsets @ [1, -1]
         for member, weight in blends[0].members.items()
     )
@@ -172,7 +174,7 @@ def test_a_candidate_s_measures_are_those_of_its_folds():
     )
 
 
-@pytest.mark.parametrize("options", ["", "--types water,fire,grass,poison --features stats"])
+@pytest.mark.parametrize("options", ["", "--types water,fire,grass,poison --features profile"])
 def test_best_works_on_pokemon(cli, options):
     report = cli(f"train --model best --json {options}").json
     assert {each["title"] for each in report["candidates"]} > LECTURE_MODELS

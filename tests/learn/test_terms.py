@@ -1,6 +1,7 @@
 """Curves, products and pairs are made from the features' own columns."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,7 @@ def test_a_long_tail_is_compressed_around_its_median(side):
     # Its skewness alone marks this tail as long, since its kurtosis is under 6.
     fare = side * np.random.default_rng(0).beta(1, 6, 300).round(4)
     z = (fare - fare.mean()) / fare.std()
-    assert side * (z**3).mean() > 1 and (z**4).mean() < 6
+    assert (side * (z**3).mean() > 1, (z**4).mean() < 6) == (True, True)
     classifier = trained(pd.DataFrame({"fare": fare, "y": [0, 1] * 150}), products=True)
     median = np.median(fare)
     distances = np.abs(fare - median)
@@ -180,7 +181,6 @@ def test_a_made_column_is_missing_just_where_one_of_its_sources_is(options):
 )
 def test_a_file_whose_terms_do_not_fit_is_refused(entry, write):
     trained(xor(), model="logistic", features="length,width,length*width").save("model.json")
-    with open("model.json", encoding="utf-8") as file:
-        document = json.load(file)
+    document = json.loads(Path("model.json").read_text("utf-8"))
     with pytest.raises(pokeclass.PokeclassError, match=r"do not fit|kind of term"):
         pokeclass.load(write(json.dumps(document | {"terms": [entry]}), "broken.json"))

@@ -57,7 +57,7 @@ def test_tuning_switches(cli):
 
 
 def test_a_fit_that_needs_too_much_memory_is_refused(cli, monkeypatch):
-    line = "train --types all --features profile"
+    line = "train --data classic --types all --features profile"
     monkeypatch.setattr(size, "MOST_MEMORY", 2.5e6)
     assert cli(f"{line} --no-tune").code == 0
     for model in ("logistic", "dual"):

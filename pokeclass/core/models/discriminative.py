@@ -1,12 +1,13 @@
 """The models that fit w and b directly standardise inside, and report in the data's units."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats
+from pokeclass.core.arrays import Floats, row_blocks
 from pokeclass.core.model import Linear, Model
 from pokeclass.core.training_set import TrainingSet
 
@@ -40,6 +41,20 @@ class Whitened:
         )
         np.divide(self.data.coordinates, self.spread[:, None], out=z[:-1])
         return z
+
+    def part(self, rows: slice) -> Floats:
+        """Return z[:, rows]. A large matrix has no room for all of z beside it."""
+        if not self.data.is_large:
+            return self.z[:, rows]
+        coordinates = self.data.coordinates_of(rows) / self.spread[:, None]
+        return np.vstack([coordinates, np.ones(coordinates.shape[1])])
+
+    def parts(self) -> Iterator[tuple[slice, Floats]]:
+        """Yield all of z, in as few parts as there is room for."""
+        blocks = row_blocks(len(self.data.used), len(self.penalty))
+        return (
+            (rows, self.part(rows)) for rows in (blocks if self.data.is_large else [slice(None)])
+        )
 
     def in_data_units(self, theta: Floats) -> tuple[Floats, Floats]:
         """Turn θ (k, r + 1) into w (k, d) and b (k,)."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+import numpy as np
+
 from pokeclass.core.knobs import Descent, Knobs, Remark
 from pokeclass.core.models.discriminative import Discriminative, Whitened
 from pokeclass.core.training_set import TrainingSet
@@ -18,6 +20,6 @@ class LeastSquares(Discriminative):
     ) -> tuple[Self, list[Remark]]:
         rows = Whitened.of(data, knobs.l2)
         # θ = (ZᵀZ + λI)⁻¹ Zᵀt with t = 2y − 1, and whitening made that matrix the identity.
-        theta = 2 * (data.targets @ rows.z.T)
+        theta = 2 * np.sum([data.targets[:, part] @ z.T for part, z in rows.parts()], axis=0)
         theta[:, -1] -= 1
         return cls(*rows.in_data_units(theta)), []

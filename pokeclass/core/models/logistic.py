@@ -10,7 +10,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.knobs import Caveat, Descent, Knobs, Remark
-from pokeclass.core.losses import LOSSES, cross_entropy, penalised
+from pokeclass.core.losses import LOSSES, cross_entropy, cross_entropy_in_place, penalised
 from pokeclass.core.models.discriminative import Discriminative, Whitened
 from pokeclass.core.optimise import Objective, Preconditioner, Step, gradient_descent, lbfgs, settle
 from pokeclass.core.posterior import softmax
@@ -77,9 +77,8 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
     caveats = []
     # At a true optimum the last steps change nothing. If classes are separable there is none, and
     # scores keep growing while the gradient fades.
-    drift = np.abs(end.theta - near.theta) @ np.maximum(rows.z.max(axis=1), -rows.z.min(axis=1))
-    if not rows.penalty.any() and drift.max() > 1:
-        penalty = np.full(len(rows.z), _SEPARABLE_L2 / data.counts.sum())
+    if not rows.penalty.any() and (np.abs(end.theta - near.theta) @ _reach(rows)).max() > 1:
+        penalty = np.full(len(rows.penalty), _SEPARABLE_L2 / data.counts.sum())
         penalty[-1] = 0
         _, end = _minimise(data, rows, penalty)
         caveats.append(Caveat.SEPARABLE)
@@ -88,13 +87,19 @@ def _solve(data: TrainingSet, rows: Whitened) -> tuple[Floats, list[Caveat]]:
     return end.theta, caveats
 
 
+def _reach(rows: Whitened) -> Floats:
+    """Return the largest size of each coordinate."""
+    each = [np.maximum(z.max(axis=1), -z.min(axis=1)) for _, z in rows.parts()]
+    return np.asarray(np.max(each, axis=0))
+
+
 def _minimise(data: TrainingSet, rows: Whitened, penalty: Floats) -> tuple[Step, Step]:
     """Return a step near the end of the search, and the last one."""
     step, steps = _search(data, rows, penalty)
     if data.sparse and penalty.any():
         # The more rows, the surer the fit, and the flatter its loss than the priors suggest.
         step = settle(step, steps, _ROUGH / 10)
-        p = softmax((step.theta @ rows.z).T)
+        p = softmax(np.hstack([step.theta @ z for _, z in rows.parts()]).T)
         step, steps = _search(data, rows, penalty, step.theta, (p * (1 - p)).mean(axis=0))
     near = settle(step, steps, _NEARLY_FLAT)
     return near, settle(near, steps, _FLAT)
@@ -118,16 +123,24 @@ def _search(
     steps = lbfgs(objective, step, lambda gradient: gradient / diagonal)
     if theta.size <= _LARGEST_HESSIAN:
         step = settle(step, steps, _ROUGH)
-        steps = lbfgs(objective, step, _newton(step.theta, rows.z, penalty + _DAMPING * diagonal))
+        z = rows.part(slice(None, None, 1 + len(data.used) // _HESSIAN_ROWS))
+        steps = lbfgs(objective, step, _newton(step.theta, z, penalty + _DAMPING * diagonal))
     return step, steps
 
 
 def _loss(data: TrainingSet, rows: Whitened) -> Objective:
-    """Whitening fills in a sparse table's zeros, so there θ is taken back to the columns."""
-    if not (sparse := data.sparse):
+    """Whitening fills in a sparse table's zeros, and copies a large one.
+
+    For those, θ is taken back to the columns.
+    """
+    if sparse := data.sparse:
+        loss = cross_entropy(data, sparse.common.astype(rows.precision), sparse.rare)
+        mixing = np.vstack([rows.basis.T @ sparse.mixing[:-1], sparse.mixing[-1]])
+    elif data.is_large:
+        loss = cross_entropy_in_place(data)
+        mixing = np.column_stack(rows.in_data_units(np.eye(len(rows.penalty))))
+    else:
         return cross_entropy(data, rows.z)
-    loss = cross_entropy(data, sparse.common.astype(rows.precision), sparse.rare)
-    mixing = np.vstack([rows.basis.T @ sparse.mixing[:-1], sparse.mixing[-1]])
 
     def objective(theta: Floats) -> tuple[float, Floats]:
         value, gradient = loss(theta @ mixing)
@@ -138,7 +151,6 @@ def _loss(data: TrainingSet, rows: Whitened) -> Objective:
 
 def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
     """Invert the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
-    z = z[:, :: 1 + z.shape[1] // _HESSIAN_ROWS]
     width, count = z.shape
     weighted = softmax((theta @ z).T).T[:, None] * z
     flat = weighted.reshape(-1, count)

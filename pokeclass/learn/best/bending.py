@@ -31,7 +31,7 @@ def standard_run(contest: Contest, terms: Terms | None = None, numbers: float = 
     run = Run.of(terms, x, np.full(width, 1 / _COIN))
     if terms is None:
         is_number, deviations = contest.plain.is_number, x.std(axis=0, dtype=float)
-        varies = np.ptp(x, axis=0) > 0
+        varies = contest.plain.varies
     elif terms.COLUMN_KIND == NUMBER:
         terms.write(x, made := np.empty((len(x), width)))
         is_number, deviations = np.ones(width, bool), made.std(axis=0)

@@ -30,7 +30,7 @@ def fit_best(plain: Training, settings: Settings) -> Classifier:
     if not plain.folds:
         raise PokeclassError("There are too few rows to cross-validate, so no model can be chosen.")
     training = plain.with_terms(settings)
-    training.check_size(replace(settings, model="logistic"))
+    training.check_size(settings)
     whole = Contest(training, plain.folds)
     contest = whole.sampled()
     share = 0.95 if contest is whole else 0.6

@@ -53,7 +53,13 @@ class Entrant(ABC):
 
     def settings(self, asked: Settings) -> Settings:
         kinds = set(map(type, self.made))
-        return replace(asked, model="logistic", curves=Curves in kinds, products=Products in kinds)
+        return replace(
+            asked,
+            model="logistic",
+            curves=Curves in kinds,
+            products=Products in kinds,
+            has_chosen_pairs=Pairs in kinds,
+        )
 
     def classifier(self, asked: Settings) -> Classifier:
         """Save its scores as one logistic model, on all of the columns that they need."""

@@ -33,7 +33,7 @@ class _Factors:
     @classmethod
     def of(cls, plain: PlainColumns) -> "_Factors":
         found: list[tuple[int, float, float, bool]] = []
-        for j in np.flatnonzero(np.ptp(plain.x, axis=0) > 0).tolist():
+        for j in np.flatnonzero(plain.varies).tolist():
             ends = knots(plain.x[:, j], _RAMPS).tolist() if plain.is_number[j] else [0.0, 1.0]
             found += [(j, ends[0], ends[-1], True)] * (len(ends) > 1)
             found += [(j, *span, False) for span in pairwise(ends) if len(ends) > 2]

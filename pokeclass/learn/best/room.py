@@ -14,7 +14,7 @@ from pokeclass.table.terms.curves import Curves
 from pokeclass.table.terms.products import Products
 
 # The saved model's matrix of training rows has at most so many cells, and it so many weights.
-_MOST_CELLS, _MOST_WEIGHTS = 140_000_000, 40_000
+_MOST_CELLS, _MOST_WEIGHTS = 110_000_000, 40_000
 _MOST_PRODUCTS = 1000
 # A curve has ramps in step with the root of the rows, within these bounds.
 _FEWEST_RAMPS, _RAMPS_PER_ROOT, _USUAL_RAMPS, _MOST_RAMPS = 3, 0.6, 10, 32

@@ -226,6 +226,7 @@ def settings_fields(document: Document) -> Document:
         "priors": tuple(priors.items()) if isinstance(priors, dict) else priors,
         "products": part["products"],
         "curves": part["curves"],
+        "has_chosen_pairs": terms.has_chosen_pairs(document),
         "test": part["test"] and Source(part["test"], encoding=part["source"]["encoding"]),
     }
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, require
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.terms.kinds import KINDS
+from pokeclass.table.terms.pairs import Pairs
 
 SCHEMA = {"terms": [dict]}
 
@@ -17,6 +18,10 @@ def from_format_4(document: Document) -> Document:
     """Format 4 could make only products, and kept them under a key of their own."""
     fields = conformed({"products": (dict, None)}, document)["products"]
     return document | {"terms": [] if fields is None else [fields | {"kind": "products"}]}
+
+
+def has_chosen_pairs(document: Document) -> bool:
+    return any(entry.get("kind") == Pairs.KIND for entry in document["terms"])
 
 
 def with_terms(plain: Encoder, document: Document) -> Encoder:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import PRODUCT
 from pokeclass.table.kinds import Feature
@@ -17,11 +19,15 @@ class FeatureColumn(NamedTuple):
 class PlainColumns(NamedTuple):
     """The training rows' columns before any are made: the features' own, and their gap flags."""
 
-    x: Floats  # (n, d)
+    x: Floats  # (n, d), or booleans if every value is 0 or 1
     columns: Sequence[FeatureColumn]
     is_number: Mask  # (d,)
     owners: Ints  # (d,): the place of each column's feature among the features
     room: int  # for so many more columns
+
+    @property
+    def varies(self) -> Mask:
+        return np.asarray(self.x.min(axis=0) < self.x.max(axis=0))
 
 
 class Terms(ABC):

@@ -42,8 +42,7 @@ class Products(Terms):
     @classmethod
     def learn(cls, plain: PlainColumns) -> Self:
         """Take every pair of columns that some row has, but never two of one feature's."""
-        x, is_number, owners = plain.x, plain.is_number, plain.owners
-        varies = np.ptp(x, axis=0) > 0
+        x, is_number, owners, varies = plain.x, plain.is_number, plain.owners, plain.varies
         medians, widths, centres, deviations = np.zeros((4, x.shape[1]))
         for j in np.flatnonzero(is_number & varies):
             if _has_long_tail(x[:, j]):
