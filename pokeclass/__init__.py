@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from pokeclass.messages import PokeclassError as PokeclassError
     from pokeclass.reviews.result import Review as Review
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 # Each module is loaded on first use: help needs no NumPy, and an answer nothing of training.
 _MODULES = {

@@ -6,11 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pokeclass.core import flags
-from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Caveat, Knobs
-from pokeclass.core.metrics import log_loss
-from pokeclass.core.model import Generative, Model
+from pokeclass.core.model import Model
 from pokeclass.core.models import model_class
 from pokeclass.core.posterior import Calibrated
 from pokeclass.core.training_set import TrainingSet
@@ -20,7 +18,7 @@ from pokeclass.learn.selection import held_out
 from pokeclass.learn.settings import Settings, priors_for
 from pokeclass.learn.size import check_size
 from pokeclass.learn.studying import with_findings
-from pokeclass.learn.summary import ColumnSummary, TrainingSummary
+from pokeclass.learn.summarising import summary_of
 from pokeclass.learn.threshold import F1, Threshold, best_probability
 from pokeclass.learn.tuning import (
     FOLDS,
@@ -28,22 +26,18 @@ from pokeclass.learn.tuning import (
     Choice,
     HeldOut,
     Labelled,
-    count_pairs,
     cross_validate,
 )
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import note
-from pokeclass.table import marks
 from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table, user_header
-from pokeclass.table.source import TableSource
 from pokeclass.table.terms.kinds import learners
 
 # Once so many rows have been held out, further folds would hardly change a knob.
 _ENOUGH_HELD_OUT = 10_000
-_ROWS_ABREAST = 64
 # A gain in log-likelihood below this is within chance, at the 5% level.
 _GAIN_BY_CHANCE = 1.92
 
@@ -163,7 +157,7 @@ class Training:
             tells_nothing = _gain_over_shares(loss, held_out.y) < _GAIN_BY_CHANCE
         calibrated = Calibrated(model, knobs.temperature, offsets)
         scores = calibrated.log_scores(data.x)
-        summary = _summary(self.rows, learned, settings, data, model, scores)
+        summary = summary_of(self.rows, learned, settings, data, model, scores)
         if second_only := [name for name, total in summary.by_type.items() if not total]:
             note(
                 f"No training row has {some(second_only)} as first type. "
@@ -212,56 +206,3 @@ def _with_best_threshold(
         str(wanted.measure), scores[:, k] - scores[:, 1 - k], held_out.y == k
     )
     return replace(fitted, threshold=Threshold(fitted.types[k], probability))
-
-
-def _summary(
-    rows: Table,
-    types: list[str],
-    settings: Settings,
-    data: TrainingSet,
-    model: Model,
-    scores: Floats,
-) -> TrainingSummary:
-    # The examples for second types come after the rows themselves.
-    x, y = data.x, data.y[: len(rows)]
-    summaries = *_extremes(x), *_mean_and_deviation(x)
-    by_value = np.sort(rows.marks_by_value(settings.features))
-    # A Pokémon is known by its name, so a dex needs no count of equal rows.
-    is_counted = isinstance(settings.source, TableSource) and not np.diff(by_value).all()
-    return TrainingSummary(
-        pairs=count_pairs(rows, types),
-        correct=0,
-        log_likelihood=_log_likelihood(model, x, y, scores),
-        spread=ColumnSummary(*(tuple(summary.tolist()) for summary in summaries)),
-        means=tuple(map(tuple, data.means.tolist())),
-        fingerprint=marks.fingerprint(by_value),
-        packed_marks=marks.as_bytes(rows.marks_to_keep(settings.features, by_value)),
-        packed_copies=marks.as_bytes(by_value) if is_counted else b"",
-    )
-
-
-def _extremes(x: Floats) -> tuple[Floats, Floats]:
-    """NumPy reduces a narrow matrix slowly, so many rows are first laid side by side."""
-    whole = len(x) // _ROWS_ABREAST * _ROWS_ABREAST * x.flags.c_contiguous
-    if whole:
-        wide = x[:whole].reshape(-1, _ROWS_ABREAST, x.shape[1])
-        x = np.vstack([wide.min(axis=0), wide.max(axis=0), x[whole:]])
-    return x.min(axis=0).astype(float), x.max(axis=0).astype(float)
-
-
-def _mean_and_deviation(x: Floats) -> tuple[Floats, Floats]:
-    if x.dtype == bool:
-        shares = flags.shares(x, np.arange(len(x)))
-        return shares, np.sqrt(shares * (1 - shares))
-    mean = np.sum([np.ones(len(x[part])) @ x[part] for part in row_blocks(*x.shape)], 0) / len(x)
-    residuals = (x[part] - mean for part in row_blocks(*x.shape))
-    squares = np.sum([np.einsum("nd,nd->d", each, each) for each in residuals], axis=0)
-    return mean, np.sqrt(squares / len(x))
-
-
-def _log_likelihood(model: Model, x: Floats, y: Ints, scores: Floats) -> float | None:
-    """This is Σ ln P(x | type) for a generative model, and Σ ln P(type | x) for logistic."""
-    if isinstance(model, Generative):
-        each = [model.log_likelihoods(x[part]) for part in row_blocks(*x.shape)]
-        return float(np.vstack(each)[np.arange(len(y)), y].sum())
-    return -len(y) * log_loss(scores, y) if model.GIVES_PROBABILITIES else None
