@@ -137,3 +137,9 @@ def test_a_mega_keeps_its_species_hidden_ability():
         return found.matchups["Earth"]
 
     assert [taken(), taken(ability="calm"), taken(ability="earplugs")] == [1, 1, 0]
+
+
+def test_a_path_in_place_of_a_name_gets_its_option(cli, write):
+    folder = written(files())
+    assert cli("review", folder).refused("--game")
+    assert cli("review", write("name,type1\nPup,Fire\n", "mine.csv")).refused("--data")
