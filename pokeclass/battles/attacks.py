@@ -156,8 +156,8 @@ _SPELLINGS = {
 RESULT_WORDS = {
     word: result for result in RESULTS for word in (result, *_SPELLINGS[result].split())
 }
-# These verbs of the table of effects change the type of a move's target.
-RETYPES_TARGET = ("makes", "gives")
+# These verbs of the table of effects change how a move's target takes later attacks.
+ALTERS_TARGET = ("makes", "gives", "exposes")
 # A comma inside a number, as in 0,5, parts no hits.
 _BETWEEN_HITS = re.compile(r"[|;]|,(?!000)(?=(?:[^,=]|,000)*=|\s*[^\W\d])")
 _FRACTIONS = {"½": "1/2", "¼": "1/4", "⅛": "1/8"}
@@ -251,7 +251,7 @@ def _parse_hit(text: str, game: Game, situation: Situation, follows_type_changes
     if (move := parse_move(attack, game, game.types)).type_varies:
         raise PokeclassError(_type_varies(move))
     effects = game.effects_of("move", move.name)
-    if follows_type_changes and any(effect.does in RETYPES_TARGET for effect in effects):
+    if follows_type_changes and any(effect.does in ALTERS_TARGET for effect in effects):
         return Hit(move, result, situation)
     plain = Situation(my_ability=situation.my_ability)
     if not move.is_attack and damage(game, (move,), game.types, plain).announced.all():

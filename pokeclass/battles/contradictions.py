@@ -23,21 +23,6 @@ _ERAS = (9, 5, 3, 1)
 _Landed = tuple[Individual, Hit]
 
 
-def family_refusal(world: World, state: State, species: Species) -> PokeclassError:
-    """Name the typings, all given by the player, that one family cannot have together."""
-    stated = [each for each in world.relatives(state, species) if each.typing]
-    others = " and ".join(f"{each.name} is {'/'.join(each.typing)}" for each in stated)
-    return PokeclassError(
-        f"You said that {others}, which rules out {'/'.join(species.typing)} for {species.name}. "
-        f"If that was a slip, say: foe {stated[0].name}, and then: type none. "
-        f"Both would fit {_without_families()}."
-    )
-
-
-def _without_families() -> str:
-    return f"a run without {option('follow_evolutions', True)}"
-
-
 def refusal(world: World, state: State, species: Species) -> PokeclassError:
     """Name the fewest hits on a species that cannot all be true."""
     allowed, given = world.allowed_typings(state, species), world.given_typings(species)
@@ -49,8 +34,8 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
     randomizer, settings = world.randomizer, []
     if needs_ability and species.name and not randomizer.random_abilities:
         settings.append(f"a run with {option('random_abilities', True)}")
-    if randomizer.follow_evolutions and _is_possible(needed, given):
-        settings.append(_without_families())
+    if is_family_at_fault := randomizer.follow_evolutions and _is_possible(needed, given):
+        settings.append(f"a run without {option('follow_evolutions', True)}")
     if species.row and not (randomizer.random_types or species.typing):
         settings += [
             f"a run with {option('game', name)}" for name in _games(world, species, needed)
@@ -61,12 +46,13 @@ def refusal(world: World, state: State, species: Species) -> PokeclassError:
                 "a typing given by: type TYPING",
             ]
     message += f" It would also fit {', or '.join(settings)}." if settings else ""
-    if needed[1:]:
+    if species.typing:
+        message += f" If {'/'.join(species.typing)} was a slip, give another typing, or: type none."
+    elif needed[1:]:
         message += " If an earlier hit was a slip, give the typing (type TYPING) or say: forget."
-    elif relatives := [each.name for each in world.relatives(state, species)]:
-        message += (
-            f" If a line about {' or '.join(relatives)} was a slip, turn to it and say: forget."
-        )
+    if is_family_at_fault:
+        relatives = " or ".join(each.name for each in world.relatives(state, species))
+        message += f" If a line about {relatives} was a slip, turn to it and say: forget."
     if species.name and not species.row:
         message += (
             f" The label {species.name} counts as one species for the whole run, so give another "

@@ -14,13 +14,19 @@ from pokeclass.reporting import note
 
 # Onyx is this close to Onix.
 _NEAR_MISS = 0.75
-_WORDS = "the|an?|wild|shiny|foe|enemy|opposing|another|male|female"
+_WORDS = (
+    "the|an?|wild|shiny|foe|enemy|opposing|another|male|female|alpha|dynamax|gigantamax|appeared"
+)
 _LEVEL = r"(?:level|lvl?|l)\W*\d{1,3}"
 # The games write "The opposing Onix" and "Brock's Onix", and players add a level or a count.
 _BEFORE = re.compile(rf"^\W*(?:{_WORDS}|{_LEVEL}|.+['\u2019]s)\W+", re.IGNORECASE)
 _AFTER = re.compile(
-    rf"[^\w♀♂]+(?:{_WORDS}|{_LEVEL}|\d{{1,3}}|[mf])[^\w♀♂]*$|\s*[♀♂]$", re.IGNORECASE
+    rf"[^\w♀♂]+(?:{_WORDS}|{_LEVEL}|\d{{1,3}}|[mf])[^\w♀♂]*$"
+    r"|\s*[♀♂]$|lvl?\W*\d{1,3}$",
+    re.IGNORECASE,
 )
+# The dex has the sex after the name, as in Nidoran♀ and Indeedee-F.
+_SEX_FIRST = re.compile(r"\b(?:(f)emale|(m)ale)\s+(\w+)", re.IGNORECASE)
 
 
 def species_named(world: World, text: str) -> str | None:
@@ -28,7 +34,7 @@ def species_named(world: World, text: str) -> str | None:
 
     Each word is taken off only if the name is not found with it, so Porygon 2 stays Porygon2.
     """
-    for start in _shortened(text, _BEFORE):
+    for start in _shortened(_SEX_FIRST.sub(r"\3 \1\2", text), _BEFORE):
         for name in _shortened(start, _AFTER):
             # Ace is short for Cinderace, but "Brock's ace" is a label.
             is_nickname = name != text and name.isalpha() and meant_by("pokemon", name)

@@ -13,7 +13,7 @@ from pokeclass.battles.attacks import (
     split_moves,
 )
 from pokeclass.battles.contradictions import refusal
-from pokeclass.battles.corrections import with_typing, without_foe
+from pokeclass.battles.corrections import with_typing, without_brackets, without_foe
 from pokeclass.battles.damage import Situation
 from pokeclass.battles.evidence import Individual
 from pokeclass.battles.foe_names import note_label, species_named
@@ -105,7 +105,8 @@ class Referee:
         if self.is_literal or not changes.may_matter(state, hits):
             return self._on_some_individual(state, text, landing(0, None))
         for place, hit in enumerate(hits):
-            if changes.is_hidden_by_roost(state, hit):
+            if changes.is_left_out(state, hit):
+                state = changes.after_hit(state, hit)
                 continue
             state, land = changes.before_hit(state), landing(place, place + 1)
             if state.foe.guise:
@@ -199,10 +200,8 @@ class Referee:
 
     def _give_typing(self, state: State, text: str) -> State:
         typing = () if is_none(text) else self.world.parse_typing(text)
-        # A member of this species follows it, whatever its brackets said.
-        member = state.party.get(name := key(state.species.name))
-        if member and (typing or self.world.randomizer.random_types):
-            state = replace(state, party={**state.party, name: replace(member, typing=())})
+        if typing or self.world.randomizer.random_types:
+            state = without_brackets(state, state.species)
         state = with_typing(self.world, state, state.species, typing)
         return self._changes.in_doubt(state) if state.foe.guise else state
 

@@ -64,10 +64,12 @@ class Notebook:
         """Return the lines that the file had when it was opened. Some may hold `DAMAGE`."""
         if (found := encoding_of(self._content, encoding)) is None:
             raise self.refusal(f"it is not text. If it is, give {option('encoding')}.")
+        # A comment or a line that a crash tore is no reason to stop reading and writing UTF-8.
+        if not found.startswith("utf") and _STRAY_BYTE not in "".join(
+            _whole_lines(self._lines("utf-8"))
+        ):
+            found = "utf-8"
         lines = self._lines(found)
-        # A comment or a line that a crash tore is no reason to stop writing UTF-8.
-        if not found.startswith("utf") and all(map(str.isascii, _whole_lines(lines))):
-            lines = self._lines(found := "utf-8")
         self.encoding, self._is_mid_line = found, bool(lines[-1])
         # Under an encoding that was given, a byte that does not fit shows that it is the wrong one.
         start = 0 if encoding else -1
@@ -135,8 +137,8 @@ class Notebook:
 
 
 def _whole_lines(lines: list[str]) -> Iterator[str]:
-    """Yield the lines that were stored whole, without the comments."""
-    for line, following in pairwise(lines):
+    """Yield the lines without the comments, and without what a crash tore."""
+    for line, following in pairwise([*lines[:-1], lines[-1].rstrip(DAMAGE + _STRAY_BYTE), ""]):
         if following != CUT_SHORT and (is_options(line) or not line.lstrip().startswith("#")):
             yield line
 

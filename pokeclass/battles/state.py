@@ -9,7 +9,7 @@ from pokeclass.battles.attacks import MyMoves
 from pokeclass.battles.evidence import Individual
 from pokeclass.core.arrays import Mask
 from pokeclass.game.dex import Dex
-from pokeclass.game.rules import Move
+from pokeclass.game.rules import Effect, Move
 from pokeclass.names import key
 
 
@@ -62,6 +62,9 @@ class Foe:
     guise: Species | None = None
     has_changed: bool = False  # the guise has another typing, and is no mere precaution
     is_copy: bool = False  # it transformed, so its moves and its ability are not its own either
+    # Until its ability is known, this holds the type that each kind of event may have given it.
+    undecided: Mapping[str, str] = field(default_factory=dict)
+    skews: tuple[Effect, ...] = ()  # of moves such as Foresight and Magnet Rise
     last_move: Move | None = None  # Roost and Protean depend on it
     hits_before_move: int | None = None  # so many hits landed before its first move
 

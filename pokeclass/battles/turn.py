@@ -44,6 +44,7 @@ class PartyMember:
     expected_power: float
     takes: float  # the expected multiplier of the foe's best attack on it
     takes_at_most: float  # the largest such multiplier that has a chance of 5% or more
+    typing: list[str]  # empty if it is not known, and then the member takes normal damage
 
 
 @dataclass(frozen=True)
@@ -179,12 +180,14 @@ class Outlook:
         current, possible = self.species.current, self._abilities_above(_RULED_OUT)
         if tera := "".join(self.state.foe.tera):
             note(f"{self.state.foe.name or 'It'} takes damage as {tera}, until you say: tera none")
-        if self.state.foe.guise:
-            changed = "has" if self.state.foe.has_changed else "may have"
+        if (foe := self.state.foe).guise:
+            changed = "has" if foe.has_changed and not foe.undecided else "may have"
             note(
-                f"{self.state.foe.name or 'It'} {changed} changed its type, so hits now count "
+                f"{foe.name or 'It'} {changed} changed its type, so hits now count "
                 "for this fight alone."
             )
+        for effect in foe.skews:
+            note(f"{effect.name} may change what {effect.value} attacks do. That is not modelled.")
         by_odds = current.pool.is_drawn and self.state.mine is not None
         note_limits(self.row, self.game.type_attacks, self.situation, by_odds)
         if current.hits and None in current.abilities and None not in possible:
@@ -202,11 +205,12 @@ class Outlook:
     def _against(self, name: str, member: Member) -> PartyMember:
         ability = self.state.my_ability if name == self.state.me else member.ability
         mine, situation = self._moves_of(member), self.situation._replace(my_ability=ability)
-        takes = self._takes(self.world.member_typing(self.state, member), ability)
+        typing = self.world.member_typing(self.state, member)
+        takes = self._takes(typing, ability)
         if not mine.attacks:
-            return PartyMember(member.name, None, 0.0, *takes)
+            return PartyMember(member.name, None, 0.0, *takes, list(typing))
         best = self._ranked(mine, self._advice(mine.attacks, situation), situation)[0]
-        return PartyMember(member.name, best.move, best.expected_power or 0.0, *takes)
+        return PartyMember(member.name, best.move, best.expected_power or 0.0, *takes, list(typing))
 
     def _takes(self, typing: tuple[str, ...], ability: str | None) -> tuple[float, float]:
         """Return the mean and the worst case, over the foe's typings, of its best attack.

@@ -66,6 +66,8 @@ def _send_in(member: PartyMember) -> str:
     attack = f"with {member.move} (power {member.expected_power:.0f})"
     if not member.expected_power:
         attack = "though no move of your party can hurt the foe"
+    if not member.typing:
+        return f"Send in: {member.name}, {attack}. Without its typing, what it takes is not known"
     mean, most = f"x{member.takes:.3g}", f"x{member.takes_at_most:.3g}"
     takes = f"{mean} at worst" if mean == most else f"{mean} on average"
     if member.takes_at_most > member.takes and mean != most:

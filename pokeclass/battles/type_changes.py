@@ -3,12 +3,15 @@
 It then gets a guise: a stand-in for its species, which takes the hits and ends with the fight.
 The table of effects says which moves and abilities do this. A guise's typing is only the best
 guess, so a hit that contradicts it starts a new guise and is never refused.
+
+A move such as Foresight or Magnet Rise changes only what attacks of one type do. Those hits are
+left out for the rest of the fight.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pokeclass.battles.attacks import RETYPES_TARGET, Hit
+from pokeclass.battles.attacks import ALTERS_TARGET, Hit
 from pokeclass.battles.contradictions import refusal
 from pokeclass.battles.damage import damage
 from pokeclass.battles.evidence import Individual
@@ -36,7 +39,7 @@ class TypeChanges:
         if state.foe.hits_before_move is None:
             state = state.with_foe(hits_before_move=len(state.species.current.hits))
         state = self._triggered(state.with_foe(last_move=move), "each move", move.type)
-        if not state.foe.has_changed:
+        if not state.foe.has_changed or state.foe.undecided:
             state = self._triggered(state, "first move", move.type)
         for effect in self.world.game.effects_of("move", move.name):
             if effect.does == "becomes":
@@ -45,14 +48,16 @@ class TypeChanges:
                 known = self.world.known_typing(state.target)
                 left = tuple(name for name in known if name != effect.value)
                 state = self._changed(state, left or (_TYPELESS,) * bool(known))
+            elif effect.does == "shifts":
+                state = _skewed(state, effect)
         return state
 
     def may_matter(self, state: State, hits: Iterable[Hit]) -> bool:
         """Return whether a change of type could come before, between or after these hits."""
         moves = filter(None, (state.foe.last_move, *(hit.attack for hit in hits)))
         effects = (e for move in moves for e in self.world.game.effects_of("move", move.name))
-        by_move = any(effect.does in ("rests", *RETYPES_TARGET) for effect in effects)
-        return by_move or state.foe.guise is not None or self.may_change(state)
+        by_move = any(effect.does in ("rests", *ALTERS_TARGET) for effect in effects)
+        return by_move or bool(state.foe.guise or state.foe.skews) or self.may_change(state)
 
     def with_individual(self, state: State, individual: Individual) -> State:
         """Judge the guise by a new ability or item. If its hits no longer fit, it starts afresh."""
@@ -64,9 +69,13 @@ class TypeChanges:
         """An ability such as Forecast may have changed the type at any time."""
         return state if state.foe.guise else self._triggered(state, "any time", "")
 
-    def is_hidden_by_roost(self, state: State, hit: Hit) -> bool:
-        """Return whether the hit may have landed in the one turn in which the foe lacked a type."""
+    def is_left_out(self, state: State, hit: Hit) -> bool:
+        """Return whether a move such as Roost or Foresight may have decided the hit's result."""
         game, last = self.world.game, state.foe.last_move
+        for effect in state.foe.skews:
+            if effect.value == self._type_of(hit):
+                note(f"After {effect.name}, {hit} tells nothing sure, so it is left out.")
+                return True
         for effect in game.effects_of("move", last.name) if last else ():
             if effect.does == "rests" and self._multiplier(hit, effect.value) != 1:
                 note(
@@ -103,17 +112,20 @@ class TypeChanges:
                 state = self._changed(
                     state, tuple(dict.fromkeys((*known, effect.value))) if known else ()
                 )
-        if not hit.attack.is_attack:
-            return state
-        (its_type,) = damage(self.world.game, (hit.attack,), ("",), hit.situation).types
+            elif effect.does == "exposes":
+                state = _skewed(state, effect)
+        its_type = self._type_of(hit) if hit.attack.is_attack else ""
         return self._triggered(state, "hit taken", its_type) if its_type else state
 
     def after_ability(self, state: State) -> State:
         """An ability that changes types was at work before it was named, so recount the hits."""
         foe, current = state.foe, state.species.current
         effect = changing_effect(self.world.game, current.shown)
-        if effect is None or foe.has_changed or foe.tera:
+        if effect is None or foe.tera:
             return state
+        if foe.has_changed:
+            its_type = foe.undecided.get(effect.attack)
+            return self._changed(state, (its_type,)) if its_type else state
         counts = {"hit taken": 1, "entry": 0, "any time": 0}
         unchanged = counts.get(effect.attack, foe.hits_before_move)
         before = current.hits[:unchanged]
@@ -152,7 +164,19 @@ class TypeChanges:
         acting = [effect for effect in effects if effect and effect.attack == event]
         if not (acting and all(effects)):
             return state
-        return self._become(state, acting[0].value if acting == effects else "any", move_type)
+        if acting == effects:
+            return self._become(state, acting[0].value, move_type)
+        return self._perhaps_become(state, event, move_type)
+
+    def _perhaps_become(self, state: State, event: str, move_type: str) -> State:
+        """Only one of the foe's abilities acts now, so it has the move's type or is as it was."""
+        if state.foe.tera:
+            return state
+        world, before = self.world, state.target
+        possible = before.possible & world.given_typings(before)
+        possible |= world.given_typings(replace(before, typing=(move_type,)))
+        guise = replace((changed := self._changed(state, ())).target, possible_before=possible)
+        return changed.with_foe(guise=guise, undecided={**state.foe.undecided, event: move_type})
 
     def _become(self, state: State, what: str, move_type: str) -> State:
         if state.foe.tera:
@@ -179,8 +203,15 @@ class TypeChanges:
         before, odd = state.target, self.world.individual(None, typing).odd_typing
         current = replace(before.current, odd_typing=odd).with_only(())
         guise = replace(before, row=None, typing=typing).with_individuals([current])
-        return state.with_foe(guise=guise, has_changed=True)
+        return state.with_foe(guise=guise, has_changed=True, undecided={})
+
+    def _type_of(self, hit: Hit) -> str:
+        return damage(self.world.game, (hit.attack,), ("",), hit.situation).types[0]
 
     def _multiplier(self, hit: Hit, defender: str) -> float:
         situation = hit.situation._replace(types=(defender,), item=None)
         return float(damage(self.world.game, (hit.attack,), ("",), situation).announced[0, 0])
+
+
+def _skewed(state: State, effect: Effect) -> State:
+    return state.with_foe(skews=tuple(dict.fromkeys((*state.foe.skews, effect))))

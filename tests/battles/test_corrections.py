@@ -37,22 +37,53 @@ def test_a_stated_typing_wins_over_a_hit_on_a_relative():
     assert set(after(*lines, "foe rattata", **FAMILIES).typing) == {"Bug", "Fire"}
 
 
-def test_two_stated_typings_that_disagree_are_refused_with_the_way_out():
-    lines = "foe abra", "type ice", "foe kadabra"
-    with pytest.raises(pokeclass.PokeclassError, match=r"Abra is Ice.*foe Abra.*type none"):
-        after(*lines, "type bug", **FAMILIES)
-    assert after(*lines, "foe abra", "type none", "foe kadabra", "type bug", **FAMILIES).actual
+@pytest.mark.parametrize("slip", [("foe abra", "type ice"), ("party abra (ice) = pound",)])
+def test_the_later_of_two_stated_typings_in_a_family_wins(slip):
+    lines = *slip, "foe alakazam", "type bug"
+    turn = last_turn(*lines, **FAMILIES)
+    assert turn.prediction.actual == ["Bug"]
+    assert turn.notes[0].startswith("Set aside, since Alakazam is Bug: Abra being Ice. ")
+    assert belief(after(*lines, "foe abra", "forget", **FAMILIES))["Bug"] == pytest.approx(1)
+    assert after(*lines, "undo", "foe abra", **FAMILIES).actual == ["Ice"]
+
+
+def test_a_relative_s_typing_that_still_fits_is_kept():
+    lines = "foe abra", "type ice", "foe kadabra", "type ice/bug", "foe alakazam", "type ice/rock"
+    assert after(*lines, "foe abra", **FAMILIES).actual == ["Ice"]
+    assert after(*lines, "foe kadabra", **FAMILIES).actual is None
+
+
+def test_a_hit_that_a_stated_typing_refuses_names_the_way_out():
+    with pytest.raises(pokeclass.PokeclassError, match=r"If Fire was a slip.*type none"):
+        after("foe onix", "type fire", "hit water=resisted", **RANDOM)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("ONIX♂Lv14", "Onix"),
+        ("onixlv14", "Onix"),
+        ("A wild Onix appeared!", "Onix"),
+        ("wild female nidoran lv3", "Nidoran♀"),
+        ("male nidoran", "Nidoran♂"),
+        ("female pikachu", "Pikachu"),
+        ("female trainer", "female trainer"),
+    ],
+)
+def test_a_foe_is_found_as_the_game_shows_it(text, name):
+    assert last_turn(f"foe {text}").foe == name
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_no_hits_can_stop_a_stated_typing(seed):
+def test_no_earlier_line_can_stop_a_stated_typing(seed):
     generator, types = random.Random(seed), ["fire", "water", "ground", "ghost", "flying", "rock"]
     stages = "pidgey", "pidgeotto", "pidgeot"
     with pokeclass.battle(**FAMILIES, random_abilities=bool(seed % 2)) as fight:
         for _ in range(25):
             hit = f"hit {generator.choice(types)}={generator.choice(['se', 'nve', 'none', '1'])}"
+            others = "next", f"foe {generator.choice(stages)}", f"type {generator.choice(types)}"
             with suppress(pokeclass.PokeclassError):
-                fight.say(generator.choice([hit, hit, "next", f"foe {generator.choice(stages)}"]))
+                fight.say(generator.choice([hit, hit, hit, *others]))
         fight.say(f"foe {generator.choice(stages)}")
         typing = [name.title() for name in generator.sample(types, generator.choice([1, 2]))]
         assert fight.say(f"type {'/'.join(typing)}").prediction.actual == typing

@@ -313,3 +313,14 @@ def test_a_program_may_open_its_notes_again_but_not_write_from_both():
 def test_notes_in_a_missing_folder_are_refused(cli):
     assert cli("battle runs/run.txt", stdin="foe onix").refused("Cannot open runs/run.txt")
     assert not Path("runs").exists()
+
+
+def test_comments_in_another_encoding_leave_the_lines_in_utf8(write):
+    comments = "# café au lait\n# déjà vu\n".encode("cp1252")
+    assert list(met(write(OPTIONS.encode() + comments + "foe Nidoran♀\n".encode()))) == ["Nidoran♀"]
+
+
+def test_a_last_line_in_a_windows_encoding_needs_no_line_end(write):
+    assert list(met(write(f"{OPTIONS}foe Rivalité du café 2".encode("cp1252")))) == [
+        "Rivalité du café 2"
+    ]

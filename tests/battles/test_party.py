@@ -86,8 +86,16 @@ def test_the_lines_and_keys_of_a_party(cli):
             "expected_power": 60,
             "takes": 1,
             "takes_at_most": 1,
+            "typing": ["Fire"],
         },
-        {"name": "Onix", "move": None, "expected_power": 0, "takes": 0.5, "takes_at_most": 0.5},
+        {
+            "name": "Onix",
+            "move": None,
+            "expected_power": 0,
+            "takes": 0.5,
+            "takes_at_most": 0.5,
+            "typing": ["Rock", "Ground"],
+        },
     ]
 
 
@@ -182,3 +190,8 @@ def test_a_seventh_member_gets_a_note():
     assert not last_turn(*six).notes
     assert "7 members" in last_turn(*six, "party pidgey = tackle").notes[0]
     assert "7 members" not in "".join(last_turn(*six, "party kadabra = tackle").notes)
+
+
+def test_a_member_of_unknown_typing_is_not_called_safe(cli):
+    shown = cli("battle --random-types", stdin="party zubat = bite").out
+    assert shown.endswith("Without its typing, what it takes is not known\n")

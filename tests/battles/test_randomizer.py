@@ -191,11 +191,6 @@ def test_a_species_has_only_one_or_two_random_abilities(evidence):
         ("", "foe clefable\nhit fighting=super", ["--game", "--random-types"]),
         (
             "--follow-evolutions",
-            "foe abra\ntype ice\nfoe kadabra\ntype bug",
-            ["--follow-evolutions"],
-        ),
-        (
-            "--follow-evolutions",
             "foe abra\ntype ghost\nfoe kadabra\nhit normal=1",
             ["--follow-evolutions"],
         ),

@@ -108,3 +108,42 @@ def test_a_fan_game_s_move_is_known_by_its_id():
     lines = "foe pup", "saw morph", "hit bump=none"
     assert "Ghost" in after(*lines, game=game).typing
     assert after(*lines, "next", game=game).actual == ["Plain"]
+
+
+@pytest.mark.parametrize(
+    ("cause", "hit"),
+    [
+        ("hit foresight=normal", "tackle=normal"),
+        ("hit odor sleuth=normal", "fighting=super"),
+        ("hit miracle eye=normal", "psychic=resisted"),
+        ("hit smack down=super", "earthquake=normal"),
+        ("hit tar shot=normal", "ember=super"),
+        ("saw gravity", "dig=normal"),
+        ("saw magnet rise", "ground=none"),
+    ],
+)
+def test_a_hit_that_a_move_may_have_decided_is_left_out_for_that_fight(cause, hit):
+    lines, options = ("foe onix", cause), {"random_types": True}
+    turn = last_turn(*lines, f"hit {hit}", **options)
+    assert belief(turn.prediction) == belief(after(*lines, **options))
+    assert "left out" in turn.notes[0]
+    for counted in (["hit water=super"], ["next", f"hit {hit}"]):
+        assert belief(after(*lines, *counted, **options)) != belief(turn.prediction)
+
+
+def test_a_known_foe_s_immunity_can_be_lifted():
+    lines = "foe skarmory", "hit smack down=normal, earthquake=super"
+    assert after(*lines).actual == ["Steel", "Flying"]
+
+
+@pytest.mark.parametrize("cause", ["saw relic song", "ability zen mode"])
+def test_a_change_of_form_leaves_the_species_alone(cause):
+    lines, options = ("foe darmanitan", cause), {"random_types": True}
+    assert after(*lines, "hit ghost=super", "next", **options) == after(*lines, "next", **options)
+
+
+def test_kecleon_with_either_ability_has_one_of_two_types_until_it_shows_which():
+    lines = "foe kecleon", "hit ember=normal"
+    assert {typing for typing, p in belief(after(*lines)).items() if p} == {"Normal", "Fire"}
+    assert after(*lines, "ability color change").actual == ["Fire"]
+    assert after(*lines, "saw shadow sneak", "ability protean").actual == ["Ghost"]
