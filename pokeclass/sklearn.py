@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from inspect import currentframe
+from traceback import walk_stack
 from typing import Any, Self
 
 import numpy as np
@@ -44,7 +46,7 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     `X` is an array, or a DataFrame that may hold text and gaps. `priors` may also be a sequence in
     the order of `classes_`. A bare `threshold` is the probability of `classes_[1]`. The last axis
-    of `weights_` and `means_` follows `columns_`, and that of `coef_` the columns of `X`.
+    of `coef_` and `means_` follows `columns_`, and `feature_importances_` the columns of `X`.
     """
 
     classes_: Column
@@ -129,19 +131,17 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return [column.label for column in self._fitted().encoder.columns]
 
     @property
-    def weights_(self) -> Floats:
-        return self._contrasted(self._linear().weights[self._order])
-
-    @property
     def coef_(self) -> Floats:
-        """Selectors index this by the columns of X. Without it they use `feature_importances_`."""
-        weights, inputs = self.weights_, self._inputs()
-        own = [[inputs[place] for place in places] for places in self.classifier_.encoder.sources]
-        if own != [[column] for column in range(self.n_features_in_)]:
+        """The weights follow `columns_`, but scikit-learn's selectors index them by those of X.
+
+        Where the two differ, a selector finds no `coef_`, and so uses `feature_importances_`.
+        """
+        weights = self._contrasted(self._linear().weights[self._order])
+        if _is_selecting() and not self._has_the_columns_of_x():
             raise AttributeError(
-                "There is no coef_, since the model's columns are not those of X: a category, a "
-                "gap, a curve or a product adds some, and an ID is left out. Use weights_, which "
-                "follows columns_, or feature_importances_, which follows X."
+                "A selector cannot use coef_, since the model's columns are not those of X: a "
+                "category, a gap, a curve or a product adds some, and an ID is left out. Use "
+                "feature_importances_, which follows X."
             )
         return weights
 
@@ -206,6 +206,11 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         places = dict(zip(map(user_column, source.headers[:-1]), read, strict=True))
         return [places[feature.name] for feature in self.classifier_.encoder.features]
 
+    def _has_the_columns_of_x(self) -> bool:
+        inputs = self._inputs()
+        own = [[inputs[place] for place in places] for places in self.classifier_.encoder.sources]
+        return own == [[column] for column in range(self.n_features_in_)]
+
     def _threshold_log_odds(self) -> float:
         if (threshold := self.classifier_.threshold) is None:
             return 0.0
@@ -268,6 +273,12 @@ def _as_value_errors() -> Iterator[None]:
         yield
     except PokeclassError as error:
         raise ValueError(str(error)) from error
+
+
+def _is_selecting() -> bool:
+    """Tell whether a selector is among the callers. A user's `importance_getter` may be between."""
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in walk_stack(currentframe()))
+    return any(module.startswith("sklearn.feature_selection") for module in modules)
 
 
 def _has_text(x: Any) -> bool:

@@ -240,12 +240,19 @@ def test_recursive_elimination_takes_a_gap(gapped):
     assert chosen.get_feature_names_out().tolist() == ["signal"]
 
 
-def test_weights_that_do_not_follow_the_input_are_no_coef():
+def test_coef_follows_the_model_s_columns():
     x, y = with_signal()
     ours = PokeClassifier("logistic").fit(x, y)
-    assert ours.weights_.shape == (1, len(ours.columns_)) == (1, 5)
-    with pytest.raises(AttributeError, match="Use weights_"):
-        _ = ours.coef_
+    expanded = pd.get_dummies(x, prefix_sep=": ")[ours.columns_].to_numpy(float)
+    assert ours.decision_function(x) == pytest.approx(expanded @ ours.coef_[0] + ours.intercept_)
+
+
+@pytest.mark.parametrize("getter", ["coef_", lambda fitted: fitted.coef_])
+def test_a_selector_that_insists_on_coef_fails_with_the_cause(getter):
+    x, y = with_signal()
+    selector = SelectFromModel(PokeClassifier("logistic"), importance_getter=getter).fit(x, y)
+    with pytest.raises(AttributeError, match="Use feature_importances_"):
+        selector.get_support()
 
 
 def test_importance_is_the_mean_absolute_contribution():
