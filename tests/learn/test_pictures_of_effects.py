@@ -220,3 +220,17 @@ def test_the_built_in_model_shows_what_each_ability_speaks_for():
 def test_a_model_with_no_contributions_is_refused(cli):
     cli("train --model separate")
     assert cli("plot effects --out effects.png").refused("act together", "--model logistic")
+
+
+def test_many_classes_with_long_names_stay_apart():
+    classes = np.arange(len(ROWS)) % 6
+    rows = ROWS.assign(
+        town=[f"A town that has a very long name {k}" for k in classes],
+        ill=[f"Somewhat worse than {k}" for k in classes],
+    )
+    drawn = panels(fitted(rows, model="logistic"))
+    axes = drawn["town"]
+    axes.figure.draw_without_rendering()
+    ends = [text.get_window_extent().x1 for text in axes.texts if "…" in text.get_text()]
+    assert max(ends) <= axes.get_window_extent().x1
+    assert len({line.get_linestyle() for line in drawn["age"].lines[:4]}) == 4

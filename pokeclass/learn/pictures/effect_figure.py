@@ -21,6 +21,8 @@ from pokeclass.messages import count, some
 from pokeclass.table.kinds import Words
 
 _WIDTH, _HEIGHT = 4.4, 3.0
+# About so many small letters fit across a panel.
+_LETTERS_ACROSS = 46
 # So many panels stand in so many columns.
 _COLUMNS = {1: 1, 2: 2, 3: 3, 4: 2, 5: 3, 6: 3, 7: 4, 8: 4, 9: 3}
 # A panel has room for so many bars, unless there are no more than three panels.
@@ -31,6 +33,7 @@ _FEW_CLASSES = 4
 # The rug lies in this share of a panel's height.
 _RUG = 0.12
 _GREY = "0.4"
+_DASHES = "-", "--", ":", "-."
 
 
 def draw(figure: Figure, effects: Effects) -> None:
@@ -169,14 +172,17 @@ def _draw_curves(axes: Axes, line: Line, classes: Ints, marks: Marks) -> None:
                 line.values, y, where=line.log_odds[:, k] > 0, interpolate=True, **shade
             )
         return
-    for k in classes:
-        axes.plot(line.values, line.log_odds[:, k], color=_fill(marks, k), lw=2)
-    if len(marks.types) > _FEW_CLASSES:
+    # Among many classes some colours are alike, so the dashes differ too.
+    has_many = len(marks.types) > _FEW_CLASSES
+    for k, dashes in zip(classes, _DASHES, strict=False):
+        style = dashes if has_many else "-"
+        axes.plot(line.values, line.log_odds[:, k], color=_fill(marks, k), lw=2, ls=style)
+    if has_many:
         names = [key_label(label(marks.types[k], 16)) for k in classes]
         layout: dict[str, Any] = {
             "ncols": 2,
             "loc": "upper center",
-            "handlelength": 1,
+            "handlelength": 2,
             "borderpad": 0,
         }
         axes.legend(axes.lines, names, fontsize="small", frameon=False, **layout)
@@ -195,10 +201,12 @@ def _draw_bars(axes: Axes, bars: Bars, marks: Marks, limits: tuple[float, float]
     if len(marks.types) > _FEW_CLASSES:
         favoured, lengths = bars.log_odds.argmax(axis=1), bars.log_odds.max(axis=1)
         drawn = axes.barh(levels, lengths, 0.75, color=_colors(lengths, favoured, marks))
-        axes.bar_label(
-            drawn, [label(marks.types[k], 14) for k in favoured], padding=3, fontsize="small"
-        )
-        limits = 0, 1.4 * limits[1]
+        ends = [label(marks.types[k], 14) for k in favoured]
+        axes.bar_label(drawn, ends, padding=3, fontsize="small")
+        # The values' names narrow the panel, and the classes' names must fit in what is left.
+        letters = _LETTERS_ACROSS - max(map(len, names), default=0)
+        room = 1 - (np.array([len(end) for end in ends]) + 1) / letters
+        limits = 0, max(1.4 * limits[1], (lengths / np.maximum(room, 0.2)).max(initial=0))
     else:
         classes = _most_moved(bars.log_odds)
         thickness = 0.75 / len(classes)
