@@ -100,7 +100,7 @@ def _contributions(
         )
     terms += [("Baseline", "", baseline), ("Sum", "", reasons.log_odds)]
     yield from ("", plain(f"{reasons.answer} against {reasons.runner_up}"))
-    rows = ([name, value, f"{term:+.4f}"] for name, value, term in terms)
+    rows = ([name, value, f"{term:+z.4f}"] for name, value, term in terms)
     yield table(["Feature", "Value", _measure(reasons)], rows)
 
 

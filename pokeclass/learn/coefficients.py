@@ -15,6 +15,7 @@ from pokeclass.learn.references import References
 from pokeclass.learn.studying import why_not_plain
 from pokeclass.messages import some
 from pokeclass.results import Row
+from pokeclass.table.encoder import GapFlag
 from pokeclass.table.kinds import Flag
 from pokeclass.table.terms.base import FeatureColumn
 
@@ -35,6 +36,7 @@ _CAUSES = {
         "the fit is short of the maximum likelihood, as when a penalty holds separable classes back"
     ),
 }
+_SAME_GAPS = "these columns have their gaps in the same rows, so only the estimates' sum counts"
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
     counts = np.array(list(classifier.training.by_type.values()), dtype=float)
     pairs = zip(references.columns.tolist(), references.against.tolist(), strict=True)
     flags = {j: _term(each, 0) for j, each in enumerate(columns) if _term(each, 0) != each.label}
+    are_gaps = [False, *(isinstance(columns[j].feature, GapFlag) for j in references.columns)]
     return CoefficientTable(
         by_class,
         references.columns.tolist(),
@@ -106,7 +109,7 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
         len(estimates) * (found.rank if found else len(terms)),
         deviance,
         None if deviance is None else null_deviance(counts),
-        list(_terms_without(found, terms, types)) if found else [_why_none(classifier)],
+        list(_terms_without(found, terms, types, are_gaps)) if found else [_why_none(classifier)],
     )
 
 
@@ -135,7 +138,9 @@ def _why_none(classifier: Classifier) -> str:
     return f"No p-values: {why_not_plain(classifier) or usual}."
 
 
-def _terms_without(found: Inference, terms: Sequence[str], types: Sequence[str]) -> Iterator[str]:
+def _terms_without(
+    found: Inference, terms: Sequence[str], types: Sequence[str], are_gaps: Sequence[bool]
+) -> Iterator[str]:
     for cause, why in _CAUSES.items():
         has_cause = np.array([[error == cause for error in row] for row in found.standard_errors])
         if not has_cause.any():
@@ -144,4 +149,7 @@ def _terms_without(found: Inference, terms: Sequence[str], types: Sequence[str])
         named = some(list(compress(terms, in_terms)), _TERMS_NAMED)
         classes = some(list(compress(types, in_classes)))
         where = "" if in_classes.all() else f" of {classes}"
-        yield f"No p-value for {'any term' if in_terms.all() else named}{where}: {why}."
+        # No column can be left out to mend that, so it gets other words.
+        share_gaps = cause == inference.DEPENDENT and all(compress(are_gaps, in_terms))
+        reason = _SAME_GAPS if share_gaps else why
+        yield f"No p-value for {'any term' if in_terms.all() else named}{where}: {reason}."

@@ -47,11 +47,10 @@ def why_not_plain(classifier: Classifier) -> str | None:
     if dropped:
         remedy = f"without {' or '.join(dropped)}, and with {untuned}"
         return f"this fit is not plain maximum likelihood. Train {remedy}"
-    return (
-        f"this fit is tuned. Train with {option('model', 'logistic')} {untuned}"
-        if is_tuned
-        else None
-    )
+    # A blend has no penalty of its own, and tuning may leave its temperature at 1.
+    if is_tuned or classifier.tuned:
+        return f"this fit is tuned. Train with {option('model', 'logistic')} {untuned}"
+    return None
 
 
 def _sample(rows: int, columns: int) -> Ints:

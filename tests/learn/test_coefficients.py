@@ -1,7 +1,7 @@
 """The table of coefficients is a textbook's, and has no p-value that is not valid."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import pytest
 from scipy.special import expit
 
 import pokeclass
+from pokeclass.learn.studying import why_not_plain
 from tests.helpers import ROOT, STAT_TITLES, bundled, saved, water_normal
 
 TERMS = ["intercept", "speed", "defense", "size: medium", "size: small", "speed: missing"]
@@ -242,3 +243,50 @@ def test_damaged_standard_errors_are_refused(cli, errors):
     document["findings"]["inference"]["standard_errors"] = errors
     path.write_text(json.dumps(document))
     assert cli("explain").refused("damaged")
+
+
+def test_a_tuned_fit_is_not_plain_even_if_its_temperature_stays_at_one():
+    plain = fitted(species())
+    assert why_not_plain(plain) is None
+    assert "this fit is tuned" in why_not_plain(replace(plain, tuned=("temperature",)))
+
+
+def test_columns_with_the_same_gaps_are_not_called_redundant(cli):
+    rows = species().assign(defense=lambda rows: rows["defense"].mask(rows["speed"].isna()))
+    assert "speed: missing, defense: missing: these columns have their gaps in the same rows" in (
+        shown(cli, rows)
+    )
+
+
+@pytest.mark.parametrize(("shift", "bound"), [(1e5, "<1e-99"), (-1e5, ">1e99")])
+def test_an_odds_ratio_beyond_a_float_is_shown_as_a_bound(cli, shift, bound):
+    rows = species().assign(defense=lambda rows: rows["defense"] + shift)
+    assert shown(cli, rows, "--model tied --types Water,Normal").count(bound) == 1
+
+
+def test_a_mean_date_is_a_date(cli):
+    days = pd.date_range("2021-03-01", periods=22).strftime("%Y-%m-%d")
+    rows = pd.DataFrame({"day": days, "y": ["early"] * 11 + ["late"] * 11})
+    assert "Mean day 2021-03-06 2021-03-17" in shown(cli, rows, "--model tied")
+
+
+def test_naive_bayes_shows_variances_and_no_covariances(cli):
+    rows = pd.DataFrame({"x": [1, 3, 5, 9], "z": [0, 6, 2, 10], "y": list("aabb")})
+    out = shown(cli, rows, "--model naive-bayes --no-tune")
+    assert out.split("Variances")[1].split()[3:9] == ["x", "1", "4", "z", "9", "16"]
+    assert "Covariance" not in out
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "logistic"])
+def test_each_class_has_its_telling_words(cli, model):
+    texts = [f"please {verb} this for me today" for verb in ("buy", "read")] * 30
+    rows = pd.DataFrame({"text": texts, "y": ["spam", "work"] * 30})
+    out = shown(cli, rows, f"--model {model} --words text")
+    assert "spam buy" in out.split("Telling words")[1]
+    assert "work read" in out.split("Telling words")[1]
+
+
+def test_a_feature_with_a_stand_in_is_named(cli):
+    rows = species().assign(home=lambda rows: rows["y"].map({"Water": "sea", "Normal": "land"}))
+    rows["defense"] += 60 * (rows["y"] == "Water")
+    assert "A row that lacks home may be answered" in shown(cli, rows)

@@ -15,19 +15,19 @@ from pokeclass.table.kinds import Date
 _MOST_TERMS, _MOST_LINES, _MOST_CLASSES = 24, 60, 6
 _FEATURES_SHOWN = 10
 _PAGE_WIDTH = 80
-_LEAST_P = 1e-99
 
 
 def coefficient_tables(classifier: Classifier, found: CoefficientTable) -> Iterator[RenderableType]:
     by_class = found.by_class[:_MOST_CLASSES]
     shown = _terms_shown(classifier, found, min(_MOST_TERMS, _MOST_LINES // len(by_class)))
-    measure = "Log-odds" if classifier.model.GIVES_PROBABILITIES else "Score"
+    has_odds = classifier.model.GIVES_PROBABILITIES
+    measure = "Log-odds" if has_odds else "Score"
     for coefficients in by_class:
         yield from (
             "",
             plain(f"{measure} of {coefficients[0].type} against {classifier.types[-1]}"),
         )
-        yield _table([coefficients[0], *(coefficients[1 + place] for place in shown)])
+        yield _table([coefficients[0], *(coefficients[1 + place] for place in shown)], has_odds)
     against = dict.fromkeys(found.references.get(found.columns[place]) for place in shown)
     lines = []
     if references := [label for label in against if label]:
@@ -68,15 +68,15 @@ def _terms_shown(classifier: Classifier, found: CoefficientTable, most: int) -> 
     return [found.columns.index(j) for j in leading_columns(classifier, found.columns, most)]
 
 
-def _table(coefficients: Sequence[Coefficient]) -> RenderableType:
+def _table(coefficients: Sequence[Coefficient], has_odds: bool) -> RenderableType:
     """A column that no term has a number for is left out."""
     columns = {
         "Term": [c.term for c in coefficients],
         "Estimate": [_digits(c.estimate, 4) for c in coefficients],
-        "Odds ratio": [_digits(c.odds_ratio, 4) for c in coefficients],
+        "Odds ratio": [_bounded(c.odds_ratio, 4) if has_odds else "" for c in coefficients],
         "SE": [_digits(c.standard_error, 4) for c in coefficients],
-        "z": ["" if c.z is None else f"{c.z:.2f}" for c in coefficients],
-        "p": [_p_value(c.p_value) for c in coefficients],
+        "z": ["" if c.z is None else f"{c.z:z.2f}" for c in coefficients],
+        "p": ["" if c.p_value is None else _bounded(c.p_value, 3) for c in coefficients],
         "95% interval": [
             " to ".join(_digits(end, 3) for end in c.interval or ()) for c in coefficients
         ],
@@ -86,8 +86,11 @@ def _table(coefficients: Sequence[Coefficient]) -> RenderableType:
     return table(list(kept), zip(*kept.values(), strict=True), tight=width > _PAGE_WIDTH)
 
 
-def _p_value(p: float | None) -> str:
-    return f"<{_LEAST_P:g}" if p is not None and p < _LEAST_P else _digits(p, 3)
+def _bounded(value: float | None, digits: int) -> str:
+    """Write a positive number, or only a bound if it is extreme. None is one that overflowed."""
+    if value is None or value > 1e99:
+        return ">1e99"
+    return "<1e-99" if value < 1e-99 else _digits(value, digits)
 
 
 def _digits(value: float | None, digits: int) -> str:
