@@ -40,7 +40,8 @@ def predict(
     values: dict[str, object] = {}
     for frame, rows in zip(given, tables, strict=True):
         if (
-            plain_source(answerer.classifier)
+            (source := plain_source(answerer.classifier))
+            and source.cut is None
             and list(frame.columns).count(answers.label_header) == 1
         ):
             values.update(zip(rows.labels.tolist(), frame[answers.label_header], strict=True))

@@ -131,6 +131,9 @@ def _parse(
     name, has_class, label = (part.strip() for part in subject.partition(":"))
     if not name:
         raise PokeclassError(f"{given} Write MEASURE=X, such as auc=0.9 or recall:Yes=50%.")
+    if not has_class and name.endswith(">" if flag == "--max" else "<"):
+        other = "--min" if flag == "--max" else "--max"
+        raise PokeclassError(f"{given} That is a bound for {other}.")
     measures = (*kind.MEASURES, *kind.CLASS_MEASURES)
     measure = choose(name, {each: each for each in measures}, "measure")
     if measure in kind.CLASS_MEASURES and not label:

@@ -10,9 +10,10 @@ from pokeclass.core.arrays import Mask
 from pokeclass.core.metrics import mcnemar
 from pokeclass.learn import scoring
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.evaluating import note_nothing_to_test, score_test_file
+from pokeclass.learn.evaluating import doubting_copies, note_nothing_to_test, score_test_file
 from pokeclass.learn.evaluation import Evaluation, PairedTest
 from pokeclass.learn.outcomes import Outcomes
+from pokeclass.learn.recognising import remembering_split
 from pokeclass.learn.report import Report
 from pokeclass.learn.selection import Selection, held_out
 from pokeclass.learn.settings import Settings
@@ -76,10 +77,12 @@ def run(
     # The largest fit comes first, so that one too large is refused before any other is made.
     with portion(0, share := 1 / (1 + len(held_rows))):
         classifier = subject.fit(selection.train, selection.types, settings)
+    classifier = remembering_split(classifier, selection.train, selection.test)
     with portion(share, 1):
         cv = _cross_validate(subject, selection, settings, held_rows, classifier)
     report = subject.REPORT(classifier, settings.source.data, settings.split, cv=cv)
     if len(selection.test):
+        report = doubting_copies(report, selection.train, selection.test)
         return report.tested(selection.test, subject.judge(classifier, selection.test), mistakes)
     if settings.split is not None:
         note_nothing_to_test(selection.train, settings.split)

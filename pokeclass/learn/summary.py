@@ -28,6 +28,10 @@ class TrainingSummary:
     # rows repeat, the second have one mark for each row, to tell how many copies were trained on.
     packed_marks: bytes
     packed_copies: bytes = b""
+    # These help to find a random split again: the marks of the training rows' IDs alone and, if
+    # rows repeat, the fingerprint of the test rows.
+    packed_ids: bytes = b""
+    test_fingerprint: str = ""
     # Held out, the features did no better than the classes' shares alone.
     features_tell_nothing: bool = False
 

@@ -111,3 +111,10 @@ def test_expect_names_the_row_s_line(cli, data, write):
         3,
         "Not met: Expected No, but the answer is Yes for line 3.\n",
     )
+
+
+@pytest.mark.parametrize(("flag", "bound"), [("--min", "auc<=0.9"), ("--max", "log_loss>=0.1")])
+def test_a_sign_that_contradicts_the_option_is_refused(cli, flag, bound):
+    result = cli("train", flag, bound)
+    assert result.code == 2
+    assert "That is a bound for" in result.err

@@ -65,7 +65,7 @@ def test_a_small_part_of_the_training_file_keeps_its_split(cli, trained):
     [
         (lambda rows: rows, "--split none", "70 of the 100 rows were also trained on"),
         (lambda rows: rows, "--split 50%", "were also trained on"),
-        (lambda rows: rows.assign(x0=rows["x0"] + 0.001), "", "70 training rows cannot be found"),
+        (lambda rows: rows.round(1)[::-1], "", "70 training rows cannot be found"),
     ],
 )
 def test_no_gate_passes_in_silence_on_training_rows(cli, trained, change, options, words):
@@ -99,6 +99,97 @@ def test_rows_with_equal_values_are_told_apart_by_their_ids(cli):
     again = cli("evaluate --mistakes 99 --json --data", saved(rows[::-1], "copy.csv")).json
     ids, ids_again = ({each["id"] for each in r["test"]["mistakes"]} for r in (report, again))
     assert (again["test"]["rows"], ids_again) == (300, ids)
+
+
+def numbered(rows):
+    return rows.reset_index(drop=True).rename_axis("Id").reset_index()
+
+
+def flags(seed=0, rows=200, columns=5):
+    generator = np.random.default_rng(seed)
+    frame = pd.DataFrame(generator.integers(0, 2, (rows, columns))).add_prefix("x")
+    return frame.assign(y=generator.permutation(["a", "b"] * (rows // 2)))
+
+
+EDITS = {
+    "a column": lambda rows: rows.assign(x0=rows["x0"] + 0.001),
+    "every number": lambda rows: rows.round(1),
+    "some cells": lambda rows: rows.assign(x0=rows["x0"].where(rows.index >= 20, 0.123)),
+    "some labels": lambda rows: rows.assign(y=rows["y"].where(rows.index >= 20, "a")),
+}
+
+
+def scored_rows(cli, rows, name):
+    """Give the size of the test, and the IDs or else the places of its mistakes."""
+    test = cli("evaluate --json --mistakes 999 --data", saved(rows, name)).json["test"]
+    return test["rows"], [m["place"] if m["id"] is None else m["id"] for m in test["mistakes"]]
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "copy.csv"])
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_training_row_is_no_test_row(cli, trained, edit, name):
+    size, places = scored_rows(cli, EDITS[edit](noise()), name)
+    assert size == 30
+    assert not trained[1][[int(place.split()[1]) - 2 for place in places]].any()
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "copy.csv"])
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_row_is_known_by_its_id_in_any_order(cli, trained, edit, name):
+    cli("train --label y --model logistic --no-tune --data", saved(rows := numbered(noise())))
+    size, ids = scored_rows(cli, EDITS[edit](rows).sample(frac=1, random_state=0), name)
+    assert size == 30
+    assert not trained[1][ids].any()
+
+
+@pytest.mark.parametrize("make", [noise, flags])
+def test_ids_that_were_given_anew_prove_nothing(cli, make):
+    report = cli("train --label y --json --data", saved(numbered(make()))).json
+    is_trained = [a["in_training_set"] for a in cli("predict --file rows.csv --json").json]
+    saved(numbered(make().drop(index=is_trained.index(False))[::-1]))
+    assert cli("evaluate --json").json["test"]["rows"] == report["test"]["rows"] - 1
+
+
+def test_a_part_of_a_table_of_few_values_is_split_by_its_ids(cli):
+    cli("train --label y --data", saved(rows := numbered(flags())))
+    is_trained = [a["in_training_set"] for a in cli("predict --file rows.csv --json").json]
+    assert scored_rows(cli, rows.head(120), "rows.csv")[0] == is_trained[:120].count(False)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 5])
+def test_a_shuffled_copy_of_a_table_of_few_values_keeps_its_split(columns):
+    report = pokeclass.train(data=(rows := flags(columns=columns)), label="y", tune=False)
+    again = report.classifier.evaluate(data=rows.sample(frac=1, random_state=0))
+    assert again.test.confusion == report.test.confusion
+
+
+def test_a_copy_of_a_table_of_few_values_may_lack_a_row(cli):
+    cli("train --label y --data", saved(flags()))
+    assert scored_rows(cli, flags()[:0:-1], "copy.csv")[0] in (59, 60)
+
+
+@pytest.mark.parametrize("with_ids", [False, True])
+@pytest.mark.parametrize("columns", [2, 5])
+@pytest.mark.parametrize("kind", ["flags", "measurements"])
+def test_a_new_sample_of_the_same_design_is_scored_whole(kind, columns, with_ids):
+    def sample(seed):
+        rows = flags(seed, columns=columns).sort_values("y")
+        if kind == "measurements":
+            rows = noise(seed, 200).iloc[:, :columns].add(9.0 * (np.arange(200) < 100), axis=0)
+            rows["y"] = np.repeat(["a", "b"], 100)
+        return numbered(rows) if with_ids else rows
+
+    classifier = pokeclass.train(data=sample(0), label="y", tune=False).classifier
+    assert {classifier.evaluate(data=sample(seed)).test.rows for seed in range(1, 11)} == {200}
+
+
+def test_duplicates_on_both_sides_of_the_split_are_noted(cli):
+    train = f"train --label y --data {saved(pd.concat([noise()] * 3))}"
+    for line in (train, "evaluate"):
+        said = cli(line, "--min", "accuracy=1%").err
+        assert "test rows are duplicates of training rows" in said
+        assert "proves little" in said
+    assert "duplicates" not in cli("train --label y --data", saved(flags())).err
 
 
 def test_a_model_remembers_its_test_file(cli):
