@@ -20,7 +20,7 @@ from pokeclass.table.source import Source, TableSource, is_share
 _MOST_IDS = 20_000
 # In standard errors. Of a new sample's means, about one in twenty comes this near.
 _SAME_MEAN = 0.1
-# If a larger share of the IDs has other values than in training, the rows were numbered again.
+# If a larger share of the rows differs from training, they may have been moved or numbered again.
 _MOST_EDITED = 0.2
 _MOSTLY_DISTINCT, _FEW_COPIES = 0.99, 0.1
 _MANY, _SAMPLE = 30, 2000
@@ -131,9 +131,17 @@ def _is_no_coincidence(classifier: Classifier, rows: Table, is_trained: Mask) ->
     """Tell whether the rows that equal training rows are those rows, and not new ones."""
     training, features = classifier.training, classifier.settings.features
     by_value = rows.marks_by_value(features)
-    for each in (by_value, rows.marks_by_identity(features)):
-        if 2 * are_among(distinct(each), training.marks).sum() > training.rows:
-            return True
+    known = _distinct_values(classifier)
+    # About twice as many new rows equal a training row as training rows repeat one.
+    repeats = training.rows - len(known) + 1 if training.packed_copies else 0
+    by_chance = 2 * repeats / training.rows * len(rows)
+    if are_among(distinct(by_value), known).sum() > max(training.rows / 2, by_chance):
+        return True
+    # A new file may count its IDs from 1 again, and a row then equals its namesake by chance.
+    shares = np.unique(by_value, return_counts=True)[1] / len(rows)
+    with_ids = are_among(distinct(rows.marks_by_identity(features)), training.marks).sum()
+    if 2 * with_ids > training.rows * (1 + shares @ shares):
+        return True
     if not training.packed_copies:
         return False
     has_all = is_trained.sum() == training.rows
@@ -159,8 +167,8 @@ def _holds_more_than_a_sample_would(file: Marks, trained: Marks) -> bool:
 def _with_edits(classifier: Classifier, rows: Table, overlap: Overlap) -> Overlap | None:
     """Add the training rows that were edited, as their IDs, places or features show them."""
     found, total = overlap.found, classifier.training.rows
-    # So many rows are not all among the chosen ones by chance.
-    is_proved = overlap.is_same_table or found > max(_MANY, matches_by_chance(classifier, rows))
+    # So many different rows are not all among the chosen ones by chance.
+    is_proved = overlap.is_same_table or (found > _MANY and _are_mostly_distinct(classifier))
     for way in (_by_id, _by_place):
         chosen = way(classifier, rows, found)
         if chosen is not None and (is_proved or _has_same_means(classifier, rows.take(chosen))):
@@ -174,6 +182,15 @@ def _with_edits(classifier: Classifier, rows: Table, overlap: Overlap) -> Overla
         return None
     is_trained = overlap.is_trained | relabelled
     return overlap._replace(found=found + edited, edited=edited, is_trained=is_trained)
+
+
+def _distinct_values(classifier: Classifier) -> Marks:
+    training = classifier.training
+    return distinct(marks.from_bytes(training.packed_copies or training.packed_marks))
+
+
+def _are_mostly_distinct(classifier: Classifier) -> bool:
+    return len(_distinct_values(classifier)) >= _MOSTLY_DISTINCT * classifier.training.rows
 
 
 def _id_marks(rows: Table) -> Marks:
@@ -199,9 +216,7 @@ def _by_id(classifier: Classifier, rows: Table, found: int) -> Mask | None:
         return None
     if not (unedited := int(_by_identity(classifier, rows).sum())):
         return chosen if _found(classifier, rows, chosen) == found else None
-    # Here values repeat, so a test row may have been found in place of an edited or deleted row.
-    edited, lost = size - unedited, training.rows - found
-    is_few = edited <= min(2 * lost, _MOST_EDITED * size)
+    is_few = _are_few_edits(size - unedited, training.rows - found, size)
     return chosen if is_few or _found(classifier, rows, chosen) == found == unedited else None
 
 
@@ -211,7 +226,20 @@ def _by_place(classifier: Classifier, rows: Table, found: int) -> Mask | None:
     chosen = ~is_for_testing(rows, settings.split, settings.seed)
     if rows.take(chosen).label_counts() != training.by_type:
         return None
-    return chosen if _found(classifier, rows, chosen) == found else None
+    inside, total = _found(classifier, rows, chosen), training.rows
+    if inside == found:
+        return chosen
+    if not _are_few_edits(total - inside, total - found, total):
+        return None
+    return chosen if training.packed_copies else chosen | classifier.was_trained_on(rows)
+
+
+def _are_few_edits(edited: int, lost: int, size: int) -> bool:
+    """Tell whether edits, and not moves, explain the rows that differ from those of training.
+
+    More rows may be edited than are lost, since an equal test row may be found for an edited one.
+    """
+    return edited <= min(2 * lost, _MOST_EDITED * size)
 
 
 def _has_same_means(classifier: Classifier, rows: Table) -> bool:
@@ -236,11 +264,11 @@ def _has_same_means(classifier: Classifier, rows: Table) -> bool:
 
 def _relabelled(classifier: Classifier, rows: Table, is_trained: Mask) -> Mask:
     """Find the rows that have the features of a missing training row, under another label."""
-    training, features = classifier.training, classifier.settings.features
+    features = classifier.settings.features
     found = np.zeros(len(rows), dtype=bool)
-    known = distinct(marks.from_bytes(training.packed_copies or training.packed_marks))
-    if len(known) < _MOSTLY_DISTINCT * training.rows:
+    if not _are_mostly_distinct(classifier):
         return found
+    known = _distinct_values(classifier)
     missing = known[~are_among(known, distinct(rows.marks_by_value(features)))]
     others = rows.take(~is_trained)
     for label in classifier.types:

@@ -163,14 +163,22 @@ def test_a_shuffled_copy_of_a_table_of_few_values_keeps_its_split(columns):
     assert again.test.confusion == report.test.confusion
 
 
+def test_edits_are_found_among_rows_that_repeat(cli):
+    cli("train --label y --data", saved(rows := flags(columns=6)))
+    assert (
+        scored_rows(cli, rows.assign(x0=rows["x0"].mask(rows.index < 20, 2)), "rows.csv")[0] == 60
+    )
+
+
 def test_a_copy_of_a_table_of_few_values_may_lack_a_row(cli):
     cli("train --label y --data", saved(flags()))
     assert scored_rows(cli, flags()[:0:-1], "copy.csv")[0] in (59, 60)
 
 
 @pytest.mark.parametrize("with_ids", [False, True])
-@pytest.mark.parametrize("columns", [2, 5])
-@pytest.mark.parametrize("kind", ["flags", "measurements"])
+@pytest.mark.parametrize(
+    ("kind", "columns"), [("flags", 1), ("flags", 2), ("flags", 5), ("measurements", 2)]
+)
 def test_a_new_sample_of_the_same_design_is_scored_whole(kind, columns, with_ids):
     def sample(seed):
         rows = flags(seed, columns=columns).sort_values("y")
@@ -181,6 +189,11 @@ def test_a_new_sample_of_the_same_design_is_scored_whole(kind, columns, with_ids
 
     classifier = pokeclass.train(data=sample(0), label="y", tune=False).classifier
     assert {classifier.evaluate(data=sample(seed)).test.rows for seed in range(1, 11)} == {200}
+
+
+def test_a_large_new_file_may_hold_most_training_values_by_chance():
+    classifier = pokeclass.train(data=flags(columns=7), label="y", tune=False).classifier
+    assert classifier.evaluate(data=flags(1, 1000, columns=7)).test.rows == 1000
 
 
 def test_duplicates_on_both_sides_of_the_split_are_noted(cli):
