@@ -9,7 +9,7 @@ from pokeclass.game.move_features import Moves
 from pokeclass.game.rules import Game
 from pokeclass.game.schema import FIELDS
 from pokeclass.game.sources.official import note_unknown_in
-from pokeclass.table.kinds import KINDS, Feature, Flag, Name, NameList, Number
+from pokeclass.table.kinds import Feature, Flag, Name, NameList, Number, kind_named
 from pokeclass.table.rows import Table, user_header
 
 
@@ -56,7 +56,7 @@ def feature_named(
     move_types: tuple[str, ...] = (),
 ) -> Feature:
     if name not in FIELDS:
-        return KINDS[user_kind](name, user_header(name) or name, vocabulary)
+        return kind_named(user_kind)(name, user_header(name) or name, vocabulary)
     kind, title = FIELDS[name]
     if kind == Moves.KIND:
         return Moves(name, title, vocabulary, move_types)

@@ -81,9 +81,13 @@ class Coded(Packed):
 
     def mapped(self, convert: Callable[[Any], object], dtype: type = object) -> Column:
         """Return an array of the converted cells, with one call for each distinct value."""
+        return self.spread(np.fromiter(map(convert, self.counts), dtype, len(self.counts)))
+
+    def spread(self, by_value: Column) -> Column:
+        """Return an item for each row, given one for each value in the order of `counts`."""
         used = self._used[0]
-        values = np.empty(used[-1] + 1 if len(used) else 0, dtype)
-        values[used] = np.fromiter(map(convert, self.counts), dtype, len(used))
+        values = np.empty(used[-1] + 1 if len(used) else 0, by_value.dtype)
+        values[used] = by_value
         return values[self.codes]
 
     def recoded(self, convert: Callable[[Any], object]) -> "Coded":

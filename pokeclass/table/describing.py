@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -10,31 +10,37 @@ from pokeclass.core.arrays import Floats, Ints
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
 from pokeclass.table.identifiers import is_counter_header, is_id_header
-from pokeclass.table.kinds import KINDS, Category, Feature, Flag, Kind, Number, Presence
+from pokeclass.table.kinds import KINDS, Feature, Flag, Kind, Number, kind_named
 from pokeclass.table.kinds.flag import are_zero_or_one
 from pokeclass.table.kinds.kind import BadCellError
 from pokeclass.table.kinds.number import Numeric
-from pokeclass.table.kinds.survey import Survey
 from pokeclass.table.notation import Locale
 from pokeclass.table.rows import FRAME, Table, user_column, user_header
+
+if TYPE_CHECKING:
+    from pokeclass.table.kinds.survey import Survey
 
 Rows = TypeVar("Rows", bound=Table)
 # A column that its subject has parsed already, such as a Pokémon's stat, has None.
 Descriptions = dict[str, Kind | None]
 
 
-def describe(survey: Survey) -> Kind:
+def describe(survey: "Survey") -> Kind:
     """Return the description by the first kind that recognises the column."""
-    declared = survey.declared
-    kinds = (kind for kind in KINDS.values() if not declared or declared in kind.DECLARED_AS)
-    found = filter(None, (kind.recognise(survey) for kind in kinds))
-    return next(found, None) or Category.recognise(survey)
+    declared, kinds = survey.declared, map(kind_named, KINDS)
+    allowed = (k for k in kinds if not declared or declared in k.DECLARED_AS or KINDS[-1] == k.KIND)
+    return next(filter(None, (kind.recognise(survey) for kind in allowed)))
 
 
-def survey_of(rows: Table, name: str, header: str, gaps: tuple[str, ...] = ()) -> Survey:
+def survey_of(
+    rows: Table, name: str, header: str, gaps: tuple[str, ...] = (), locale: Locale | None = None
+) -> "Survey":
     """Survey one column in all of a table's rows."""
+    # Imported here, since a dex with only its usual columns starts sooner without it.
+    from pokeclass.table.kinds.survey import Survey
+
     cells = rows.cells(name)
-    return Survey(name, header, cells, Locale(rows), len(rows), cells.declared, gaps)
+    return Survey(name, header, cells, locale or Locale(rows), len(rows), cells.declared, gaps)
 
 
 def choose_columns(
@@ -48,13 +54,13 @@ def choose_columns(
     """Describe each `named` column, and each `optional` one that is of use."""
     locale = Locale(training)
 
-    def surveyed(name: str) -> Survey:
-        cells, total = training.cells(name), rows_in_file or len(training)
-        kind = (declared or {}).get(name, cells.declared)
-        return Survey(name, str(user_header(name)), cells, locale, total, kind, gaps)
+    def surveyed(name: str) -> "Survey":
+        survey = survey_of(training, name, str(user_header(name)), gaps, locale)
+        kind = (declared or {}).get(name, survey.declared)
+        return replace(survey, rows_in_file=rows_in_file or len(training), declared=kind)
 
     found: Descriptions = {n: describe(surveyed(n)) if user_header(n) else None for n in named}
-    constant, identifying = list[str](), list[Kind]()
+    constant, unread, identifying = list[str](), list[str](), list[Kind]()
     for name in optional:
         if not user_header(name):
             if training.has(name).any():
@@ -65,8 +71,10 @@ def choose_columns(
             constant.append(survey.header)
         elif not (kind := describe(survey)).identifies_rows(survey):
             found[name] = kind
-        elif presence := Presence.in_place_of(survey):
+        elif presence := _presence(survey):
             found[name] = presence
+        elif survey.has_unread_amounts:
+            unread.append(survey.header)
         else:
             identifying.append(kind)
     # A table of hours 1, 2, 3 and a result has nothing else to learn from.
@@ -75,13 +83,20 @@ def choose_columns(
         identifying.remove(counting[0])
     causes = {
         "Left out, as it only identifies a row": [kind.title for kind in identifying],
+        "Left out, as its cells cannot be read as numbers of one unit": unread,
         "Left out, as it never varies": constant,
         "Its values seldom repeat, so all that counts is whether it is empty": [
-            kind.title for kind in found.values() if isinstance(kind, Presence)
+            kind.title for kind in found.values() if kind and kind.KIND == "presence"
         ],
     }
     note(*(f"{why}: {some(list(map(quote, each)))}." for why, each in causes.items() if each))
     return found
+
+
+def _presence(survey: "Survey") -> Kind | None:
+    from pokeclass.table.kinds.presence import Presence
+
+    return Presence.in_place_of(survey)
 
 
 def _may_be_measured(kind: Kind) -> bool:
@@ -112,10 +127,12 @@ def parsed(rows: Rows, features: Iterable[Feature | None]) -> Rows:
 def _refusal(rows: Table, kind: Kind, error: BadCellError) -> PokeclassError:
     row, header = error.row, kind.title
     (text,) = rows.cells(kind.name).texts_at(np.array([row]))
-    place = f"{rows.source}, {rows.where(row)}" if rows.lines[row] else "In the given values"
-    others = [option("category", header), option("drop", header)] * bool(user_header(kind.name))
-    options = " or ".join([option("gap", text), *others])
-    fix = f"Correct the cell or empty it, or train with {options}."
+    place, fix = "In the given values", "Correct it, or leave it empty."
+    if rows.lines[row]:
+        others = [option("category", header), option("drop", header)] * bool(user_header(kind.name))
+        options = " or ".join([option("gap", text), *others])
+        place = f"{rows.source}, {rows.where(row)}"
+        fix = f"Correct the cell or empty it, or train with {options}."
     return PokeclassError(
         f"{place}, column {quote(header)}: {quote(text)} {error.reason}. {error.fix or fix}"
     )

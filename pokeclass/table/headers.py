@@ -10,7 +10,11 @@ from pokeclass.names import key, label_key, suggestion
 
 
 def _without_joiners(header: str) -> str:
-    """Programs swap the marks that join words. Others, as in Change % or x<1, carry meaning."""
+    """Programs swap the marks that join words. Others, as in Change % or x<1, carry meaning.
+
+    So does one between digits, since Q1_1 is not Q11.
+    """
+    header = re.sub(r"(?<=\d)[-_.,:/ ]+(?=\d)", "|", header)
     return re.sub(r"[_.,:;'\u2019\"()\[\]/?]|(?<=\w)-", "", label_key(header)) or header
 
 

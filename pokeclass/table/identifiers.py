@@ -34,7 +34,11 @@ def is_counter_header(header: str) -> bool:
     return bool(re.fullmatch(_COUNTER, header) or re.search(_ENDS_IN_ID, header))
 
 
-def numbers_identify_rows(values: Floats, header: str, rows_in_file: int) -> bool:
+def is_code_header(header: str) -> bool:
+    return is_id_header(header) or bool(re.search(r"(?i)code$|^zip$", header))
+
+
+def numbers_identify_rows(values: Floats, header: str, rows_in_file: int, is_first: bool) -> bool:
     """Whole numbers that seldom repeat do if they are named as an ID, or count the rows."""
     if (values[:MANY_ROWS] % 1 > 0).any():
         return False
@@ -54,7 +58,9 @@ def numbers_identify_rows(values: Floats, header: str, rows_in_file: int) -> boo
     # In a short table, ages from 20 to 44 may be dense by chance or by design.
     is_count = low <= 2 + rows_in_file / 10 or filled >= 5 * MANY_ROWS
     is_in_order = filled > FEW_ROWS and (np.diff(numbers) > 0).all()
-    return bool(is_dense and is_count and (is_long or is_in_order))
+    # Out of order they may be ranks, unless they come first or are headed like Case or Subject.
+    names_rows = is_first or bool(re.fullmatch(_THINGS, header.lower()))
+    return bool(is_dense and is_count and (is_in_order or (is_long and names_rows)))
 
 
 def count_distinct(numbers: Floats) -> int:

@@ -77,6 +77,11 @@ def learn_classes(cells: Packed, header: str, gaps: Collection[str], is_category
         raise _too_many(header, total)
     labels = cells.coded.recoded(lambda text: spellings.get(text, ""))
     note(*([] if is_declared else spelling_notes(header, spellings)))
+    if kept := [] if is_declared else [t for t in labels.counts if t.lower() in NOT_AVAILABLE]:
+        note(
+            f"In {quote(header)}, {quote(kept[0])} is read as a class. "
+            f"If it marks a gap, give {option('gap', kept[0])}."
+        )
     if strays := stray_labels({label: n for label, n in labels.counts.items() if label}):
         note(f"Used once, and much like another label, but kept: {some(list(map(quote, strays)))}.")
     return labels

@@ -1,16 +1,17 @@
 """A column's cells are read as numbers together, since they settle what a comma or point means."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.table.coded import Packed
+from pokeclass.table.number_shapes import NumberShapes
 from pokeclass.table.numbers import (
     EITHER,
     Numeral,
@@ -23,7 +24,7 @@ from pokeclass.table.rows import Table, user_header
 
 _SAMPLE, _FEW_STRAY_WORDS = 32, 5
 # Where these currencies are used, a comma parts thousands.
-_COMMA_CURRENCIES = ("$", "£", "¥", "₹", "₩")
+_COMMA_CURRENCIES = ("$", "£", "¥", "₹", "₩", "USD", "GBP", "JPY", "CNY", "INR", "Rs", "Rs.")
 
 
 class Marks(NamedTuple):
@@ -95,24 +96,40 @@ class Numerals:
         return (found.values, found.mark) if self._decimal_of(found.sample) == found.mark else None
 
     @cached_property
-    def parts(self) -> dict[str, Numeral | None]:
-        """Take apart each distinct text that is no gap. A word has None."""
-        texts = self.cells.coded.counts
-        return {text: split_number(text) for text in texts if not self.is_gap(text)}
+    def texts(self) -> list[str]:
+        """Return each distinct text that is no gap."""
+        return self._texts_where(~self._shapes.is_gap)
+
+    def read(
+        self, by_itself: Callable[[str], float], is_odd: Callable[[Numeral], object] | None = None
+    ) -> Floats:
+        """Return each row's number, or NaN for a gap.
+
+        `by_itself` reads the texts that cannot be read together, such as words, and odd numbers.
+        """
+        shapes = self._shapes
+        values = shapes.values(self.decimal)
+        if is_odd:
+            values[shapes.where(is_odd)] = np.nan
+        is_left = np.isnan(values) & ~shapes.is_gap
+        values[is_left] = list(map(by_itself, self._texts_where(is_left)))
+        return self.cells.coded.spread(values)
 
     @cached_property
     def unit(self) -> str:
         """Return the word that every number is written with, as in 70.5 kg, if there is one."""
-        if self.plain or self._many_words:
+        if self.plain or not self._are_all_numerals:
             return ""
-        return _only(numeral.unit if numeral else "" for numeral in self.parts.values())
+        return _only(numeral.unit for numeral in self._numerals())
 
     @cached_property
     def words(self) -> list[str]:
         """Return the texts that are neither numbers nor gaps, or enough to be no mere strays."""
         if self.plain or self.unit:
             return []
-        return self._many_words or [text for text, n in self.parts.items() if not n or n.unit]
+        if self._many_words:
+            return self._many_words
+        return self._texts_where(~(self._shapes.is_gap | self._shapes.where(lambda n: not n.unit)))
 
     @property
     def most_strays(self) -> int:
@@ -126,9 +143,12 @@ class Numerals:
         words = [text for text in first if not (split_number(text) or self.is_gap(text))]
         return words if len(words) > self.most_strays else []
 
-    @property
+    @cached_property
     def signs(self) -> tuple[str, ...]:
-        return () if self.plain else tuple(sorted({n.sign for n in self._numerals()} - {""}))
+        """Return the percent and currency signs, with that of the most texts first."""
+        signs = set() if self.plain else {n.sign for n in self._numerals()} - {""}
+        uses = {s: self._shapes.where(partial(_has_sign, s)).sum() for s in sorted(signs)}
+        return tuple(sorted(uses, key=uses.__getitem__, reverse=True))
 
     def is_gap(self, text: str) -> bool:
         return is_gap(text) or (bool(self._gaps) and text.casefold() in self._gaps)
@@ -154,9 +174,11 @@ class Numerals:
         if (found := self._parsed) and not found.sample:
             sample = found.values[~np.isnan(found.values)][: 8 * _SAMPLE].tolist()
             return found.mark * any(n % 1 and not _may_be_list(repr(n)) for n in sample)
-        if not found and (self._many_words or not all(self.parts.values())):
+        if not found and not self._are_all_numerals:
             return ""
-        numerals = found.sample if found else self._numerals()
+        # Texts of one shape, as 1,2 and 6,3 are, differ in whether they may be lists.
+        short = () if found else (split_number(text) for text in self.texts if len(text) == 3)
+        numerals = found.sample if found else [*self._numerals(), *filter(None, short)]
         marked = (n for n in numerals if n.decimal not in ("", EITHER))
         return _only(n.decimal for n in marked if n.sign or n.unit or not _may_be_list(n.digits))
 
@@ -169,7 +191,22 @@ class Numerals:
         return values
 
     def _numerals(self) -> Iterator[Numeral]:
-        return filter(None, self.parts.values())
+        """Return one number of each shape."""
+        return filter(None, self._shapes.numerals)
+
+    def _texts_where(self, chosen: Mask) -> list[str]:
+        return list(compress(self.cells.coded.counts, chosen.tolist()))
+
+    @cached_property
+    def _shapes(self) -> NumberShapes:
+        texts = list(self.cells.coded.counts)
+        if self._gaps:
+            texts = ["" if text.casefold() in self._gaps else text for text in texts]
+        return NumberShapes(texts)
+
+    @cached_property
+    def _are_all_numerals(self) -> bool:
+        return not self._many_words and bool((self._shapes.is_gap | self._shapes.where(bool)).all())
 
     @cached_property
     def _parsed(self) -> _Plain | None:
@@ -239,6 +276,10 @@ def _telling_rows(values: Floats) -> Ints:
     smallest = [np.where(sizes >= 1, sizes, np.inf).argmin()]
     spaced = np.arange(0, len(values), 1 + len(values) // _SAMPLE)
     return np.concatenate([*(np.flatnonzero(k)[:_SAMPLE] for k in kinds), spaced, smallest])
+
+
+def _has_sign(sign: str, numeral: Numeral) -> bool:
+    return numeral.sign == sign
 
 
 def _only(marks: Iterable[str]) -> str:

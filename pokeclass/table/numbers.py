@@ -11,8 +11,8 @@ NOT_AVAILABLE = ("na", "n/a", "<na>", "null")
 # People write these. Among names they may be meant as values.
 UNKNOWN = (".", "missing", "unknown", "nat", "inf", "-inf", "+inf", "infinity", "-infinity")
 _ERROR_VALUES = "#ref! #value! #div/0! #name? #num! #null! #n/a #spill! #calc!"
-_EMPTY = frozenset(["", "?", "nan", *_ERROR_VALUES.split()])
-NUMBER_GAPS = _EMPTY | {*NOT_AVAILABLE, *UNKNOWN, "n.a.", "none", "(none)", "\\n"}
+EMPTY = frozenset(["", "?", "nan", *_ERROR_VALUES.split()])
+NUMBER_GAPS = EMPTY | {*NOT_AVAILABLE, *UNKNOWN, "n.a.", "none", "(none)", "\\n"}
 _DASHES = "-–—−\u2015\u30fc\uff0d"
 
 # Within these, squares and ratios of values stay far from overflow and underflow.
@@ -21,11 +21,13 @@ LARGEST, NEGLIGIBLE = 1e30, 1e-50
 EITHER = "?"
 TOO_LARGE = f"is outside the range from -{LARGEST:g} to {LARGEST:g}"
 
-_PLAIN_MARKS = str.maketrans("−\uff0d\uff0e\uff05", "--.%")
+_PLAIN_MARKS = str.maketrans("−\uff0d\uff0e\uff05\uff04\uffe1\uffe5\uffe6", "--.%$£¥₩")
 # These are the characters of Unicode's category Sc. A dollar may have letters, as in R$ or US$.
+# Other letters need a space after them, which tells USD 5 from a code such as CAD5.
 _SIGN = (
+    r"(?:USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|BRL|MXN|SEK|NOK|DKK|PLN|Rs|Rp|kr)(?=\s)|Rs\.|"
     r"[A-Z]{0,3}\$|[%\xa2-\xa5\u058f\u060b\u07fe\u07ff\u09f2\u09f3\u09fb\u0af1\u0bf9\u0e3f\u17db"
-    r"\u20a0-\u20cf\ua838\ufdfc\ufe69\uff04\uffe0\uffe1\uffe5\uffe6]"
+    r"\u20a0-\u20cf\ua838\ufdfc\ufe69\uffe0]"
 )
 
 
@@ -41,10 +43,13 @@ class Numeral(NamedTuple):
     sign: str = ""  # a percent or currency sign
     unit: str = ""  # a word such as kg
 
+    def mark(self, decimal: str) -> str:
+        """Return the decimal mark by which to read it. `decimal` settles a cell such as 1,234."""
+        return decimal if self.decimal == EITHER else self.decimal or "."
+
     def value(self, decimal: str = "") -> float:
         """`decimal` settles a cell such as 1,234. Raise ValueError if there is no value."""
-        mark = decimal if self.decimal == EITHER else self.decimal or "."
-        if not mark:
+        if not (mark := self.mark(decimal)):
             raise UnclearMarkError("could hold a decimal mark or a thousands separator")
         value = float(self.digits.replace(other_mark(mark), "").replace(",", "."))
         if abs(value) > LARGEST:
@@ -55,7 +60,7 @@ class Numeral(NamedTuple):
 def is_gap(text: str, among_numbers: bool = True) -> bool:
     """Tell whether a cell is a gap. A word such as None or a dash is one only among numbers."""
     word = text.strip().lower()
-    return (word in NUMBER_GAPS or not word.strip(_DASHES)) if among_numbers else word in _EMPTY
+    return (word in NUMBER_GAPS or not word.strip(_DASHES)) if among_numbers else word in EMPTY
 
 
 def other_mark(mark: str) -> str:

@@ -1,5 +1,6 @@
 """The rows of a label file pair with the data's by their IDs, or else by their order."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -77,8 +78,12 @@ def _pairing(
         # An index that only counts the lines says no more than their order does.
         is_index = not header or not (paired or data.headers.find(header))
         only_counts = is_index and (_counts_lines(our_ids) or _counts_lines(their_ids))
+        # Most cells of two columns agree by chance only if one of them counts the lines.
+        are_ids = len(set(our_ids)) == rows and (ours == id_place or not _counts_lines(their_ids))
+        is_binding = is_binding or (are_ids and 2 * paired > min(rows, label_rows))
         if is_binding and not only_counts and not mismatch:
-            mismatch = f"only {paired:,} pair by {quote(header) if header else 'their index'}"
+            by = quote(header) if header and labels.headers.is_headed else f"column {theirs + 1}"
+            mismatch = f"only {paired:,} pair by {by if header else 'their index'}"
             if data.headers.find(header):
                 break
     if mismatch:
@@ -92,25 +97,31 @@ def _pairing(
 
 def _id_columns(
     data: _Side, id_place: int | None, labels: _Side, name: str | None
-) -> list[tuple[int, int, bool]]:
-    """List the pairs of places that may hold the same IDs, and whether they then must."""
+) -> Iterator[tuple[int, int, bool]]:
+    """Yield the pairs of places that may hold the same IDs, and whether they then must."""
     own = labels.headers
     if len(own.written) < 2:
-        return []
+        return
     label = own.find(name or "")
     shared = {h: data.headers.find(h) for h in own.places if own.is_headed and h != label}
     shared = {header: ours for header, ours in shared.items() if ours and len(own.places) > 1}
-    pairs = []
     if shared:
         theirs = find_id(*labels, own.places.keys() - shared.keys())
         header = next((h for h in shared if own.places[h] == theirs), next(iter(shared)))
-        pairs.append((data.headers.places[str(shared[header])], own.places[header], True))
+        yield data.headers.places[str(shared[header])], own.places[header], True
     theirs = find_id(*labels, {label})
     if id_place is not None and theirs is not None:
         # The index of pandas is not the same thing as a column of IDs, and need not match one.
         is_alike = bool(own.written[theirs]) == bool(data.headers.written[id_place])
-        pairs.append((id_place, theirs, is_alike))
-    return [*pairs, *((ours, 0, False) for ours in dict.fromkeys([id_place or 0, 0]))]
+        yield id_place, theirs, is_alike
+    theirs, tried = theirs or 0, dict.fromkeys([id_place or 0, 0])
+    yield from ((ours, theirs, False) for ours in tried)
+    # The data may have the same IDs under another header, in any place.
+    if len(known := set(ids := labels.ids(theirs))) == len(ids) and not _counts_lines(ids):
+        for ours in range(len(data.headers.written)):
+            (first,) = cells_at(data.sheet, ours).texts_at(np.zeros(1, np.intp))
+            if ours not in tried and exact_key(first) in known:
+                yield ours, theirs, False
 
 
 def _counts_lines(ids: list[str]) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, require
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.kinds import KINDS, Feature, Kind, Valued
+from pokeclass.table.kinds import KINDS, Feature, Kind, Valued, kind_named
 from pokeclass.table.numbers import NOT_AVAILABLE
 from pokeclass.table.rows import FRAME, user_header
 from pokeclass.table.source import MEDIAN, Source, TableSource, parse_split
@@ -112,8 +112,10 @@ def source_fields(document: Document) -> Document:
     require(not isinstance(part["above"], str) or part["above"] == MEDIAN, "above is wrong")
     kinds = []
     for name, each in part["descriptions"].items():
-        require(each["kind"] in KINDS and KINDS[each["kind"]].IS_ORDERED, "a kind is unknown")
-        kinds.append(_described(KINDS[each["kind"]](name, each["header"]), each["description"]))
+        require(each["kind"] in KINDS and kind_named(each["kind"]).IS_ORDERED, "a kind is unknown")
+        kinds.append(
+            _described(kind_named(each["kind"])(name, each["header"]), each["description"])
+        )
     return {key: part[key] for key in ("data", *_FIELDS)} | {
         "split": parse_split(document["settings"]["split"]),
         "text": part["words"],
@@ -132,7 +134,7 @@ def table_source(document: Document) -> TableSource:
 
 
 def table_feature(name: str, vocabulary: tuple[str, ...] | None, kind: str) -> Feature:
-    return KINDS[kind](name, user_header(name) or name, vocabulary)
+    return kind_named(kind)(name, user_header(name) or name, vocabulary)
 
 
 def plain_encoder(document: Document, feature_named: FeatureNamed) -> Encoder:

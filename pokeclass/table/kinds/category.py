@@ -11,7 +11,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import CATEGORY
-from pokeclass.messages import quote
+from pokeclass.messages import option, quote
 from pokeclass.reporting import note
 from pokeclass.table.coded import Column, Packed
 from pokeclass.table.identifiers import FEW_ROWS, MANY_ROWS, is_counter_header, is_id_header
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 # A category keeps a column for no more values than this, the commonest.
 MOST_VALUES = 200
+_MANY_NUMBERS = 12
 _RARE, _UNSEEN, _GAP = -1, -2, -3
 _MEASURED = r"-?[\d.,]+\s*[^\W\d]+"
 
@@ -53,9 +54,10 @@ class Category(Valued, Kind):
         gap gets a column like any value, so keeping the two apart loses nothing.
         """
         texts = survey.cells.coded.counts
-        values = [text for text in survey.uses if text.lower() not in NOT_AVAILABLE]
+        values = list(survey.uses)
         other_gaps = {text for text in texts if is_gap(text, among_numbers=False)}
-        is_value = "NA" in texts and (other_gaps == {""} or are_codes(values))
+        # Na is sodium.
+        is_value = "Na" in texts or ("NA" in texts and (other_gaps == {""} or are_codes(values)))
         usual = (word for word in NOT_AVAILABLE if not (is_value and word == "na"))
         return cls(survey.name, survey.header, gaps=(*usual, *survey.gaps))
 
@@ -103,8 +105,15 @@ class Category(Valued, Kind):
         assert isinstance(training, Packed)
         uses = self._uses(training)
         doubts = spelling_notes(self.title, usual_spellings(uses))
-        is_varied = 2 * len(uses) > len(training) > MANY_ROWS and not all(map(is_number, uses))
-        if is_varied or all(re.fullmatch(_MEASURED, text) for text in uses):
+        words = [text for text in uses if not is_number(text)]
+        if words and len(uses) - len(words) >= max(_MANY_NUMBERS, len(words)):
+            doubts.append(
+                f"The column {quote(self.title)} has {quote(words[0])} among its numbers, so it is "
+                f"a category. If that marks a gap, give {option('gap', words[0])}."
+            )
+        elif (words and 2 * len(uses) > len(training) > MANY_ROWS) or all(
+            re.fullmatch(_MEASURED, text) for text in uses
+        ):
             doubts.append(
                 f"The column {quote(self.title)} holds no plain numbers, so it is a category, "
                 f"with {len(uses):,} values in {len(training):,} rows."

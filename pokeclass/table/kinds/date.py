@@ -11,7 +11,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.messages import option, quote, some
 from pokeclass.reporting import note
-from pokeclass.table.coded import Column, Packed
+from pokeclass.table.coded import Packed
 from pokeclass.table.kinds.date_evidence import (
     are_dates,
     are_slips,
@@ -56,6 +56,8 @@ class Date(Number):
     precision: str = field(default="day", kw_only=True)
 
     KIND = "date"
+    # Databases and spreadsheets write these for a date that is not known, or has not come.
+    LOOKS_LIKE_A_GAP = r"((2[019]|99)99-|1753-01-01|1899-12-3|19[07]0-01-01).*"
     SAVED: ClassVar[dict[str, Any]] = Kind.SAVED | {
         "order": str,
         "has_points": bool,
@@ -93,9 +95,6 @@ class Date(Number):
     def identifies_rows(self, survey: Survey) -> bool:
         return False
 
-    def doubts(self, training: Column | Packed) -> list[str]:
-        return []
-
     def check(self) -> None:
         is_known = (
             self.order in ("", DAY_FIRST, MONTH_FIRST, YEAR_FIRST) and self.precision in _UNITS
@@ -115,12 +114,15 @@ class Date(Number):
         rows, order = places[coded.codes], self._order_of(fields)
         days = fields.days(order or DAY_FIRST, self.middle_year or 2000)
         days[(fields.year < 0) != (self.middle_year is None)] = np.nan
+        days[fields.has("brief") & (self.precision != "month")] = np.nan
         is_bad, gaps = np.isnan(days), {word.casefold() for word in self.gaps}
         is_bad[is_bad] = [not _is_gap(texts[place], gaps) for place in np.flatnonzero(is_bad)]
         if is_bad.any():
             self._report(is_bad, texts, fields, rows)
         if gaps:
             days[np.array([text.casefold() in gaps for text in texts], dtype=bool)] = np.nan
+            # The same date is the same gap in another spelling.
+            days[np.isin(days, Fields(self.gaps).days(order or DAY_FIRST))] = np.nan
         if not order and (is_unclear := (fields.first != fields.middle) & ~np.isnan(days)).any():
             raise BadCellError(int(is_unclear[rows].argmax()), _UNCLEAR, self._ways_out)
         if self.zone is not None:
@@ -138,6 +140,9 @@ class Date(Number):
         if self.middle_year is None:
             return [text.partition("T")[2] for text in texts]
         return [text.replace("T", " ") for text in texts]
+
+    def _told(self, value: float, digits: int = 6) -> str:
+        return self.written([value])[0]
 
     def _report(self, is_bad: Mask, texts: list[str], fields: Fields, rows: Ints) -> None:
         """Note a few slips, and refuse any more. `rows` has each row's place in `texts`."""

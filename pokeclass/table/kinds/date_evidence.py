@@ -12,6 +12,7 @@ _DATE_HEADER = (
     r"(?i)(?<![a-z])(date|datum|fecha|day|dob|born|birth(day|date)?|time(stamp)?|datetime)(?![a-z])"
     r"|(?-i:[a-z](Date|Time))|yymmdd|日期|日付|날짜"
 )
+_MONTH_HEADER = r"(?i)month|period"
 _ORDER_IN_HEADER = {
     YEAR_FIRST: r"(?i)yy[-/.]mm?[-/.]d",
     DAY_FIRST: r"(?i)\bdd?[-/.]mm?\b",
@@ -90,6 +91,11 @@ def are_dates(fields: Fields, order: str, header: str, has_few_values: bool) -> 
     if not has_year.any():
         # A few time slots, or the ratios 1:10 and 1:20, are better kept as a category.
         return not has_few_values
+    if fields.has("brief").any():
+        # Excel writes March 2015 as Mar-15, but that may also be a day.
+        is_no_day = (fields.year[is_real] == 0) | (fields.year[is_real] > 31)
+        is_month = is_no_day.any() or re.search(_MONTH_HEADER, header)
+        return bool(is_month and fields.has("brief")[is_real].all())
     if (fields.has("hour") | fields.has("name"))[is_real].any():
         return True
     year, month, day = (each[is_real] for each in fields.calendar(order))

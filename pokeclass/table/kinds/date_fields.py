@@ -68,6 +68,7 @@ _DATES = (
     f"{_NTH}{_THEN}{_NAME}{_THEN}{_ANY_YEAR}",
     f"{_NAME}{_THEN}{_NTH}[-/., ]+{_ANY_YEAR}",
     f"{_NAME}{_THEN}{_YEAR}",
+    f"(?P<brief>{_NAME}-(?P<year>00))",
     f"{_YEAR}{_THEN}{_NAME}(?:{_THEN}{_NTH})?",
 )
 _ZEROS = str.maketrans("123456789", "0" * 9)

@@ -76,7 +76,7 @@ def _are_all_clear(survey: "Survey") -> bool:
     numerals = survey.numerals
     if numerals.plain or survey.gaps:
         return True
-    return len(survey.numbers) == sum(map(survey.uses.__getitem__, numerals.parts))
+    return len(survey.numbers) == sum(map(survey.uses.__getitem__, numerals.texts))
 
 
 def _are_yes_or_no(survey: "Survey") -> bool:

@@ -1,7 +1,6 @@
 """A number is one column of the matrix. It may be written with marks, a sign or a unit."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -12,7 +11,12 @@ from pokeclass.core.arrays import Floats
 from pokeclass.messages import option, quote, some
 from pokeclass.reporting import note
 from pokeclass.table.coded import Column, Packed
-from pokeclass.table.identifiers import MANY_ROWS, count_distinct, numbers_identify_rows
+from pokeclass.table.identifiers import (
+    MANY_ROWS,
+    count_distinct,
+    is_code_header,
+    numbers_identify_rows,
+)
 from pokeclass.table.kinds.kind import BadCellError, Kind
 from pokeclass.table.notation import Locale, Marks, Numerals
 from pokeclass.table.numbers import (
@@ -22,7 +26,6 @@ from pokeclass.table.numbers import (
     TOO_LARGE,
     Numeral,
     UnclearMarkError,
-    is_gap,
     split_number,
 )
 from pokeclass.table.rows import Table
@@ -31,7 +34,6 @@ if TYPE_CHECKING:
     from pokeclass.table.kinds.survey import Survey
 
 _LONGEST_SCALE = 24
-_LOOKS_LIKE_A_CODE = r"-?9{2,}(\.9+)?|-9|-1"
 _LACKS_PERCENT = "has no %, but the training rows are in %, so its unit is unclear"
 
 
@@ -68,7 +70,7 @@ class Numeric(Kind):
             thousands=thousands,
             unit=survey.numerals.unit,
             signs=survey.numerals.signs,
-            has_few_values=survey.has_few_values,
+            has_few_values=survey.may_hold_codes,
         )
 
     @property
@@ -98,10 +100,18 @@ class Numeric(Kind):
         # A value that is typed in, or stands among others with the sign, may go without it.
         may_omit_percent = "%" in numerals.signs or not rows.lines.any()
 
+        def has_other_mark(numeral: Numeral) -> bool:
+            is_given = bool(rows.decimal and rows.separator)
+            return is_given and numeral.decimal not in ("", EITHER, decimal)
+
+        def may_be_wrong(numeral: Numeral) -> bool:
+            has_other_unit = numeral.unit not in ("", self.unit) or self._unit_fault(
+                numeral, 1, False
+            )
+            return bool(has_other_unit) or has_other_mark(numeral)
+
         def value(text: str) -> float:
-            if text not in numerals.parts:
-                return np.nan
-            numeral = numerals.parts[text]
+            numeral = split_number(text)
             if numeral is None or numeral.unit not in ("", self.unit):
                 if (number := self.read_word(text)) is not None:
                     return number
@@ -110,7 +120,7 @@ class Numeric(Kind):
                     return np.nan
                 wanted = f" in {self.unit}" * bool(self.unit)
                 raise BadCellError(cells.first_row(text), f"is not a number{wanted}")
-            if rows.decimal and rows.separator and numeral.decimal not in ("", EITHER, decimal):
+            if has_other_mark(numeral):
                 reason = f"does not fit {option('decimal', decimal)}"
                 raise BadCellError(cells.first_row(text), reason, "Correct the cell or the option.")
             try:
@@ -125,15 +135,17 @@ class Numeric(Kind):
                 raise self._wrong_unit(cells.first_row(text), reason)
             return number
 
-        values = cells.mapped(value, float)
+        values = numerals.read(value, may_be_wrong)
         if unseen:
             note(f"No training row has this {self.title}, so it counts as a gap: {some(unseen)}.")
         return values
 
     def _unit_fault(self, numeral: Numeral, number: float, may_omit_percent: bool) -> str:
         """0.95 may be 95% or 0.95%, and €5 is not $5."""
-        if self.signs is None or not number or numeral.sign in self.signs:
+        if self.signs is None or not number or numeral.sign in self.signs[:1]:
             return ""
+        if numeral.sign in self.signs:
+            return f"is in {numeral.sign}, but other cells are in {self.signs[0]}"
         if not numeral.sign:
             is_clear = "%" not in self.signs or (may_omit_percent and abs(number) > 1)
             return "" if is_clear else _LACKS_PERCENT
@@ -142,24 +154,31 @@ class Numeric(Kind):
             return f"is in {numeral.sign}, but the training rows {trained}"
         return ""
 
-    @staticmethod
-    def _wrong_unit(row: int, reason: str) -> BadCellError:
+    def _wrong_unit(self, row: int, reason: str) -> BadCellError:
+        if len(self.signs or ()) > 1:
+            fix = f"Write the column in one unit, or train with {option('drop', self.title)}."
+            return BadCellError(row, reason, fix)
         return BadCellError(row, reason, "Write the column as the training rows have it.")
 
 
 class Number(Numeric):
     KIND = "number"
+    LOOKS_LIKE_A_GAP = r"-?9{2,}(\.9+)?|-9|-1"
 
     @classmethod
     def recognise(cls, survey: "Survey") -> Self | None:
         """A stray word among many different numbers leaves them numbers, and is then refused."""
-        if survey.declared or not (words := survey.numerals.words):
-            return cls.written_as(survey)
+        numerals = survey.numerals
+        if survey.declared or not (words := numerals.words):
+            are_offers = not survey.declared and len(numerals.signs) > 1 and survey.has_few_values
+            return None if are_offers else cls.written_as(survey)
         if survey.has_few_values:
             return None
-        if len(words) > survey.numerals.most_strays:
-            return cls.written_as(survey) if _are_mostly_measured(survey.uses) else None
-        uses, texts = survey.uses, survey.numerals.parts
+        if _are_mostly_measured(survey):
+            return cls.written_as(survey)
+        if len(words) > numerals.most_strays or survey.may_hold_codes or _are_numbered(survey):
+            return None
+        uses, texts = survey.uses, numerals.texts
         word_rows, rows = (sum(map(uses.__getitem__, each)) for each in (words, texts))
         # Ranks such as 2 to 10, J, Q, K and A are a short scale on which words are common.
         is_scale = len(words) > 1 and len(texts) <= min(_LONGEST_SCALE, rows / 2)
@@ -167,7 +186,9 @@ class Number(Numeric):
 
     def identifies_rows(self, survey: "Survey") -> bool:
         is_bare = not (self.unit or self.signs or self.thousands or survey.numerals.words)
-        return is_bare and numbers_identify_rows(survey.numbers, self.title, survey.rows_in_file)
+        return is_bare and numbers_identify_rows(
+            survey.numbers, self.title, survey.rows_in_file, survey.is_first
+        )
 
     def filling(self, training: Table) -> float:
         known = training[self.name][self.is_known(training)]
@@ -177,7 +198,8 @@ class Number(Numeric):
         """Point out a code such as 9999 that lies far from every measurement."""
         assert isinstance(training, np.ndarray)
         for end in (np.fmax.reduce(training), np.fmin.reduce(training)):
-            if not re.fullmatch(_LOOKS_LIKE_A_CODE, code := f"{end:.15g}"):
+            code = "" if np.isnan(end) else self._told(end, 15)
+            if not re.fullmatch(self.LOOKS_LIKE_A_GAP, code):
                 continue
             others = training[(training != end) & ~np.isnan(training)]
             if count_distinct(others) < MANY_ROWS / 2 or (training == end).sum() < 2:
@@ -185,19 +207,35 @@ class Number(Numeric):
             low, high = others.min(), others.max()
             if max(low - end, end - high) > high - low:
                 return [
-                    f"In {quote(self.title)}, {code} is far from the other values, {low:g} to "
-                    f"{high:g}. If it marks a gap, give {option('gap', code)}."
+                    f"In {quote(self.title)}, {code} is far from the other values, "
+                    f"{self._told(low)} to {self._told(high)}. "
+                    f"If it marks a gap, give {option('gap', code)}."
                 ]
         return []
 
+    def _told(self, value: float, digits: int = 6) -> str:
+        return f"{value:.{digits}g}"
 
-def _are_mostly_measured(uses: Mapping[str, int]) -> bool:
+
+def _are_mostly_measured(survey: "Survey") -> bool:
     """Fractions that seldom repeat are no names, however many remarks such as <0.5 they have.
 
     Codes such as 250.01 are told from them by the letters that start some, as in V45.8.
     """
-    first = [text for text in islice(uses, 10 * MANY_ROWS) if not is_gap(text)]
-    if any(text[0].isupper() and not split_number(text) for text in first):
+    first = dict(islice(survey.uses.items(), 10 * MANY_ROWS))
+    if any(re.match(r"[A-Z]+\d", text) for text in first) or is_code_header(survey.header):
         return False
-    fractions = sum(bool(n and n.decimal and not n.unit) for n in map(split_number, first))
-    return 2 * fractions > len(first) and 2 * len(uses) > sum(uses.values())
+    fractions = [text for text in first if (n := split_number(text)) and n.decimal and not n.unit]
+    rows = sum(map(first.__getitem__, fractions))
+    return 2 * len(fractions) > len(first) and 2 * len(fractions) > rows
+
+
+def _are_numbered(survey: "Survey") -> bool:
+    """Tell whether the values count from 1 but for a few codes, such as the school grade K."""
+    words, uses = survey.numerals.words, survey.uses
+    if not all(re.fullmatch(r"\d*[A-Z]", word) and uses[word] > 1 for word in words):
+        return False
+    numbers = np.unique(
+        [int(text) if text.isdecimal() else 0 for text in uses if text not in words]
+    )
+    return bool(len(numbers) and numbers[0] == 1 and numbers[-1] <= 1.25 * len(numbers))

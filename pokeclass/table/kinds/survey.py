@@ -1,19 +1,23 @@
 """A survey holds what the kinds look at in a column's training rows, each worked out once."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats
 from pokeclass.table.coded import Packed
-from pokeclass.table.identifiers import count_distinct
+from pokeclass.table.identifiers import count_distinct, is_code_header
 from pokeclass.table.notation import Locale, Numerals
-from pokeclass.table.numbers import is_gap
+from pokeclass.table.numbers import EMPTY, NOT_AVAILABLE, is_gap, split_number
+from pokeclass.table.rows import user_header
 
 # A column has few values if it has no more than this, and they repeat.
 _FEW_VALUES = 12
 _SAMPLE = 50
+_AMOUNT = r"[-+]?\W?\d[\d.,]*( ?[^\W\d]{1,3}| [^\W\d]+| ?[^\w\s])|[^\w\s#]\d[\d.,]*|\d+(:\d\d)+"
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,8 @@ class Survey:
 
     @cached_property
     def uses(self) -> dict[str, int]:
-        """Count the rows of each text that is not empty. This is slow for many distinct numbers."""
-        gaps = {"", *(word.casefold() for word in self.gaps)}
+        """Count the rows of each text that is no gap. This is slow for many distinct numbers."""
+        gaps = {*EMPTY, *NOT_AVAILABLE, *(word.casefold() for word in self.gaps)}
         return {t: n for t, n in self.cells.coded.counts.items() if t.casefold() not in gaps}
 
     @cached_property
@@ -47,13 +51,11 @@ class Survey:
 
             def value(text: str) -> float:
                 try:
-                    return (
-                        numeral.value(decimal) if (numeral := numerals.parts.get(text)) else np.nan
-                    )
+                    return numeral.value(decimal) if (numeral := split_number(text)) else np.nan
                 except ValueError:
                     return np.nan
 
-            values = self.cells.coded.mapped(value, float)
+            values = numerals.read(value)
         values = numerals.without_gaps(values)
         return values[~np.isnan(values)] if np.isnan(values.sum()) else values
 
@@ -67,6 +69,25 @@ class Survey:
         if not self.numerals.plain:
             return len(self.uses) <= most
         return all(count_distinct(part) <= most for part in (self.numbers[:_SAMPLE], self.numbers))
+
+    @property
+    def may_hold_codes(self) -> bool:
+        """Tell whether a word among the column's numbers would be one more value, and no slip."""
+        if self.has_few_values:
+            return True
+        return is_code_header(self.header) and not (self.numerals.signs or (self.numbers % 1).any())
+
+    @property
+    def has_unread_amounts(self) -> bool:
+        """Tell whether most cells are amounts such as 809K, 5 lb or 38:15, which name no row."""
+        first = list(islice(self.uses, _SAMPLE))
+        amounts = sum(bool(re.fullmatch(_AMOUNT, text)) for text in first)
+        return 2 * amounts > len(first) and not is_code_header(self.header)
+
+    @property
+    def is_first(self) -> bool:
+        columns = self.locale.rows.columns
+        return self.name == next(filter(user_header, columns), self.name)
 
     @property
     def varies(self) -> bool:
