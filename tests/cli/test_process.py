@@ -34,7 +34,7 @@ def process(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **variables):
     [
         ("--help", {}, b"scout", {"numpy", "pandas"}),
         ("plot boundary -h", {}, b"--out", {"numpy", "pandas"}),
-        ("--version", {}, b"pokeclass 2.", {"numpy", "pandas"}),
+        ("--version", {}, b"pokeclass 3.", {"numpy", "pandas"}),
         ("", COMPLETION, b"tied", {"numpy", "pandas"}),
         (f"predict --stats {SAMUROTT}", {}, b"78.4%", {"pandas"}),
         ("train", {}, b"54 of 70", {"matplotlib", "sklearn", "scipy", "openpyxl"}),

@@ -87,6 +87,8 @@ _SCHEMA = {
         "fingerprint": str,
         "marks": str,
         "copies": str,
+        "ids": str,
+        "test_fingerprint": str,
         "features_tell_nothing": bool,
     },
 }
@@ -140,6 +142,8 @@ def to_document(fitted: Classifier) -> Document:
             "fingerprint": training.fingerprint,
             "marks": as_text(training.packed_marks),
             "copies": as_text(training.packed_copies),
+            "ids": as_text(training.packed_ids),
+            "test_fingerprint": training.test_fingerprint,
             "features_tell_nothing": training.features_tell_nothing,
         },
     }
@@ -216,6 +220,8 @@ def _training(part: Document, width: int) -> TrainingSummary:
         fingerprint=part["fingerprint"],
         packed_marks=_marks(part["marks"]),
         packed_copies=_marks(part["copies"]),
+        packed_ids=_marks(part["ids"]),
+        test_fingerprint=part["test_fingerprint"],
         features_tell_nothing=part["features_tell_nothing"],
     )
     require(2 <= len(training.pairs) <= MOST_CLASSES, "the number of types is wrong")

@@ -44,7 +44,8 @@ def _from_format_4(document: Document) -> Document:
     document = document | {
         "settings": document["settings"] | added,
         "training": document["training"]
-        | {"features_tell_nothing": False, "marks": kept, "copies": ""},
+        | {"features_tell_nothing": False, "marks": kept}
+        | dict.fromkeys(("copies", "ids", "test_fingerprint"), ""),
         "stand_ins": [],
         "offsets": None,
         "findings": None,
