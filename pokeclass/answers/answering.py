@@ -108,7 +108,11 @@ def gather(
     if queries:
         # Notes on the data set belong to training, not to the few rows picked from it.
         with collecting_notes():
-            tables.append(look_up(rows_for(classifier, source, is_scored=False), queries))
+            rows = rows_for(classifier, source, is_scored=False)
+        if not (any(rows["id"].tolist()) or any(rows["name"].tolist())):
+            # These are the numbers that `predict --file` and a submission give the rows.
+            rows = rows.with_columns(id=np.arange(1, len(rows) + 1).astype(object))
+        tables.append(look_up(rows, queries))
     if stats is not None:
         tables.append(_typed_row(classifier, stats))
     tables += [rows_for(classifier, file, is_scored=False) for file in files]
@@ -127,8 +131,8 @@ def look_up(rows: Table, queries: Sequence[str]) -> Table:
     found = []
     for query in map(str.strip, queries):
         if (place := places.get(query.removeprefix("#"), places.get(key(query)))) is None:
-            fix = f" Its rows have no names or IDs, so use {option('stats')} or {option('file')}."
-            hint = suggestion(query, filter(None, names)) if places else fix
+            hint = suggestion(query, filter(None, names))
+            hint += " Its rows have no names or IDs." * (not places)
             raise PokeclassError(f"No row {quote(query)} in {rows.source}.{hint}")
         found.append(place)
     return rows.take(np.array(found, dtype=np.intp))

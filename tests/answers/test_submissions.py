@@ -111,3 +111,10 @@ def test_answers_to_a_file_can_be_pickled():
     classifier = pokeclass.train(data=rare_class(), label="late").classifier
     answers = classifier.predict(file=saved(rare_class(1).rename_axis("Id").reset_index()))
     assert pickle.loads(pickle.dumps(answers)) == answers
+
+
+def test_a_row_without_an_id_is_found_by_its_number(cli, trained):
+    (alone,), rows = cli("predict 7 --json").json, cli("predict --file rows.csv --json").json
+    assert alone["probabilities"] == pytest.approx(rows[6]["probabilities"])
+    assert alone["in_training_set"] == rows[6]["in_training_set"]
+    assert cli("explain 7").code == 0
