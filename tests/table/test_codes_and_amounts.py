@@ -30,6 +30,7 @@ def span(rows, **options):
     [
         ("Code", [*AGES, "A"], "A"),
         ("store_id", [*AGES, "web"], "web"),
+        ("diagnosis", [*AGES, "E81", "V70"], "E81"),
         ("grade", ["K", *map(str, range(1, 13))], "K"),
         ("chromosome", [*map(str, range(1, 23)), "X", "Y"], "X"),
         ("family", [*map(str, range(1, 40)), "36A"], "36A"),

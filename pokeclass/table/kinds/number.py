@@ -176,7 +176,7 @@ class Number(Numeric):
             return None
         if _are_mostly_measured(survey):
             return cls.written_as(survey)
-        if len(words) > numerals.most_strays or survey.may_hold_codes or _are_numbered(survey):
+        if len(words) > numerals.most_strays or survey.may_hold_codes or _are_codes(survey):
             return None
         uses, texts = survey.uses, numerals.texts
         word_rows, rows = (sum(map(uses.__getitem__, each)) for each in (words, texts))
@@ -230,9 +230,14 @@ def _are_mostly_measured(survey: "Survey") -> bool:
     return 2 * len(fractions) > len(first) and 2 * len(fractions) > rows
 
 
-def _are_numbered(survey: "Survey") -> bool:
-    """Tell whether the values count from 1 but for a few codes, such as the school grade K."""
+def _are_codes(survey: "Survey") -> bool:
+    """Tell whether a few words among whole numbers show them to be codes.
+
+    Several such as V70 do. So does a letter that repeats among 1, 2, 3 and so on, as grade K does.
+    """
     words, uses = survey.numerals.words, survey.uses
+    if len(words) > 1 and all(re.fullmatch(r"[A-Z]\d\d+", word) for word in words):
+        return not (survey.numbers % 1).any()
     if not all(re.fullmatch(r"\d*[A-Z]", word) and uses[word] > 1 for word in words):
         return False
     numbers = np.unique(
