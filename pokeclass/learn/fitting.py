@@ -14,7 +14,6 @@ from pokeclass.learn.word_limit import with_word_limit
 from pokeclass.reporting import portion
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
-from pokeclass.table.source import TableSource
 
 # The plain fit suits this many columns, if the rarest class has so many rows for each.
 _FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
@@ -32,7 +31,7 @@ def fit(
     features = with_word_limit(features, rows, len(types), settings)
     training = Training.of(rows, types, features, settings.seed)
     fitted = _fit_one(training, settings)
-    if not isinstance(settings.source, TableSource) or settings.descent:
+    if not training.is_plain or settings.descent:
         return fitted
     # Imported here, since the lecture's run starts sooner without it.
     from pokeclass.learn.stand_ins import with_stand_ins

@@ -21,14 +21,15 @@ from pokeclass.learn.training import Training
 from pokeclass.learn.tuning import NO_TYPE, Labelled, cross_validate
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes
+from pokeclass.table.encoder import GapFlag
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 
-_MOST_EXAMINED = 3
+_MOST_EXAMINED, _MOST_GROUPS = 3, 9
 # A stand-in learns from a sample of about so many rows, or more if a class is rare.
 _SAMPLE_ROWS, _ROWS_OF_RAREST = 4000, 150
 # A feature is examined from this share of the evidence on. From the second it hides all others.
-_LARGE_SHARE, _NEARLY_ALL = 0.25, 0.9
+_LARGE_SHARE, _NEARLY_ALL = 0.2, 0.9
 # A stand-in is fitted if it promises to win back this share of the loss of guessing.
 _WORTH_WINNING = 0.05
 # The quick fit that makes that promise has at most so many columns.
@@ -47,18 +48,27 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
         return fitted
     rows, alone = training.rows.take(_sample(training.first)), fitted
     x = fitted.encoder.encode(rows)
-    for places, share in suspects.items():
+    waiting = list(suspects.items())
+    # The list grows as it is read, by what each stand-in leans on in its turn.
+    for places, share in waiting:
         lacked = [fitted.encoder.features[j] for j in places]
         is_gap = np.all([~feature.is_known(training.rows) for feature in lacked], axis=0)
         # A plain fit stays the one in books for the gaps that it has a filling for.
-        gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * bool(fitted.tuned)])
+        may_take = bool(fitted.tuned) or _has_no_estimate_for_gaps(fitted, places)
+        gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * may_take])
         is_first = not fitted.stand_ins
         if (is_first and _hides_all(fitted, share)) or _is_worth_it(fitted, rows, x, places, gaps):
             with collecting_notes(), suppress(PokeclassError):
                 other = refit(rows, [f for f in fitted.encoder.features if f not in lacked])
-                takes_gaps = bool(len(gaps)) and not _gaps_tell(alone, other, gaps)
+                is_filled = may_take and any(f.name in fitted.encoder.fillings for f in lacked)
+                takes_gaps = is_filled and not (len(gaps) and _gaps_tell(alone, other, gaps))
                 stand_in = StandIn(tuple(f.name for f in lacked), takes_gaps, other)
-                fitted = replace(fitted, stand_ins=(*fitted.stand_ins, stand_in))
+                # The last that suits a row answers it, so those that lack most come last.
+                ranked = sorted((*fitted.stand_ins, stand_in), key=lambda each: len(each.lacks))
+                fitted = replace(fitted, stand_ins=tuple(ranked))
+                wider = _with_next_leaned_on(fitted, places, other)
+                if wider and wider not in dict(waiting) and len(waiting) < _MOST_GROUPS:
+                    waiting.append((wider, share))
     if any(each.takes_gaps for each in fitted.stand_ins):
         answers = fitted.decide(fitted.scores(training.rows))
         correct = int((answers == training.rows.class_numbers(fitted.types)).sum())
@@ -75,6 +85,26 @@ def _leaned_on(fitted: Classifier) -> dict[Places, float]:
     groups = (group for size in sizes for group in combinations(strongest, size))
     found = {group: float(shares[list(group)].sum()) for group in groups}
     return {group: share for group, share in found.items() if share >= _LARGE_SHARE * len(group)}
+
+
+def _with_next_leaned_on(fitted: Classifier, lacked: Places, stand_in: Classifier) -> Places:
+    """Add the feature that hides all others from the stand-in. Return nothing if none does."""
+    strength = _strengths(stand_in)
+    if len(strength) < 2 or strength.max() <= _NEARLY_ALL * strength.sum():
+        return ()
+    names = [feature.name for feature in fitted.encoder.features]
+    return tuple(sorted((*lacked, names.index(stand_in.encoder.features[strength.argmax()].name))))
+
+
+def _has_no_estimate_for_gaps(fitted: Classifier, places: Places) -> bool:
+    """Tell whether some class has no gap here, so that the flag's weight grows without end."""
+    encoder, means = fitted.encoder, np.array(fitted.training.means)
+    flags = [
+        j
+        for j, (column, source) in enumerate(zip(encoder.columns, encoder.sources, strict=True))
+        if isinstance(column.feature, GapFlag) and source[0] in places
+    ]
+    return bool((means[:, flags] == 0).any())
 
 
 def _strengths(fitted: Classifier) -> Floats:

@@ -49,6 +49,31 @@ def test_missing_evidence_removes_only_itself(model, situation):
     assert having.log_loss is None or having.log_loss <= never.log_loss + 0.05
 
 
+def plain_pair(train, test, lost):
+    return (
+        pokeclass.train(
+            data=train, label="y", model="logistic", tune=False, features=features, test=test
+        ).test
+        for features in (["size", *lost], ["size"])
+    )
+
+
+def test_a_feature_that_others_hid_gets_a_stand_in_too():
+    lost = {"farm": "new", "region": "east", "barn": "new", "assay": np.nan}
+    # The categories part the classes more cleanly than the assay does, so it gets no weight.
+    train = farms(0, 300).assign(barn=lambda rows: rows["region"] + " barn")
+    train["assay"] += np.random.default_rng(2).normal(size=300)
+    having, never = plain_pair(train, farms(1, 600).assign(**lost), lost)
+    assert having.accuracy >= never.accuracy - 0.02
+
+
+def test_one_gap_in_training_does_not_decide_a_plain_fit_s_later_gaps():
+    train = farms(0, 300, wrong=0.02)
+    train.loc[0, "assay"] = np.nan
+    having, never = plain_pair(train, farms(1, 600).assign(assay=np.nan), ["assay"])
+    assert having.accuracy >= never.accuracy - 0.02
+
+
 def test_a_stand_in_is_saved_and_explains_its_answer():
     train = farms(0, 300, share=0.15)[["size", "farm", "y"]]
     fitted = pokeclass.train(data=train, label="y", model="least-squares", split=None).classifier
@@ -60,6 +85,17 @@ def test_a_stand_in_is_saved_and_explains_its_answer():
     first, second = reasons.prediction.scores.values()
     assert reasons.log_odds == pytest.approx(first - second)
     assert [each.feature for each in reasons.contributions] == ["size"]
+
+
+def test_a_table_that_is_read_as_a_dex_has_its_stand_in_too():
+    train, test = (
+        farms(seed, 300, share=0.15)[["size", "farm", "y"]].assign(n=range(300)) for seed in (0, 1)
+    )
+    options = {"label": "y", "model": "least-squares", "columns": {"id": "n"}, "split": None}
+    pokeclass.train(data=train, **options).classifier.save("model.json")
+    loaded = pokeclass.load("model.json")
+    assert loaded.evaluate(data=test.assign(farm="new")).test.accuracy > 0.94
+    assert loaded.explain(stats="1.2").answer == "b"
 
 
 def test_gaps_that_tell_the_class_stay_evidence():

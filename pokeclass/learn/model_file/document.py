@@ -163,13 +163,14 @@ def from_document(document: Document) -> Classifier:
     """Build the classifier of a plain table."""
     require(document["settings"]["model"] in ARRAYS, "the model is unknown")
     settings = Settings(source=columns.table_source(document), **settings_fields(document))
-    fitted = classifier_of(document, settings, columns.table_feature)
-    stand_ins = tuple(_stand_in(entry, fitted) for entry in document["stand_ins"])
-    return replace(fitted, stand_ins=stand_ins)
+    return classifier_of(document, settings, columns.table_feature)
 
 
-def _stand_in(entry: Document, fitted: Classifier) -> StandIn:
-    other, lacks = from_document(conformed(_SCHEMA, entry["model"])), entry["lacks"]
+def _stand_in(entry: Document, fitted: Classifier, feature_named: columns.FeatureNamed) -> StandIn:
+    document, lacks = conformed(_SCHEMA, entry["model"]), entry["lacks"]
+    require(document["settings"]["model"] in ARRAYS, "the model is unknown")
+    settings = replace(fitted.settings, **settings_fields(document))
+    other = classifier_of(document, settings, feature_named)
     features = sorted([*other.settings.features, *lacks])
     is_alike = other.types == fitted.types and features == sorted(fitted.settings.features)
     require(lacks and is_alike, "a stand-in does not fit")
@@ -207,7 +208,8 @@ def classifier_of(
     fitted = Classifier(
         settings, encoder, knobs, tuned, training, model, offsets=offsets, threshold=threshold
     )
-    return findings.with_findings(fitted, document)
+    stand_ins = tuple(_stand_in(entry, fitted, feature_named) for entry in document["stand_ins"])
+    return findings.with_findings(replace(fitted, stand_ins=stand_ins), document)
 
 
 def _training(part: Document, width: int) -> TrainingSummary:
