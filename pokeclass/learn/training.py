@@ -34,7 +34,6 @@ from pokeclass.table.encoder import Encoder
 from pokeclass.table.gaps import Gaps
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table, user_header
-from pokeclass.table.terms.kinds import learners
 
 # Once so many rows have been held out, further folds would hardly change a knob.
 _ENOUGH_HELD_OUT = 10_000
@@ -84,8 +83,11 @@ class Training:
 
     def with_terms(self, settings: Settings) -> "Training":
         """Add the columns that the settings ask for, such as curves and products."""
-        if not (wanted := learners(settings.added_columns, settings.pairs)):
+        if not (settings.added_columns or settings.pairs):
             return self
+        from pokeclass.table.terms.kinds import learners
+
+        wanted = learners(settings.added_columns, settings.pairs)
         return replace(self, encoder=self.encoder.with_terms(self.labelled.x, wanted))
 
     @cached_property
