@@ -18,7 +18,7 @@ from pokeclass.learn.model_rows import rows_for
 from pokeclass.messages import PokeclassError, count, option, quote, some, some_of
 from pokeclass.names import key, suggestion
 from pokeclass.reporting import collecting_notes, note
-from pokeclass.table.kinds import Date, Feature, Words
+from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource
 
@@ -143,8 +143,8 @@ def _typed_values(line: str, features: Sequence[Feature]) -> list[str]:
     mark = next((mark for mark in ";,\uff0c/" if mark in line), None)
     # The values alternate with the marks between them.
     parts = re.split(rf"(\s*{mark}\s*)" if mark else r"(\s+)", line.strip())
-    texts = [n for n, feature in enumerate(features) if isinstance(feature, Words)]
-    takers = texts or [n for n, feature in enumerate(features) if isinstance(feature, Date)]
+    texts = [n for n, feature in enumerate(features) if feature.KIND == "words"]
+    takers = texts or [n for n, feature in enumerate(features) if feature.KIND == "date"]
     if len(takers) == 1 and (surplus := len(parts) + 1 - 2 * len(features)) > 0:
         own = slice(2 * takers[0], 2 * takers[0] + surplus + 1)
         parts[own] = ["".join(parts[own])]

@@ -8,7 +8,6 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats
 from pokeclass.core.ramps import knots, ramps
-from pokeclass.table.kinds import Date
 from pokeclass.table.terms.base import FeatureColumn, PlainColumns, Terms
 
 _RAMPS, _FEWEST_RAMPS = 10, 2
@@ -59,6 +58,9 @@ class Curves(Terms):
 
 
 def ramp_label(column: FeatureColumn, low: float, high: float) -> str:
+    # Imported here, since a model without curves starts sooner without it.
+    from pokeclass.table.kinds import Date
+
     if isinstance(column.feature, Date):
         return f"{column.label}: {' to '.join(column.feature.written([low, high]))}"
     return f"{column.label}: {low:.10g} to {high:.10g}"
