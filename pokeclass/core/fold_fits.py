@@ -17,7 +17,7 @@ from pokeclass.core.optimise import Step, lbfgs
 _BIAS_SCALE = 10.0
 # A search ends once so many steps together gain less than this log-likelihood in each fit, or
 # less than this share of the loss.
-_WINDOW, _LEAST_GAIN, _LEAST_SHARE = 3, 0.02, 1e-4
+_WINDOW, _LEAST_GAIN, _LEAST_SHARE = 3, 0.1, 4e-4
 _MOST_STEPS = 100
 _FIRST_STEP = 0.3
 # Smaller probabilities would be subnormal numbers, which are very slow.
@@ -52,7 +52,8 @@ class FoldFits:
         u = np.divide(start, unit, out=np.zeros_like(start), where=unit > 0)
         step = Step(u, *objective(u))
         values = deque([step.value], maxlen=_WINDOW + 1)
-        for step in islice(lbfgs(objective, step, lambda g: _FIRST_STEP * g), _MOST_STEPS):  # noqa: B020
+        steps = islice(lbfgs(objective, step, lambda slope: _FIRST_STEP * slope), _MOST_STEPS)
+        for step in steps:
             values.append(step.value)
             least = _LEAST_GAIN * len(u) + _LEAST_SHARE * step.value
             if len(values) > _WINDOW and values[0] - step.value < least:

@@ -1,13 +1,14 @@
 """Logistic regression is tried on curves and on products, with penalties of several shapes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, row_blocks
 from pokeclass.core.training_set import NUMBER
 from pokeclass.learn.best.contest import Contest
-from pokeclass.learn.best.design import Run, design_matrix
+from pokeclass.learn.best.design import Run, design_matrix, places
 from pokeclass.learn.best.entrants import Fit
 from pokeclass.table.terms.base import Terms
 from pokeclass.table.terms.curves import Curves
@@ -42,21 +43,20 @@ def standard_run(contest: Contest, terms: Terms | None = None, numbers: float = 
     return Run(terms, run.centre, varies / units)
 
 
-def curve_runs(contest: Contest, curves: Curves, is_smooth: bool) -> list[Run]:
-    """Return the plain columns and the ramps.
+def smooth_runs(contest: Contest, curves: Curves) -> list[Run]:
+    """Return the plain columns, and each number's ramps mixed into cosine waves.
 
-    For smooth curves, a number's ramps are mixed into cosine waves, each fainter than the last. The
-    first wave is its rank. The penalty then costs a wiggle more than a steady rise.
+    The first wave is the number's rank, and each further one is fainter than the last. An even
+    penalty on the waves therefore costs a wiggle more than a steady rise.
     """
     mixing = np.zeros((len(curves.columns),) * 2)
     _, starts, counts = np.unique(curves.columns, return_index=True, return_counts=True)
     for start, count in zip(starts, counts, strict=True):
         order, own = np.arange(count), slice(start, start + count)
         waves = np.cos(np.pi * np.outer(order + 0.5, order) / count)
-        waves *= _FIRST_WAVE / np.linalg.norm(waves, axis=0) / np.sqrt(1 + order)
-        mixing[own, own] = (waves if is_smooth else np.eye(count)) * np.sqrt(_USUAL_RAMPS / count)
-    mixing = (mixing if is_smooth else mixing.diagonal()) / _COIN
-    return [standard_run(contest, None, _STRAIGHT_SHARE), Run.of(curves, contest.plain.x, mixing)]
+        mixing[own, own] = waves * _FIRST_WAVE / np.linalg.norm(waves, axis=0) / np.sqrt(1 + order)
+    ramps = Run.of(curves, contest.plain.x, mixing * _ramp_scales(curves))
+    return [standard_run(contest, None, _STRAIGHT_SHARE), ramps]
 
 
 def even_fit(title: str, contest: Contest, runs: Sequence[Run]) -> Fit:
@@ -66,21 +66,25 @@ def even_fit(title: str, contest: Contest, runs: Sequence[Run]) -> Fit:
     return rescaled(Fit.of(title, contest, runs, z, scales, None), z)
 
 
-def relevance_fit(title: str, first: Fit, by_feature: bool) -> Fit:
-    """Fit again, with the penalty moved onto the features or the columns that mattered least."""
-    contest, z = first.contest, design_matrix(first.runs, first.contest.plain.x)
-    if by_feature:
-        owners = _owners(first)
-        sizes = feature_sizes(first, z)
-    else:
-        owners = np.arange(z.shape[1] - 1)
-        sizes = np.linalg.norm(first.weights[:, :, 1:], axis=1)
-    # A typical size is weighted by size, so that many idle columns do not lower it.
-    squares = (sizes**2).sum(axis=1, keepdims=True)
-    relative = sizes * sizes.sum(axis=1, keepdims=True) / np.where(squares > 0, squares, 1)
-    scales = first.scales.copy()
-    scales[:, 1:] *= np.sqrt(relative)[:, owners]
-    return rescaled(Fit.of(title, contest, first.runs, z, scales, first.weights), z)
+def relevance_fit(title: str, first: Fit) -> Fit:
+    """Fit again, with the penalty moved onto the features that mattered least."""
+    z = design_matrix(first.runs, first.contest.plain.x)
+    return _refit(title, first, z, _relative(feature_sizes(first, z))[:, _owners(first)])
+
+
+def steps_fit(title: str, smooth: Fit) -> Fit:
+    """Fit curves again, with the penalty moved onto the single ramps that rose least.
+
+    A curve can then jump at a threshold, and stay flat elsewhere.
+    """
+    runs, weights = list(smooth.runs), smooth.weights.copy()
+    for index, (run, place) in enumerate(zip(smooth.runs, places(smooth.runs), strict=True)):
+        if isinstance(run.terms, Curves):
+            runs[index] = replace(run, mixing=_ramp_scales(run.terms))
+            weights[:, :, place] = run.column_weights(weights[:, :, place]) / runs[index].mixing
+    sizes = np.linalg.norm(weights[:, :, 1:], axis=1)
+    z = design_matrix(runs, smooth.contest.plain.x)
+    return _refit(title, replace(smooth, runs=runs, weights=weights), z, _relative(sizes))
 
 
 def feature_sizes(fit: Fit, z: Floats) -> Floats:
@@ -92,18 +96,34 @@ def feature_sizes(fit: Fit, z: Floats) -> Floats:
 
 def rescaled(fit: Fit, z: Floats, columns: slice = slice(None)) -> Fit:
     """Double or halve the scales of these columns for as long as the held-out loss falls."""
-    best = fit
-    for factor in (2.0, 0.5):
-        for _ in range(_MOST_DOUBLINGS):
-            scales, last = best.scales.copy(), best.measure.log_loss
-            scales[:, columns] *= factor
-            trial = Fit.of(fit.title, fit.contest, fit.runs, z, scales, best.weights)
-            best = trial if trial.measure.log_loss < last else best
-            if trial.measure.log_loss >= last * (1 - _LEAST_FALL):
-                break
-        if best is not fit:
+    # A fit that is too timid on held-out rows has a temperature below 1, and wants less penalty.
+    factor = 2.0 if fit.measure.temperature < 1 else 0.5
+    for _ in range(_MOST_DOUBLINGS):
+        scales, last = fit.scales.copy(), fit.measure.log_loss
+        scales[:, columns] *= factor
+        trial = Fit.of(fit.title, fit.contest, fit.runs, z, scales, fit.weights)
+        fit = trial if trial.measure.log_loss < last else fit
+        if trial.measure.log_loss >= last * (1 - _LEAST_FALL):
             break
-    return best
+    return fit
+
+
+def _refit(title: str, first: Fit, z: Floats, relevance: Floats) -> Fit:
+    """Scale each column by the square root of its relevance, which each fold has for itself."""
+    scales = first.scales.copy()
+    scales[:, 1:] *= np.sqrt(relevance)
+    return rescaled(Fit.of(title, first.contest, first.runs, z, scales, first.weights), z)
+
+
+def _relative(sizes: Floats) -> Floats:
+    """Divide each row by its mean weighted by size, which many idle columns do not lower."""
+    squares = (sizes**2).sum(axis=1, keepdims=True)
+    return np.asarray(sizes * sizes.sum(axis=1, keepdims=True) / np.where(squares > 0, squares, 1))
+
+
+def _ramp_scales(curves: Curves) -> Floats:
+    counts = np.bincount(curves.columns)[list(curves.columns)]
+    return np.asarray(np.sqrt(_USUAL_RAMPS / counts) / _COIN)
 
 
 def _owners(fit: Fit) -> Ints:

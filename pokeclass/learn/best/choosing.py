@@ -5,7 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pokeclass.learn.best.bending import curve_runs, even_fit, relevance_fit, standard_run
+from pokeclass.learn.best.bending import (
+    even_fit,
+    relevance_fit,
+    smooth_runs,
+    standard_run,
+    steps_fit,
+)
 from pokeclass.learn.best.candidate import Candidate
 from pokeclass.learn.best.contest import Contest
 from pokeclass.learn.best.design import Run
@@ -92,19 +98,20 @@ def _fits(contest: Contest, room: Room, lists_plain: bool) -> Iterator[Fit]:
         return [*runs, *(run for run in asked if all(run.terms is not own.terms for own in runs))]
 
     if room.curves:
-        smooth = with_asked(*curve_runs(contest, room.curves, is_smooth=True))
-        yield (first := even_fit("logistic with curves", contest, smooth))
-        yield (base := relevance_fit("logistic with curves, by relevance", first, by_feature=True))
-        sharp = even_fit("", contest, with_asked(*curve_runs(contest, room.curves, False)))
-        yield relevance_fit("logistic with steps", sharp, by_feature=False)
+        title = "logistic with curves"
+        smooth = even_fit(title, contest, with_asked(*smooth_runs(contest, room.curves)))
+        yield smooth
+        yield (relevant := relevance_fit(f"{title}, by relevance", smooth))
+        yield (steps := steps_fit("logistic with steps", smooth))
+        base = min(relevant, steps, key=lambda fit: fit.measure.log_loss)
+        paired = paired_fit(f"{title} and pairs", base, room.pairs)
     else:
-        first = even_fit("logistic", contest, with_asked(standard_run(contest)))
+        straight = even_fit("logistic", contest, with_asked(standard_run(contest)))
         if lists_plain:
-            yield first
-        yield (base := relevance_fit("logistic by relevance", first, by_feature=True))
-    if paired := paired_fit(
-        f"logistic with {'curves and ' * bool(room.curves)}pairs", base, room.pairs
-    ):
+            yield straight
+        yield (relevant := relevance_fit("logistic by relevance", straight))
+        paired = paired_fit("logistic with pairs", relevant, room.pairs)
+    if paired:
         yield paired
     if room.products:
         runs = with_asked(standard_run(contest), standard_run(contest, room.products))

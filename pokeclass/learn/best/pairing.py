@@ -16,7 +16,7 @@ from pokeclass.table.terms.pairs import Pairs
 
 # After each round there are so many pairs.
 ROUNDS = (4, 12, 36, 96, 192)
-_RAMPS = 5
+_RAMPS = 8
 _SCALE = 1.0
 # A wide table's search keeps to so many factors, or to one for each column, up to the second.
 _FACTORS, _MOST_FACTORS = 300, 600
@@ -24,7 +24,7 @@ _FACTORS, _MOST_FACTORS = 300, 600
 
 @dataclass(frozen=True)
 class _Factors:
-    """A flag is a factor. So is a number as a whole, and each of a few wide ramps of it."""
+    """A flag is a factor. So is a number as a whole, and each of a few ramps of it."""
 
     unpaired: Pairs
     units: Floats  # (m,): these give a whole number a fair coin's spread

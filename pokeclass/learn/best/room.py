@@ -17,7 +17,7 @@ from pokeclass.table.terms.products import Products
 _MOST_CELLS, _MOST_WEIGHTS = 110_000_000, 40_000
 _MOST_PRODUCTS = 1000
 # A curve has ramps in step with the root of the rows, within these bounds.
-_FEWEST_RAMPS, _RAMPS_PER_ROOT, _USUAL_RAMPS, _MOST_RAMPS = 3, 0.6, 10, 32
+_FEWEST_RAMPS, _RAMPS_PER_ROOT, _USUAL_RAMPS, _MOST_RAMPS = 3, 0.5, 10, 32
 # Tuning a model takes time in step with its covariances' columns cubed.
 _MOST_CUBED = 10**9
 
