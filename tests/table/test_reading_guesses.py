@@ -26,6 +26,12 @@ ALL_ROWS = {
         ["firm", "staff", "kind"],
         [["Shell", "1", "a"], ["BP", "2", "b"], ["Eni", "4", "a"], ["Total", "7", "b"]],
     ),
+    "no totals: ratings at their means": (
+        ["state", "ride", "looks"],
+        [["Good", "2", "4"], ["Poor", "4", "2"], ["Average", "3", "3"]],
+    ),
+    "no comment: every row has a mark": (NAMES[:2], [["# 1", "4.4"], ["# 2", "5"], ["#3", "6"]]),
+    "no remark: a name with a colon": (NAMES, [*NAMED, ["Rocky: II", "4.4", "11", "a"]]),
     "no rule: three dashes for gaps": (HEADERS, [*ROWS[:5], ["---"] * 4, *ROWS[5:]]),
     "no rule: grades": (["grade"], [["---"], ["+"], ["+++"], ["---"], ["+"]]),
     "no repeat: values like the headers": (["a", "b"], [list(p) for p in ("ba", "ab", "aa", "bb")]),
@@ -145,3 +151,93 @@ def test_orange_s_file_of_categories_with_no_class(write):
     rows = [["no", "a"], ["yes", "b"]]
     sheet, _ = read(write(joined([["x", "y"], ["no yes", "a b"], ["", ""], *rows], "\t")))
     assert (rows_of(sheet), sheet.blank_lines) == (rows, ())
+
+
+PAIRS = [[["red", "tan", "blue"][n % 3], ["yes", "no"][n % 2]] for n in range(60)]
+LANDS = [["Peru", "PE", "PER"], ["Chad", "TD", "TCD"], ["Fiji", "FJ", "FJI"]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row for row in LANDS for _ in range(20)],
+        [LANDS[0], *LANDS[1:] * 30, LANDS[0]],
+        [["pink", "maybe"]] * 3 + PAIRS,
+        [["pink", "maybe"], *PAIRS[:2]] * 9 + PAIRS,
+    ],
+    ids=["sorted", "codes", "a rare class first", "a common row"],
+)
+def test_a_first_row_of_words_that_comes_again_is_no_header(write, rows):
+    assert rows_of(read(write(joined(rows)))[0]) == rows
+
+
+def test_a_first_row_with_a_value_from_below_is_never_dropped_in_silence(write):
+    rows = [["Oslo", "old", "pink", "yes"], *(["Rome", "new", *pair] for pair in PAIRS)]
+    sheet, notes = read(write(joined(rows)))
+    assert rows_of(sheet) == rows or "line 1 is read as the header" in notes[0]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=repr)
+@pytest.mark.parametrize(
+    ("headers", "rows"),
+    [(["hue", "liked"], PAIRS), (HEADERS, ROWS), (["2019", "2020", "hue", "kind"], ROWS)],
+)
+def test_files_joined_end_to_end(write, mark, headers, rows):
+    sheet, _ = read(write((mark + joined([headers, *rows])) * 2))
+    assert (sheet.headers, rows_of(sheet)) == (headers, rows * 2)
+
+
+def test_a_named_column_may_hold_its_own_header(write):
+    rows = [[["smoker", "never"][n % 2], ["sick", "well"][n % 3 > 0]] for n in range(20)]
+    sheet = read_table(write(joined([["smoker", "sick"], *rows])), expected=["sick"])
+    assert (sheet.headers, rows_of(sheet)) == (["smoker", "sick"], rows)
+
+
+@pytest.mark.parametrize("remark", ["Source: me", "(12 rows)", "\nFrom: me, you, him, her, and us"])
+def test_a_remark_is_no_row(write, remark):
+    sheet, (note,) = read(write(joined([NAMES, *NAMED]) + remark))
+    assert rows_of(sheet) == NAMED
+    assert "remark" in note
+
+
+def test_a_title_with_a_comma_is_no_short_header(write):
+    rows = [row[:3] for row in ROWS]
+    assert rows_of(read(write("Flowers, in May\n\n" + joined(rows)))[0]) == rows
+
+
+def test_short_titles_do_not_make_comments_of_rows(write):
+    rows = [[f"# {n}", *row[:2]] for n, row in enumerate(ROWS)]
+    sheet, _ = read(write("Made:,today\nBy:,Ann\n\n" + joined([NAMES[:3], *rows])))
+    assert rows_of(sheet) == rows
+
+
+def test_a_list_in_a_cell_does_not_give_the_separator(write):
+    rows = [[row[0], "a;b;c;d", row[3]] for row in ROWS]
+    assert rows_of(read(write(joined(rows)))[0]) == rows
+
+
+TEXTS, UNNAMED = Trained(["text", "kind"]), Trained(["1", "2"], False)
+SIZES = Trained(["x", "z", "kind"])
+
+
+@pytest.mark.parametrize(
+    ("text", "trained", "headers", "rows"),
+    [
+        ("# x,z,kind\n1,2,a\n", SIZES, ["x", "z", "kind"], [["1", "2", "a"]]),
+        ('"x" "z"\n"1" 4.5 6\n', SIZES, ["", "x", "z"], [["1", "4.5", "6"]]),
+        ('"text"\n"1" "be good"\n', TEXTS, ["", "text"], [["1", "be good"]]),
+        ("text\nat home; later; bye\n", TEXTS, ["text"], [["at home; later; bye"]]),
+        (
+            "text,kind\nhello,\n# 1 offer,\nbye,\n",
+            TEXTS,
+            ["text", "kind"],
+            [["hello", ""], ["# 1 offer", ""], ["bye", ""]],
+        ),
+        ("Our survey\n\nlight blue,a\n", UNNAMED, ["1", "2"], [["light blue", "a"]]),
+        ("# by me\nlight blue,a\n", UNNAMED, ["1", "2"], [["light blue", "a"]]),
+    ],
+    ids=["NumPy", "R", "R, one column", "one text", "no labels", "title", "comment"],
+)
+def test_a_tiny_later_file(write, text, trained, headers, rows):
+    sheet = read_table(write(text), trained=trained)
+    assert (sheet.headers, rows_of(sheet)) == (headers, rows)

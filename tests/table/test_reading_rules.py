@@ -182,3 +182,19 @@ def test_bare_lines_can_be_put_back_as_rows(write, wrap):
     sheet = read_table(write(wrap([["a", "b"], *rows]))).with_blank_rows()
     assert (rows_of(sheet), sheet.lines.tolist()) == (rows, [2, 3, 4, 5])
     assert sheet.columns[1].numbers().words.cells().tolist() == ["", "NA", ""]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32"])
+def test_narrow_floats_have_the_values_of_their_csv(dtype):
+    generator = np.random.default_rng(0)
+    values = generator.normal(size=500) * 10.0 ** generator.integers(-9, 9, 500)
+    frame = pd.DataFrame({"x": [0.1, 0, None, *values, *values.round(2)]}).astype(dtype)
+    printed = [float(row[1] or "nan") for row in csv.reader(frame.to_csv(header=False).split())]
+    found = frame_sheet(snapshot(frame)).columns[0].numbers().values
+    np.testing.assert_array_equal(found, printed)
+
+
+def test_every_column_of_a_very_wide_file_has_its_own_numbers(write):
+    frame = pd.DataFrame(np.arange(3 * 4500).reshape(3, -1) / 4).add_prefix("v")
+    columns = read_table(write(frame.to_csv(index=False))).columns
+    np.testing.assert_array_equal([column.numbers().values for column in columns], frame.T)

@@ -18,6 +18,8 @@ from pokeclass.table.reading.header_evidence import is_word, number_columns
 COMMENT_MARKS = ("#", "%", "//")
 
 _SPACED_MARK = re.compile(r"(?:#+|%+|//+)(?:\s|$)")
+# Remarks often start as `Source: a survey` or `(12 rows)` do.
+_REMARK = re.compile(r"[^\W\d]+: \S|\(\d+ \w+\)$")
 # Markdown and database shells draw rules and fences. A lone - or + is data.
 _RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*|:-+:?|-+:|```\w*|")
 _RULE_ENDINGS = "-=+|:`"
@@ -68,21 +70,28 @@ def marked_rows(grid: Grid) -> tuple[Mask, Mask, int]:
     is_spaced[starts] = np.array([bool(_SPACED_MARK.match(cell)) for cell in cells])[codes]
     if is_spaced.all():
         return is_lone, is_lone, 0
-    usual = int(np.median(grid.widths[~is_marked if (~is_marked).sum() > 1 else ~is_spaced]))
-    is_lone[is_marked] = usual > 1
+    plain = grid.take(~is_marked if (~is_marked).sum() > 1 else ~is_spaced)
+    # Titles and remarks are short, so a tie goes to the longer rows.
+    usual = int(np.sort(plain.widths)[len(plain) // 2])
+    # A spreadsheet pads a comment with separators, but rows too may fill only their first cell.
+    is_lone[is_marked] = np.mean(plain.is_filled(1) | plain.is_filled(usual - 1)) > 0.5
     marked = grid.take(is_marked)
     for column in range(1, int(marked.widths.max(initial=0))):
         is_lone[is_marked] &= ~marked.is_filled(column)
-    is_misshapen = (grid.widths != usual) | is_lone
+    is_misshapen = (~np.isin(grid.widths, [usual, plain.widths.max()]) | is_lone) & (usual > 1)
     return is_spaced | (is_marked & is_misshapen), is_spaced & is_misshapen, usual
 
 
 def without_remarks(grid: Grid, width: int) -> Grid:
-    """Drop the text that follows the table after an empty line, such as its source."""
+    """Drop the text that follows the table, such as its source."""
     first = len(grid)
-    while first > max(len(grid) - ROWS_SEARCHED, 0) and not any(grid.row(first - 1)[1:]):
+    while first > max(len(grid) - ROWS_SEARCHED, 0) and _may_be_remark(grid, first - 1):
         first -= 1
-    if width < 2 or first in (0, len(grid)) or grid.lines[first] == grid.last_lines[first - 1] + 1:
+    if width < 2 or first in (0, len(grid)):
+        return grid
+    if not (
+        grid.is_set_off(first) or (grid.widths[first] == 1 and _REMARK.match(grid.row(first)[0]))
+    ):
         return grid
     # A row with only its first cell has its separators, and a value like those above it.
     cell, above = grid.row(first)[0], grid.take(slice(first)).sample
@@ -92,6 +101,16 @@ def without_remarks(grid: Grid, width: int) -> Grid:
         return grid
     note(f"Passed over as a remark under the table: line {line_names(grid.lines[first:])}.")
     return grid.take(slice(first))
+
+
+def _may_be_remark(grid: Grid, position: int) -> bool:
+    """A remark is one cell, or a sentence whose commas have spaces where the table's have none."""
+    cells, line = grid.row(position), grid.records.line(grid.rows[position])
+    if grid.records.separator == "," and _REMARK.match(cells[0]):
+        is_prose = line.count(b", ") == line.count(b",")
+        if is_prose and grid.records.line(grid.rows[len(grid) // 2]).count(b", ") == 0:
+            return True
+    return not any(cells[1:])
 
 
 def without_repeats(body: Grid, headers: Sequence[str]) -> Grid:

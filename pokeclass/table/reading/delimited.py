@@ -36,6 +36,9 @@ def read_grid(content: bytes, dialect: Dialect, path: str) -> Grid:
     """Cut UTF-8 into rows."""
     if b"\r" in content and _LONE_RETURN.search(content):
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Files that were joined end to end each bring their byte-order mark.
+    if content.startswith(BOM_UTF8):
+        content = content.replace(b"\n" + BOM_UTF8, b"\n")
     if hint := SEPARATOR_LINE.match(content):
         content = content[hint.end() :]
     if dialect.separator == SPACES:

@@ -25,6 +25,9 @@ _LONG_LINE, _FEWEST_LONG_LINES = 5000, 10
 # A quote opens a cell only at the cell's start, unlike the mark for inches.
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"\\]++|\\.|"")*+"')
 _NO_DECIMAL_COMMA = re.compile(r",(?:(?<!\d,)|(?!\d)|\d+,)")
+_SET_OFF_LINE = re.compile(rb"[^\n]++\n\r?\n")
+# A row of one column may start with its number, as R writes it, or end in a separator.
+_SECOND_CELL = re.compile(r'"\d+"[ ,;\t]|\d+\t|.*[,;\t]$')
 _ALIGNED_NUMBERS = re.compile(r"\d {2,}-?\.?\d")
 
 
@@ -52,6 +55,9 @@ def find_dialect(text: Text, clues: Clues) -> Dialect:
     if hint := SEPARATOR_LINE.match(text.content):
         return Dialect(hint[1].decode())
     lines = _sample(text)
+    # Above a few rows and no header, a title would weigh too much.
+    if clues.had_no_header and len(lines) > 1 and _SET_OFF_LINE.match(text.content):
+        lines = lines[1:]
     sample = "".join(lines)
     unquoted = _QUOTED.sub("", sample) if '"' in sample else sample
     # R writes a quote within a cell as \", where spreadsheets double it.
@@ -62,7 +68,9 @@ def find_dialect(text: Text, clues: Clues) -> Dialect:
         dialects.append(Dialect(",", "'", True))
     cuts = [cut for dialect in dialects if (cut := _cut(lines, dialect)).width > 1]
     has_decimal_commas = not _NO_DECIMAL_COMMA.search(unquoted)
-    best = max(cuts, key=lambda cut: _rank(cut, clues, has_decimal_commas), default=None)
+    if len(cuts) > 1:
+        cuts.sort(key=lambda cut: _rank(cut, clues, has_decimal_commas), reverse=True)
+    best = next(iter(cuts), None)
     if _is_one_column(lines, best, clues):
         return Dialect(NO_SEPARATOR)
     if " " in sample or "\t" in sample:
@@ -81,7 +89,9 @@ def find_dialect(text: Text, clues: Clues) -> Dialect:
 def _sample(text: Text) -> list[str]:
     """Return the first lines that are neither blank nor, unless all rows start so, comments."""
     lines = _first_lines(line for line in text.open() if not _is_comment(line))
-    return lines if len(lines) > 1 else _first_lines(text.open())
+    every = lines if len(lines) > 1 else _first_lines(text.open())
+    # One line that follows all the comments is a row, and one that leads them is a header.
+    return lines if lines == every[-1:] else every
 
 
 def _is_comment(line: str) -> bool:
@@ -122,6 +132,7 @@ def _rank(cut: _Cut, clues: Clues, has_decimal_commas: bool) -> tuple[float, ...
         fits,
         separator == "\t",
         separator != "|",
+        any(map(is_number, cut.rows[-1])),
         width,
         separator != ",",
     )
@@ -129,11 +140,15 @@ def _rank(cut: _Cut, clues: Clues, has_decimal_commas: bool) -> tuple[float, ...
 
 def _is_one_column(lines: Sequence[str], best: _Cut | None, clues: Clues) -> bool:
     """A model of one column is asked about lines of text, which may hold any mark."""
-    if not lines or (best and best.known(clues)):
+    if not lines:
         return False
-    is_headed = clues.knows(lines[0].strip())
+    is_headed = clues.knows(lines[0].strip().strip('"'))
+    if is_headed and 1 in clues.widths:
+        return not all(map(_SECOND_CELL.match, lines[1:]))
+    if best and best.known(clues):
+        return False
     # Bars also join the items of a list.
-    if is_headed and (1 in clues.widths or (best and best.dialect.separator == "|")):
+    if is_headed and best and best.dialect.separator == "|":
         return True
     if 1 not in clues.widths:
         return False
@@ -144,9 +159,9 @@ def _is_one_column(lines: Sequence[str], best: _Cut | None, clues: Clues) -> boo
 def _is_table(spaced: _Cut, clues: Clues) -> bool:
     """Tell columns that are parted by spaces from one column of phrases, such as `class 1`."""
     rows = [row for row in spaced.rows if len(row) == spaced.width]
-    if spaced.width < 2 or " ".join(spaced.rows[0]) in clues.expected:
+    if spaced.width < 2 or " ".join(top := spaced.rows[0]) in clues.expected - {top[0]}:
         return False
-    if spaced.known(clues) > 2:
+    if spaced.known(clues) > 2 or (spaced.known(clues) and clues.is_trained_header(top)):
         return True
     if spaced.share > 0.5 and any(is_number(row[0]) for row in rows) and len(rows[-1]) > 2:
         return True

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokeclass.core.arrays import Ints
+from pokeclass.core.arrays import Floats, Ints
 from pokeclass.messages import PokeclassError, option
 from pokeclass.table.reading.column import Numbers, SheetColumn, Texts
 from pokeclass.table.reading.sheet import Sheet
@@ -60,7 +60,10 @@ def _column(series: "pd.Series[Any]") -> SheetColumn:
         return SheetColumn(len(series), write)
 
     def parse(_: str) -> Numbers | None:
+        own = getattr(series.dtype, "numpy_dtype", series.dtype)
         values = series.to_numpy(dtype=float, na_value=np.nan)
+        if own in (np.float16, np.float32):
+            values = _as_printed(values.astype(own))
         lacking = np.flatnonzero(~np.isfinite(values))
         if len(lacking) == len(values):
             return None
@@ -69,6 +72,21 @@ def _column(series: "pd.Series[Any]") -> SheetColumn:
         return Numbers(values, write(lacking) if len(lacking) else Texts(lacking, []))
 
     return SheetColumn(len(series), write, parse)
+
+
+def _as_printed(narrow: np.ndarray) -> Floats:
+    """Widen floats to the shortest decimals that give them back, so 0.1 is not 0.10000000149."""
+    wide = narrow.astype(float)
+    left = np.flatnonzero(np.isfinite(wide) & (wide != 0))
+    fewest = np.finfo(narrow.dtype).precision
+    for digits in range(fewest, fewest + 4):
+        places = digits - 1 - np.floor(np.log10(np.abs(wide[left])))
+        up, down = 10 ** np.maximum(places, 0), 10 ** np.maximum(-places, 0)
+        rounded = np.rint(wide[left] * up / down) * down / up
+        with np.errstate(over="ignore"):
+            fits = rounded.astype(narrow.dtype) == narrow[left]
+        wide[left[fits]], left = rounded[fits], left[~fits]
+    return wide
 
 
 def _texts(series: "pd.Series[Any]", rows: Ints) -> Texts:

@@ -69,6 +69,10 @@ class Grid:
     def columns(self, places: Sequence[int]) -> list[SheetColumn]:
         return sheet_columns(self.records, self.rows, places)
 
+    def is_set_off(self, position: int) -> bool:
+        """Tell whether a line that is no row, such as an empty one, stands right above a row."""
+        return bool(abs(self.lines[position] - self.last_lines[position - 1]) > 1)
+
     def is_filled(self, column: int) -> Mask:
         is_filled = self.widths > column
         is_filled[is_filled] = self.records.last_bytes(column, self.rows[is_filled]) != EMPTY

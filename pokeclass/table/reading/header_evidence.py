@@ -60,14 +60,23 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
         return prior - _WEAK * any(map(is_number, row))
     # A row of mostly empty cells names nothing, unless it has groups above numbers.
     is_sparse = 2 * sum(not row[c.position] for c in columns[1:]) >= len(columns) > 1
-    if is_sparse and not any(c.is_numeric and is_word(row[c.position]) for c in columns):
+    names_numbers = any(c.is_numeric and is_word(row[c.position]) for c in columns)
+    if is_sparse and not names_numbers:
         return -_STRONG
     numeric = [c for c in columns if c.is_numeric and is_number(row[c.position])]
     is_scale = _is_scale(row, body, numeric)
     votes = (
         _WEAK if is_scale and column in numeric else _vote(row, column, body) for column in columns
     )
-    return prior + sum(votes) + (_STRONG + _WEAK * len(columns)) * _are_numbered(row, body)
+    if _are_numbered(row, body):
+        return prior + sum(votes) + _STRONG + _WEAK * len(columns)
+    # A column that the user names may hold its own header, as spam does among spam and ham.
+    is_named = not clues.trained and len(row) > 1 and bool(expected.intersection(row) - {"last"})
+    if is_named and not any(map(is_number, row)):
+        return max(prior + sum(votes), _PRIOR)
+    # Rare words can outweigh one that comes again below, but without numbers a doubt remains.
+    recurs = any(row[c.position] in c.counts for c in columns if not c.is_numeric)
+    return min(prior + sum(votes), _WEAK if recurs and not names_numbers else np.inf)
 
 
 def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:

@@ -57,8 +57,7 @@ def merged_header(grid: Grid, first: list[str], clues: Clues) -> tuple[int, list
 
     def rank(position: int) -> tuple[int, int, bool]:
         names = set(grid.row(position)) - {""}
-        is_set_apart = grid.lines[position + 1] > grid.last_lines[position] + 1
-        return clues.likeness(list(names))[0], len(names), not is_set_apart
+        return clues.likeness(list(names))[0], len(names), not grid.is_set_off(position + 1)
 
     best = max(range(depth), key=rank)
     headers = grid.headers(best) if best else first
@@ -99,7 +98,7 @@ def has_row_names(grid: Grid, position: int, width: int) -> bool:
     headers = grid.row(position)
     if not (grid.is_text and grid.widths[position] == width - 1 > 0 and len(grid) > position + 1):
         return False
-    if not all(headers[: width - 1]):
+    if not all(headers[: width - 1]) or grid.is_set_off(position + 1):
         return False
     below = grid.after(position + 1).sample
     names, is_unique = below[:, 0].tolist(), len(set(below[:, 0])) == len(below)

@@ -47,9 +47,11 @@ def _from_header(grid: Grid, clues: Clues, path: str) -> tuple[Grid, list[str] |
         start = 0 if headers else proven_header(grid, clues)
     if start is not None and headers is None:
         start, headers = stacked_header(grid, start, clues)
+        # NumPy writes the header as a comment.
+        if clues.knows(bare := headers[0].removeprefix("# ")) and not clues.knows(headers[0]):
+            headers[0] = bare
     grid = grid.after(start or 0)
-    is_comment = marked_rows(grid.after(1))[1]
-    grid = grid.without(np.append(False, is_comment))
+    grid = grid.without(np.append(False, marked_rows(grid)[1][1:]))
     width = usual_extent(grid)
     grid = without_remarks(grid, width)
     if start is None and (start := table_start(grid, width, clues)):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pokeclass.core.arrays import Ints
+from pokeclass.table.limits import MOST_COLUMNS
 from pokeclass.table.reading.column import (
     FEW,
     MOST_WORDS,
@@ -20,6 +21,8 @@ from pokeclass.table.reading.column import (
 from pokeclass.table.reading.records import Records
 
 _ROWS_SAMPLED, _BLOCK, _FEWEST_ROWS = 12, 2**20, 2**11
+# No model uses more columns than these, so the rest of a wider file may never need parsing.
+_BATCH = MOST_COLUMNS + 100
 # Before 3.1, pandas' quick parser could be wrong in the last digits of a number.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
@@ -27,10 +30,13 @@ _PRECISION: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_tri
 
 def sheet_columns(records: Records, rows: Ints, columns: Sequence[int]) -> list[SheetColumn]:
     """Return columns that parse their numbers together, when the first is asked for them."""
-    parsed = cache(partial(_parse, records, rows, columns))
+
+    @cache
+    def parsed(batch: int, decimal: str) -> dict[int, Numbers]:
+        return _parse(records, rows, [own for own in columns if own // _BATCH == batch], decimal)
 
     def numbers(column: int, decimal: str) -> Numbers | None:
-        return parsed(decimal).get(column)
+        return parsed(column // _BATCH, decimal).get(column)
 
     return [
         SheetColumn(len(rows), partial(_texts, records, rows, column), partial(numbers, column))

@@ -47,10 +47,13 @@ class Records:
         self.quoted_separators = np.diff(inner.searchsorted(bounds)) - self.extra_lines
         self._rows: dict[int, list[str]] = {}
 
+    def line(self, row: int) -> bytes:
+        return self.content[self.starts[row] : self.stops[row]]
+
     def row(self, row: int) -> list[str]:
         """Return as many cells as are written in a row."""
         if row not in self._rows:
-            line = self.content[self.starts[row] : self.stops[row]]
+            line = self.line(row)
             if b'"' in line:
                 edges = self._edges[self._firsts[row] : self._firsts[row + 1] + 1]
                 self._rows[row] = list(map(_cell_text, self._strings(edges[:-1] + 1, edges[1:])))
@@ -162,12 +165,15 @@ def _scan(content: bytes, separator: str, path: str) -> tuple[np.ndarray, Mask, 
     breaks = [edges[:0]]
     for start in range(0, len(codes), _BLOCK):
         block = codes[start : start + _BLOCK]
-        found = np.flatnonzero((block == ord(separator)) | (block == LINE_FEED)) + start
+        is_break = block == LINE_FEED
+        found = np.flatnonzero((block == ord(separator)) | is_break)
         if (end := done + len(found)) >= size:
             raise too_many_cells(path)
         edges[done:end] = found
-        has_digit[done:end] = codes.take(found - 1, mode="clip") - ord("0") < 10
-        breaks.append(edges[done:end][codes.take(found) == LINE_FEED])
+        edges[done:end] += start
+        before = codes[start - 1 :] if start else np.append(block[:1], block)
+        has_digit[done:end] = before.take(found, mode="clip") - ord("0") < 10
+        breaks.append(np.flatnonzero(is_break).astype(np.int32) + start)
         done = end
     if not content.endswith(b"\n"):
         edges[done], has_digit[done] = len(content), content[-1:].isdigit()

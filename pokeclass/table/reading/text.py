@@ -54,7 +54,7 @@ def as_text(content: bytes, likely: str | None = None) -> Text | None:
 
     A byte-order mark counts first, then valid UTF-8, then `likely`, and then a guess.
     """
-    if content.isascii():
+    if content.isascii() or _is_utf8(content):
         return Text(content, "utf-8")
     # Lines of ASCII say nothing of the encoding. UTF-16, which has NULs, cannot be cut so.
     lines = [content] if b"\0" in content else filterfalse(bytes.isascii, io.BytesIO(content))
@@ -74,12 +74,24 @@ def as_text(content: bytes, likely: str | None = None) -> Text | None:
     found, marked = decoded.original_encoding or "utf-8", decoded.detector.sniffed_encoding
     is_broken = decoded.contains_replacement_characters
     if found == (marked or "utf-8") and not is_broken:
-        return Text(content if found == "utf-8" else content.decode(found).encode(), found)
+        return Text(content.decode(found).encode(), found)
     if text := _with_strays(content, marked or "utf-8", is_sure=bool(marked), is_likely=is_broken):
         return text
     if is_broken:
         return None
     return Text(content.decode(found, "replace").encode(), found, is_guess=found not in first)
+
+
+def _is_utf8(content: bytes) -> bool:
+    """Valid UTF-8 needs no detector, which is slow to import."""
+    stream = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    try:
+        # A whole file as one string could take four times its size.
+        while stream.read(2**20):
+            pass
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _with_strays(content: bytes, encoding: str, is_sure: bool, is_likely: bool) -> Text | None:

@@ -28,11 +28,24 @@ def proven_header(grid: Grid, clues: Clues) -> int | None:
 def odds_of(grid: Grid, position: int, clues: Clues) -> float:
     """Return the evidence that a row is the header of the rows below it."""
     row, body = grid.row(position), grid.take(slice(position + 1, position + _ROWS_MEASURED))
-    # A header that comes again would pass for a common row. In a narrow table of words, it is one.
-    if all(map(is_word, filter(None, row))) and (len(row) > 2 or number_columns(body.sample)):
-        body = others if len(others := without_repeats(body, row)) else body
-    # The rows right below may belong to the header too.
-    return header_odds(row, body.sample[min(MOST_HEADER_ROWS - 1, len(body) // 10) :], clues)
+    # A header that comes again would pass for a common row.
+    others = without_repeats(body, row) if any(map(is_word, row)) else body
+    if 0 < len(others) < len(body):
+        # In a table of words, a row of data may come again too: at once, or often.
+        is_common = body.row(0) == row or len(body) - len(others) > max(2, len(body) / 20)
+        if _has_word_above_numbers(row, others) or not (is_common or _is_lookup(others)):
+            body = others
+    # Rows right below that lack the numbers of the later ones may belong to the header too.
+    below = body.sample
+    top = below[: min(MOST_HEADER_ROWS, len(body) // 10 + 1)].tolist()
+    first = next((n for n, cells in enumerate(top) if any(map(is_number, cells))), 0)
+    return header_odds(row, below[first:], clues)
+
+
+def _is_lookup(grid: Grid) -> bool:
+    """Tell whether each cell gives its whole row, as with countries and their codes."""
+    rows = set(map(tuple, grid.sample.tolist()))
+    return all(len(set(column)) == len(rows) for column in zip(*rows, strict=True))
 
 
 def usual_extent(grid: Grid) -> int:
@@ -60,7 +73,7 @@ def table_start(grid: Grid, width: int, clues: Clues) -> int:
     # The first rows of data fall short too if they end in gaps.
     is_data = odds_of(grid, start, clues) <= 0
     while start and grid.widths[start - 1] == grid.widths[start]:
-        if _has_word_above_numbers(grid, start - 1):
+        if _has_word_above_numbers(grid.row(start - 1), grid.after(start)):
             break
         if not is_data and odds_of(grid, start - 1, clues) >= 0:
             break
@@ -74,9 +87,8 @@ def _extents(cells: np.ndarray) -> np.ndarray:
     return extents
 
 
-def _has_word_above_numbers(grid: Grid, position: int) -> bool:
-    row = grid.row(position)
-    return any(is_word(row[place]) for place in number_columns(grid.after(position + 1).sample))
+def _has_word_above_numbers(row: list[str], body: Grid) -> bool:
+    return any(is_word(row[place]) for place in number_columns(body.sample))
 
 
 def _past_wide_titles(grid: Grid, start: int, width: int, clues: Clues) -> int:
@@ -104,11 +116,11 @@ def _is_new(grid: Grid, position: int) -> bool:
 
 def _is_like_next(grid: Grid, position: int) -> bool:
     """Tell whether a row has as many cells as the next one, and no empty line parts them."""
-    is_adjacent = abs(grid.lines[position + 1] - grid.last_lines[position]) == 1
-    return bool(is_adjacent and grid.widths[position] == grid.widths[position + 1])
+    return not grid.is_set_off(position + 1) and grid.widths[position] == grid.widths[position + 1]
 
 
 def _is_short_header(grid: Grid, start: int, width: int) -> bool:
-    """Tell whether the row above the table names most of its columns, as no title does."""
+    """Tell whether the line right above the table names most of its columns, as no title does."""
     cells = [cell for cell in grid.row(start - 1) if cell]
-    return len(cells) > max(1, width / 2) and not any(map(is_number, cells))
+    is_named = len(cells) > max(1, width / 2) and not any(map(is_number, cells))
+    return is_named and not grid.is_set_off(start)

@@ -49,18 +49,21 @@ def _sums_up(row: list[str], above: list[SheetColumn]) -> bool:
     found = len(fits) - fits.count("")
     # One case in a few lies at the mean of one column. A total also leaves the label empty.
     has_gap = any(not cell and any(column.written.distinct) for cell, column in cells)
-    return 2 * found > len(fits) and (found > 1 or "sum" in fits or has_gap)
+    return 2 * found > len(fits) and (fits.count("mean") > 1 or "sum" in fits or has_gap)
 
 
 def _fit(cell: str, column: SheetColumn) -> str:
-    """Return "sum" or "mean" if a cell is that of the column, and otherwise an empty text."""
+    """Return "sum" or "mean" if a cell is that of the column, and otherwise an empty text.
+
+    A mean is only "near" if it has so few digits that many a case would have it too.
+    """
     for decimal, values in _readings(column):
         own, values = number_or_nan(cell, decimal), values[~np.isnan(values)]
         if len(values) < _FEWEST_ABOVE:
             continue
-        digits = len(re.sub(r"\D", "", cell.partition(decimal)[2]))
-        if abs(own - values.mean()) <= 0.5 * 10.0**-digits + _TOLERANCE * values.std():
-            return "mean"
+        step = 10.0 ** -len(re.sub(r"\D", "", cell.partition(decimal)[2]))
+        if abs(own - values.mean()) <= step / 2 + _TOLERANCE * values.std():
+            return "near" if 2 * step > values.std() else "mean"
         if np.isclose(own, values.sum(), _TOLERANCE):
             return "sum"
     return ""
