@@ -10,6 +10,7 @@ from typer import Argument, Exit
 import pokeclass
 from pokeclass.cli import options as o
 from pokeclass.cli import terminal
+from pokeclass.cli.progress import progress_bar
 from pokeclass.messages import PokeclassError
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def scout(
     from pokeclass.answers.view import answer_tables
     from pokeclass.game.schema import DexWords
 
-    with terminal.progress_bar(), streaming():
+    with streaming():
         answers = pokeclass.scout(
             moves=move or (),
             ability=ability or (),
@@ -207,7 +208,7 @@ def _answer(fight: "Battle", lines: Iterable[str], as_json: bool) -> bool:
     told, all_accepted = set[str](), True
     for line in lines:
         try:
-            with terminal.progress_bar():
+            with progress_bar():
                 turn = fight.say(line)
         except PokeclassError as error:
             all_accepted = False

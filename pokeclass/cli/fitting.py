@@ -112,7 +112,7 @@ def train(
     path = o.model_path(model_file)
     if not no_save:
         check_destination(path)
-    with terminal.progress_bar(), gates.checked_before_fitting():
+    with gates.checked_before_fitting():
         report = pokeclass.train(
             model=model,
             features=features or None,
@@ -196,7 +196,7 @@ def compare(
 
     from pokeclass.learn.views.comparison import comparison_tables
 
-    with terminal.progress_bar(), gates.checked_before_fitting():
+    with gates.checked_before_fitting():
         reports = pokeclass.compare(
             model=model or None,
             features=features,

@@ -300,7 +300,7 @@ def _show(kind: str, out: Path | None, size: str | None, **options: Any) -> None
         raise PokeclassError("--size is the size of a file. Add --out.")
     from pokeclass.api.pictures import in_characters
 
-    with terminal.progress_bar(), collecting_notes() as notes:
+    with collecting_notes() as notes:
         drawing = in_characters(kind, **options)
     terminal.tell_notes(notes)
     terminal.draw(drawing)
@@ -313,8 +313,7 @@ def _save(kind: str, out: Path, size: str | None, **options: Any) -> None:
 
     # Files need no backend, and Matplotlib will not even load if this names a wrong one.
     os.environ.pop("MPLBACKEND", None)
-    with terminal.progress_bar():
-        picture = pokeclass.plot(kind, size=size, **options)
+    picture = pokeclass.plot(kind, size=size, **options)
     terminal.tell_notes(picture.notes)
     try:
         write_whole(picture.render(ending.lstrip(".")), out)

@@ -37,10 +37,9 @@ def review(
     """
     from pokeclass.reviews.view import review_tables
 
-    with terminal.progress_bar():
-        found = pokeclass.review(
-            *terminal.with_input(pokemon), top=top, all=all_rows, seed=seed, **roles, **table
-        )
+    found = pokeclass.review(
+        *terminal.with_input(pokemon), top=top, all=all_rows, seed=seed, **roles, **table
+    )
     terminal.show(found, output, lambda: review_tables(found))
     if strict and found.problems:
         terminal.fall_short(f"The review found {count(len(found.problems), 'problem')}.")

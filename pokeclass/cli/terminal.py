@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from contextvars import ContextVar
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO, cast
@@ -176,9 +176,3 @@ def _read_lines() -> list[str]:
     if text is None:
         raise PokeclassError("Standard input is not text. Pipe in one name or number on each line.")
     return [line for line in text.open().read().splitlines() if line.strip()]
-
-
-def progress_bar() -> AbstractContextManager[None]:
-    from pokeclass.cli.progress import progress_bar
-
-    return progress_bar()

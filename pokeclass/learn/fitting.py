@@ -21,6 +21,8 @@ _FEW_COLUMNS, _PLENTY_PER_COLUMN = 8, 5
 _ABUNDANT_PER_COLUMN = 500
 # In a smaller table, such as a textbook prints, every row that is held out changes the problem.
 _FEWEST_ROWS_TO_TUNE = 20
+# A stand-in answers few rows, so it is tuned more roughly.
+_HELD_OUT_FOR_STAND_IN = 1500
 
 
 def fit(
@@ -40,7 +42,8 @@ def fit(
         names = tuple(feature.name for feature in kept)
         pairs = tuple(pair for pair in settings.pairs if set(pair) <= set(names))
         own = replace(settings, features=names, pairs=pairs, threshold=None)
-        return _fit_one(Training.of(sample, types, kept, settings.seed), own)
+        rest = Training.of(sample, types, kept, settings.seed)
+        return _fit_one(replace(rest, enough_held_out=_HELD_OUT_FOR_STAND_IN), own)
 
     with portion(0.95, 1):
         return with_stand_ins(fitted, training, refit)

@@ -108,7 +108,11 @@ class Settings(Options):
 
     @property
     def features_title(self) -> str:
-        return shortened(feature_names(self.features))
+        return shortened([*feature_names(self.features), *self.product_names])
+
+    @property
+    def product_names(self) -> list[str]:
+        return ["*".join(feature_names(pair)) for pair in self.pairs]
 
     @property
     def core_model(self) -> str:

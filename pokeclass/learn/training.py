@@ -35,8 +35,6 @@ from pokeclass.table.gaps import Gaps
 from pokeclass.table.kinds import Feature
 from pokeclass.table.rows import Table, user_header
 
-# Once so many rows have been held out, further folds would hardly change a knob.
-_ENOUGH_HELD_OUT = 10_000
 # A gain in log-likelihood below this is within chance, at the 5% level.
 _GAIN_BY_CHANCE = 1.92
 
@@ -49,6 +47,8 @@ class Training:
     types: Sequence[str]
     encoder: Encoder
     seed: int
+    # Once so many rows have been held out, further folds would hardly change a knob.
+    enough_held_out: int = 10_000
 
     @classmethod
     def of(
@@ -117,7 +117,7 @@ class Training:
             note("There are too few rows to cross-validate, so nothing was tuned.")
             return None
         held = np.cumsum([fold.sum() for fold in self.folds])
-        enough = self.folds[: 1 + np.searchsorted(held, _ENOUGH_HELD_OUT)]
+        enough = self.folds[: 1 + np.searchsorted(held, self.enough_held_out)]
         # A threshold depends on the few rows of a rare class, so it needs every fold.
         return self.cross_validate(settings, fixed, self.folds if chooses_threshold else enough)
 

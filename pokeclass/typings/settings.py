@@ -36,7 +36,7 @@ class DexSettings(Settings):
             if set(FEATURE_SETS[name]) <= set(rest):
                 rest = [feature for feature in rest if feature not in FEATURE_SETS[name]]
                 sets.append(name)
-        return shortened(sets + feature_names(rest))
+        return shortened(sets + feature_names(rest) + self.product_names)
 
     @property
     def core_model(self) -> str:

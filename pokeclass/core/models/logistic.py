@@ -152,11 +152,16 @@ def _loss(data: TrainingSet, rows: Whitened) -> Objective:
 def _newton(theta: Floats, z: Floats, ridge: Floats) -> Preconditioner:
     """Invert the mean (diag p − ppᵀ) ⊗ zzᵀ. It only steers, so some of the rows will do."""
     width, count = z.shape
-    weighted = softmax((theta @ z).T).T[:, None] * z
-    flat = weighted.reshape(-1, count)
-    hessian = -flat @ flat.T
-    for k, block in enumerate(weighted @ z.T):
-        own = slice(k * width, (k + 1) * width)
-        hessian[own, own] += block
+    # The classes' p sum to 1, so the first class's blocks follow from those of the others.
+    p = softmax((theta @ z).T).T[1:]
+    flat = (p[:, None] * z).reshape(-1, count)
+    others = -(flat @ flat.T) if len(p) > 1 else np.empty((width, width))
+    for k, root in enumerate(np.sqrt(p * (1 - p))):
+        own, weighted = slice(k * width, (k + 1) * width), root * z
+        others[own, own] = weighted @ weighted.T
+    blocks = others.reshape(len(p), width, len(p), width).astype(float)
+    for axis in (0, 2):
+        blocks = np.concatenate([-blocks.sum(axis, keepdims=True), blocks], axis)
+    hessian = blocks.reshape(theta.size, theta.size)
     inverse = np.linalg.inv(hessian / count + np.diag(ridge.ravel()))
     return lambda gradient: (inverse @ gradient.ravel()).reshape(gradient.shape)

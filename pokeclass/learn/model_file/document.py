@@ -65,6 +65,7 @@ _SCHEMA = {
         "priors": (str, {str: float}, None),
         "products": bool,
         "curves": bool,
+        "pairs": [[str]],
         "test": (str, None),
     },
     "game": (dict, None),
@@ -117,6 +118,7 @@ def to_document(fitted: Classifier) -> Document:
             "priors": dict(priors) if isinstance(priors, tuple) else priors,
             "products": settings.products,
             "curves": settings.curves,
+            "pairs": settings.pairs,
             "test": settings.test and columns.from_anywhere(settings.test.data),
         },
         "game": None,
@@ -185,6 +187,7 @@ def settings_fields(document: Document) -> Document:
         "priors": tuple(priors.items()) if isinstance(priors, dict) else priors,
         "products": part["products"],
         "curves": part["curves"],
+        "pairs": part["pairs"],
         "has_chosen_pairs": terms.has_chosen_pairs(document),
         "test": part["test"] and Source(part["test"], encoding=part["source"]["encoding"]),
     }

@@ -40,7 +40,12 @@ def _from_format_3(document: Document) -> Document:
 def _from_format_4(document: Document) -> Document:
     listed = conformed({"settings": dict, "training": {"marks": [str]}}, document)["training"]
     kept = as_text(marks.as_bytes(marks.distinct(marks.from_hex(listed["marks"]))))
-    added = {"products": document.get("products") is not None, "curves": False, "test": None}
+    added = {
+        "products": document.get("products") is not None,
+        "curves": False,
+        "pairs": [],
+        "test": None,
+    }
     document = document | {
         "settings": document["settings"] | added,
         "training": document["training"]
