@@ -93,6 +93,13 @@ def test_one_interaction_is_found_among_many_columns():
     assert (17, 60) in report.classifier.encoder.sources
 
 
+def test_a_table_with_no_room_for_curves_bends_by_pairs(monkeypatch):
+    monkeypatch.setattr("pokeclass.learn.best.room.MOST_COLUMNS", 20)
+    x = numbers(600, 6)
+    report = best(x.assign(y=(x["c0"].between(-0.3, 0.3) | (x["c0"] > 1.2)) * 1))
+    assert (report.classifier.settings.curves, report.test.accuracy > 0.9) == (False, True)
+
+
 def test_no_fold_sees_its_own_labels():
     """Pairs or scales that were chosen on all rows would seem to predict even random labels."""
     report = best(numbers(150, 30).assign(y=np.arange(150) % 2), split=None)

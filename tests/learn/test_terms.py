@@ -110,6 +110,12 @@ def test_a_ramp_rises_to_a_half_between_two_values():
     }
 
 
+def test_a_date_s_ramps_are_named_by_dates():
+    days = pd.date_range("2024-01-01", periods=200).strftime("%Y-%m-%d")
+    classifier = trained(pd.DataFrame({"day": days, "y": [0, 1] * 100}), curves=True)
+    assert classifier.encoder.columns[1].label == "day: 2024-01-02 to 2024-01-20"
+
+
 def test_knots_are_quantiles_and_pass_over_an_outlier():
     values = np.append(np.arange(1.0, 1000), 1e9)
     assert knots(values, 4).tolist() == [25, 250, 500, 750, 975]

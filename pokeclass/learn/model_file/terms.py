@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from pokeclass.learn.model_file.shapes import Document, conformed, keyed, require
 from pokeclass.table.encoder import Encoder
-from pokeclass.table.terms.kinds import KINDS
-from pokeclass.table.terms.pairs import Pairs
+from pokeclass.table.terms.kinds import KINDS, terms_class
 
 SCHEMA = {"terms": [dict]}
 
@@ -21,7 +20,7 @@ def from_format_4(document: Document) -> Document:
 
 
 def has_chosen_pairs(document: Document) -> bool:
-    return any(entry.get("kind") == Pairs.KIND for entry in document["terms"])
+    return any(entry.get("kind") == "pairs" for entry in document["terms"])
 
 
 def with_terms(plain: Encoder, document: Document) -> Encoder:
@@ -30,7 +29,8 @@ def with_terms(plain: Encoder, document: Document) -> Encoder:
     for entry in document["terms"]:
         name = conformed({"kind": str}, entry, "terms")["kind"]
         require(name in KINDS, "a kind of term is unknown")
-        terms = KINDS[name](**conformed(KINDS[name].FIELDS, entry, name))
+        kind = terms_class(name)
+        terms = kind(**conformed(kind.FIELDS, entry, name))
         require(terms.fits(len(plain.columns)), f"the {name} do not fit")
         made.append(terms)
     return replace(plain, made=tuple(made)) if made else plain

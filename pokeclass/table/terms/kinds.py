@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
+from typing import Any
 
-from pokeclass.table.terms.base import Learner, Terms
-from pokeclass.table.terms.curves import Curves
-from pokeclass.table.terms.pairs import Pairs
-from pokeclass.table.terms.plain_products import PlainProducts
-from pokeclass.table.terms.products import Products
+from pokeclass.table.terms.base import Learner
 
-KINDS: dict[str, type[Terms]] = {
-    kind.KIND: kind for kind in (PlainProducts, Curves, Products, Pairs)
+# Each is in the module of its name. They are named rather than imported, as most runs need none.
+KINDS = {
+    "plain_products": "PlainProducts",
+    "curves": "Curves",
+    "products": "Products",
+    "pairs": "Pairs",
 }
-_BY_OPTION: dict[str, Learner] = {"curves": Curves.learn, "products": Products.learn}
+
+
+def terms_class(kind: str) -> Any:
+    return getattr(import_module(f"{__package__}.{kind}"), KINDS[kind])
 
 
 def learners(options: Sequence[str], pairs: Sequence[tuple[str, str]] = ()) -> list[Learner]:
-    """Return the learners for the options that are on, and for pairs of features to multiply."""
-    named: list[Learner] = [partial(PlainProducts.learn, pairs)] if pairs else []
-    return named + [_BY_OPTION[name] for name in options]
+    """Return the learners for pairs of features to multiply, and for options that name a kind."""
+    named: list[Learner] = [partial(terms_class("plain_products").learn, pairs)] if pairs else []
+    return named + [terms_class(name).learn for name in options]
