@@ -164,8 +164,9 @@ LANDS = [["Peru", "PE", "PER"], ["Chad", "TD", "TCD"], ["Fiji", "FJ", "FJI"]]
         [LANDS[0], *LANDS[1:] * 30, LANDS[0]],
         [["pink", "maybe"]] * 3 + PAIRS,
         [["pink", "maybe"], *PAIRS[:2]] * 9 + PAIRS,
+        [["fog", "pink", "yes"], *(["sun", *pair] for pair in PAIRS[:12])],
     ],
-    ids=["sorted", "codes", "a rare class first", "a common row"],
+    ids=["sorted", "codes", "a rare class first", "a common row", "a common label"],
 )
 def test_a_first_row_of_words_that_comes_again_is_no_header(write, rows):
     assert rows_of(read(write(joined(rows)))[0]) == rows

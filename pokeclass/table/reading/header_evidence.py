@@ -75,8 +75,9 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     if is_named and not any(map(is_number, row)):
         return max(prior + sum(votes), _PRIOR)
     # Rare words can outweigh one that comes again below, but without numbers a doubt remains.
-    recurs = any(row[c.position] in c.counts for c in columns if not c.is_numeric)
-    return min(prior + sum(votes), _WEAK if recurs and not names_numbers else np.inf)
+    if not names_numbers and any(row[c.position] in c.counts for c in columns if not c.is_numeric):
+        return min(prior - _PRIOR + sum(votes), _WEAK)
+    return prior + sum(votes)
 
 
 def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:
