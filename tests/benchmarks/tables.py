@@ -136,8 +136,8 @@ def our_answers(model, training, asked):
         data, file = training.saved(Path(folder, "train")), asked.saved(Path(folder, "test"))
         classifier = pokeclass.train(model=model, data=data, label="last", split=None).classifier
         answers = classifier.predict(file=file).predictions
-    chosen = classifier.settings.model + "×" * classifier.settings.products
-    return pd.DataFrame([each.probabilities for each in answers]), chosen * (model == "best")
+    chosen = classifier.candidates[0].title if classifier.candidates else ""
+    return pd.DataFrame([each.probabilities for each in answers]), chosen
 
 
 def peer_answers(model, training, asked):
@@ -217,7 +217,7 @@ def score(job, folds, seed):
         calibration_error(reliability(p.max(axis=1), right)),
         -np.log((p * is_label).sum(axis=1).clip(_LEAST_PROBABILITY)).mean(),
         time.process_time() - start,
-        ", ".join(dict.fromkeys(winners)),
+        "; ".join(dict.fromkeys(winners)),
     )
 
 

@@ -198,7 +198,7 @@ class Blended(Entrant):
             blend = fit_blend(scores[is_kept], y, shares[is_kept])
         kept = zip(np.array([*start])[is_kept], blend.weights.tolist(), strict=True)
         measure = contest.measure(HeldOut(blend.scores, y))
-        return cls("blend", contest, measure, {member: w for member, w in kept if w > 0})
+        return cls("blend", contest, measure, dict(kept))
 
     @property
     def made(self) -> list[Terms]:
