@@ -151,12 +151,24 @@ def _typed_values(line: str, features: Sequence[Feature]) -> list[str]:
     return parts[::2]
 
 
+def _are_named(values: Sequence[str], titles: Sequence[str]) -> bool:
+    """Tell whether the values are written as HEADER=VALUE."""
+    names = {key(title) for title in titles}
+    return bool(values) and all("=" in v and key(v.partition("=")[0]) in names for v in values)
+
+
 def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:
     """There is a value for each feature, or for each number. An empty value is a gap."""
     encoder = classifier.encoder
     values = (
         _typed_values(stats, encoder.features) if isinstance(stats, str) else [*map(str, stats)]
     )
+    wanted = [feature.title for feature in encoder.features]
+    if _are_named(values, wanted):
+        raise PokeclassError(
+            f"{option('stats')} takes values without their names. "
+            f"Give them in this order: {some(wanted, 20)}."
+        )
     for features in (encoder.features, encoder.numbers):
         if len(features) == len(values):
             columns = {
@@ -164,7 +176,6 @@ def _typed_row(classifier: Classifier, stats: str | Sequence[float]) -> Table:
             }
             row = Table("the description", np.zeros(1, dtype=np.intp), columns)
             return classifier.parse(row)
-    wanted = [feature.title for feature in encoder.features]
     numbers = [feature.title for feature in encoder.numbers]
     shorter = f" Or give just the numbers: {some(numbers, 20)}." * (0 < len(numbers) < len(wanted))
     raise PokeclassError(

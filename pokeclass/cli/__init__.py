@@ -66,11 +66,12 @@ def _pokeclass(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Predict a Pokémon's type, and see why.
+    """Predict a column of your table, or a Pokémon's type, and see why.
 
     \b
-    pokeclass predict samurott
-    pokeclass train --model tied --features all
+    pokeclass train --data train.csv --label passed
+    pokeclass predict --file test.csv --format submission
+    pokeclass predict --builtin samurott
     """
 
 

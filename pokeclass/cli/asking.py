@@ -15,7 +15,7 @@ from pokeclass.messages import PokeclassError
 Pokemon = Annotated[
     list[str] | None,
     Argument(
-        help="Rows of --data by ID, number or name, or - for one to a line on standard input.",
+        help="Rows of --data, by ID, number or name. With -, they are read from standard input.",
         show_default=False,
     ),
 ]
@@ -49,10 +49,12 @@ def predict(
 ) -> None:
     """Answer for a file's rows, for typed values, or for Pokémon.
 
-    Give a table of rows with --file; --format submission writes each one's ID and answer.
-    With no model file, a built-in model gives a Pokémon's whole typing.
+    It uses the model that train saved. Give a table of new rows as --file, and add --format
+    submission to get just each row's ID and answer. Or type one row's values as --stats. With no
+    model file, a built-in model gives a Pokémon's whole typing.
 
     \b
+    pokeclass predict --file test.csv --format submission
     pokeclass predict 503 pikachu "mega charizard x"
     """
     from pokeclass.answers.answers import streaming
@@ -61,7 +63,7 @@ def predict(
     if output != "submission" and (probability, header) != (None, None):
         flag = "--header" if probability is None else "--probability"
         raise PokeclassError(f"{flag} shapes a submission. Add --format submission.")
-    with streaming(output):
+    with streaming(output), o.naming_missing_model(model, file):
         answers = pokeclass.predict(
             model.classifier,
             terminal.with_input(pokemon),
@@ -93,15 +95,15 @@ def _tables(answers: "pokeclass.Answers", model: o.ChosenModel) -> Iterable[Any]
 
 def explain(
     *,
-    pokemon: Annotated[str | None, Argument(help="An ID or a name.", show_default=False)] = None,
+    pokemon: Annotated[str | None, Argument(help="A row's ID or name.", show_default=False)] = None,
     stats: o.Stats = None,
     against: Annotated[
-        str | None, o.option("--against", "CLASS", "The class or typing to set the answer against.")
+        str | None, o.option("--against", "CLASS", "Compare the answer with this class or typing.")
     ] = None,
     type: Annotated[
         str | None, Option("--type", metavar="CLASS", help="Score a Gaussian on this class's rows.")
     ] = None,
-    mean: Annotated[str | None, Option(metavar="LIST", help="Its mean.")] = None,
+    mean: Annotated[str | None, Option(metavar="LIST", help="That Gaussian's mean.")] = None,
     covariance: Annotated[
         str | None, Option(metavar="LIST", help="Its covariance, row by row.")
     ] = None,
@@ -112,8 +114,13 @@ def explain(
 ) -> None:
     """Show a model's parameters, or the reasons for one answer.
 
+    For a table, it shows a linear model's coefficients and odds ratios, and which columns matter
+    most. P-values need train --model logistic --no-tune. To explain one answer, name a row of the
+    training table or a Pokémon, or type a row's values as --stats.
+
     \b
     pokeclass explain
+    pokeclass explain --data test.csv 41
     pokeclass explain 503
     """
 
@@ -170,7 +177,10 @@ def sample(
     model: o.AnyModel,
     output: Annotated[str, o.output("csv")],
 ) -> None:
-    """Draw new rows of one class from a generative model.
+    """Make up new rows of one class, from a generative model.
+
+    Name a value of your table's label, or a Pokémon type. The saved model must be tied, separate,
+    naive-bayes or dual. The rows are printed as CSV.
 
     \b
     pokeclass sample water -n 5 --seed 1

@@ -171,7 +171,7 @@ def battle(
         bool, o.option("--json", "", "Answer each line with a line of JSON.", o.OUTPUT)
     ] = False,
 ) -> None:
-    """Type in what happens in your fights, and see each foe's likely typing.
+    """Follow your fights, and see each foe's likely typing.
 
     About the foe, say: foe NAME, saw MOVE, hit ATTACK=RESULT, ability NAME, item NAME, tera TYPE or
     type TYPING. About your side: party NAME = MOVES, me NAME, mine MOVES or my-ability NAME. Say

@@ -35,7 +35,7 @@ Loss = Annotated[
     ),
 ]
 Mistakes = Annotated[
-    int | None, o.option("--mistakes", "N", "List the N surest wrong answers.", o.TESTING)
+    int | None, o.option("--mistakes", "N", "List the N most confident wrong answers.", o.TESTING)
 ]
 MinAccuracy = Annotated[
     str | None,
@@ -74,7 +74,9 @@ Bounds = Annotated["Gates", _gates]
 def train(
     *,
     model: o.Model = defaults.MODEL,
-    features: Annotated[list[str] | None, o.features("all; full for dual in another game")] = None,
+    features: Annotated[
+        list[str] | None, o.features("every column of a table; all; full for dual")
+    ] = None,
     types: o.Types = None,
     table: o.Table,
     roles: o.Roles,
@@ -96,9 +98,14 @@ def train(
 ) -> None:
     """Fit one model, print its scores and save it.
 
-    For a table of your own, give --data and --label.
+    For a table of your own, give the file as --data and the column to predict as --label. The
+    model learns from the other columns, and is tested on 30% of the rows. --model best looks for
+    the most accurate model. For p-values, give --model logistic --no-tune and then run explain.
+
+    With no --data, it tells Water Pokémon from Normal ones, as in the lecture.
 
     \b
+    pokeclass train --data train.csv --label passed --model logistic --no-tune
     pokeclass train --model tied --features stats --mistakes 5
     pokeclass train --threshold water=0.4 --min recall:water=80%
     """
@@ -147,9 +154,11 @@ def evaluate(
 ) -> None:
     """Score the saved or the built-in model, without refitting.
 
-    By default it is scored on its own test rows or test file. Other --data is scored whole.
+    By default it is scored on the test rows or test file that train used. To score every row of
+    a new table, give it as --data, and add --label-file if its labels are in another file.
 
     \b
+    pokeclass evaluate --data test.csv --label-file answers.csv
     pokeclass evaluate --data national --min-accuracy 50%
     pokeclass evaluate --min auc=0.75 --max log_loss=baseline
     """
@@ -157,13 +166,15 @@ def evaluate(
     from pokeclass.learn.views.report import report_tables
 
     _check_mistakes(mistakes, output)
-    report = pokeclass.evaluate(
-        model.classifier,
-        mistakes=mistakes,
-        threshold=threshold,
-        **labels,
-        **table,
-    )
+    if gates.typed and model.is_fallback and not (table["data"] or table["game"]):
+        raise PokeclassError(
+            f"There is no {model.path} here to check. Run train first, or give --model-file. "
+            "To check the built-in Pokémon model, add --builtin."
+        )
+    with o.naming_missing_model(model, table["data"]):
+        report = pokeclass.evaluate(
+            model.classifier, mistakes=mistakes, threshold=threshold, **labels, **table
+        )
     shortfalls = gates.shortfalls([report])
     terminal.show(report, output, lambda: report_tables(report), model.credit)
     _conclude(gates, [report], shortfalls, output)
@@ -185,12 +196,14 @@ def compare(
     gates: Bounds,
     output: o.Output,
 ) -> None:
-    """Put models and feature sets in one table.
+    """Score several models and sets of features side by side.
 
-    By default: five models on a table's columns, or on the lecture's four feature sets. Each
-    value in a list of --shrinkage, --l2 or --smoothing gets a row.
+    With --data and --label, it fits five models to your table and scores them on the same test
+    rows. With neither, it uses the lecture's four sets of features. Each value in a list of
+    --shrinkage, --l2 or --smoothing gets a row. Nothing is saved.
 
     \b
+    pokeclass compare --data train.csv --label passed
     pokeclass compare --model tied,nb --features stats --features traits
     """
 

@@ -1,7 +1,8 @@
 """The options that commands share are declared here once, and their text turned into values."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from typer import Option
@@ -24,8 +25,8 @@ _FORMATS = ("table", "json", "csv")
 _MODELS = (*MODELS, DUAL, BEST)
 _MODEL_HELP = f"{', '.join(_MODELS)} (also qda, lda, nb)"
 _FEATURES_HELP = (
-    f"Comma list of sets ({', '.join(FEATURE_SETS)}, rest), features such as hp or moves, "
-    "and your table's own headers."
+    "The columns to learn from, as a comma list of your table's headers. For Pokémon: features "
+    f"such as hp or moves, and the sets {', '.join(FEATURE_SETS)} and rest."
 )
 ROWS, FITTING, TESTING, OUTPUT = "Data", "Fitting", "Testing", "Output"
 
@@ -70,7 +71,7 @@ Types = Annotated[
     option(
         "--types",
         "LIST",
-        "Comma list of classes, or all. Of two, the first is the one that w is for.  "
+        "Comma list of classes, or all. Of two, the first is the positive one.  "
         f"[default: {defaults.TYPES}; all for dual or a table]",
     ),
 ]
@@ -91,7 +92,10 @@ Game = Annotated[
 Column = Annotated[
     list[str] | None,
     option(
-        "--column", "KEY=HEADER", "Where a feature, id, name, type1 or type2 is. Repeatable.", ROWS
+        "--column",
+        "KEY=HEADER",
+        "In a file of Pokémon, the header of a feature, id, name, type1 or type2. Repeatable.",
+        ROWS,
     ),
 ]
 Label = Annotated[
@@ -99,8 +103,8 @@ Label = Annotated[
     option(
         "--label",
         "HEADER",
-        "The column to predict, in a table of anything: its header, its place from 1, or last. "
-        "The defaults are then --types all --features rest --split 30%.",
+        "The column of your table to predict: its header, its number from 1, or last. By default "
+        "all other columns are features, and 30% of the rows are for testing.",
         ROWS,
     ),
 ]
@@ -115,7 +119,8 @@ Category = Annotated[
     option("--category", "HEADER", "Read a column as a category. Repeatable.", ROWS),
 ]
 Group = Annotated[
-    str | None, option("--group", "HEADER", "Rows with the same value are never split up.", ROWS)
+    str | None,
+    option("--group", "HEADER", "Split so that rows with the same value stay together.", ROWS),
 ]
 Test = Annotated[
     str | None, option("--test", "PATH", "Fit on all of --data, and test on this file.", TESTING)
@@ -129,12 +134,12 @@ Threshold = Annotated[
     option(
         "--threshold",
         "P|CLASS=P|MEASURE",
-        "With two classes, answer that class, or else the first, from this probability on. "
-        "In training, f1 or balanced-accuracy chooses it by cross-validation.",
+        "With two classes, answer CLASS (by default the first) if its probability is at least P. "
+        "In training, f1 or balanced-accuracy chooses P by cross-validation.",
     ),
 ]
 Id = Annotated[
-    str | None, option("--id", "HEADER", "The column that names a row. It is no feature.", ROWS)
+    str | None, option("--id", "HEADER", "The column of row IDs. It is not a feature.", ROWS)
 ]
 WordColumns = Annotated[
     list[str] | None,
@@ -142,7 +147,7 @@ WordColumns = Annotated[
 ]
 Gap = Annotated[
     list[str] | None,
-    option("--gap", "WORD", "A word or number that marks a gap, such as 9999. Repeatable.", ROWS),
+    option("--gap", "WORD", "A mark for a missing value, such as 9999. Repeatable.", ROWS),
 ]
 Above = Annotated[
     str | None,
@@ -160,7 +165,8 @@ Stats = Annotated[
     option(
         "--stats",
         "LIST",
-        "One row's values, in the order of the features. For Pokémon: HP,ATK,DEF,SPA,SPD,SPE.",
+        "One row's values, in the order of the features and without their names, as in 6,no. "
+        "For Pokémon: HP,ATK,DEF,SPA,SPD,SPE.",
     ),
 ]
 
@@ -169,7 +175,8 @@ Tune = Annotated[
     option(
         "--tune/--no-tune",
         "",
-        "Regularise and calibrate by cross-validation.  [default: on, but for a few numbers]",
+        "Regularise and calibrate by cross-validation. --no-tune gives the textbook's plain fit.  "
+        "[default: on, except for simple tables of numbers]",
         FITTING,
         show_default=False,
     ),
@@ -212,10 +219,11 @@ ModelFile = Annotated[
 
 def table(data_default: str, split_default: str | None = None) -> Callable[..., dict[str, Any]]:
     """These options say where rows come from, as the API's keywords."""
-    text = f"{', '.join(BUNDLED)}, or the path of a table.  [default: {data_default}]"
+    text = f"A table's path, or a bundled dex: {', '.join(BUNDLED)}.  [default: {data_default}]"
     data_option = option("--data", "DATA", text, ROWS)
     text = (
-        "Test from number N on, on a random share, from a column's value on, or not at all.  "
+        "The test rows: Pokédex numbers from N on, a random P%, rows whose HEADER is VALUE or "
+        "more, or none.  "
         f"[default: {split_default}]"
     )
     split_option = option("--split", "N|P%|HEADER=VALUE|none", text, ROWS)
@@ -289,7 +297,9 @@ def output(default: str, *more: str) -> Callable[..., str]:
     return chosen
 
 
-Table = Annotated[dict[str, Any], table(defaults.DATA, f"{defaults.SPLIT}; 30% in a folder")]
+Table = Annotated[
+    dict[str, Any], table(defaults.DATA, f"{defaults.SPLIT}; 30% for a table or folder")
+]
 OwnTable = Annotated[dict[str, Any], table("the model's")]
 OwnSplitTable = Annotated[dict[str, Any], table("the model's", "the model's")]
 Output = Annotated[str, output("table")]
@@ -331,6 +341,11 @@ class ChosenModel(NamedTuple):
     path: str
 
     @property
+    def is_fallback(self) -> bool:
+        """Whether the built-in model answers only because there is no model file."""
+        return self.classifier is None and bool(self.path)
+
+    @property
     def words(self) -> "Words":
         if self.classifier:
             return self.classifier.words
@@ -345,6 +360,22 @@ class ChosenModel(NamedTuple):
         return "Model: the built-in dual"
 
 
+@contextmanager
+def naming_missing_model(model: ChosenModel, path: str | None) -> Iterator[None]:
+    """If the built-in model cannot read the file at `path`, say that no saved model was found."""
+    try:
+        yield
+    except PokeclassError as error:
+        from pokeclass.game.reading.errors import ColumnError
+
+        if not (model.is_fallback and path and isinstance(error, ColumnError) and error.is_absent):
+            raise
+        raise PokeclassError(
+            f"{error} There is no {model.path} here, so the built-in Pokémon model was used. "
+            "For a table of your own, run train first, or give --model-file."
+        ) from error
+
+
 def saved_model(model_file: ModelFile = None) -> ChosenModel:
     """A model file that was named must exist."""
     is_expected = model_file is not None or os.path.lexists(defaults.MODEL_FILE)
@@ -355,7 +386,7 @@ def saved_model(model_file: ModelFile = None) -> ChosenModel:
 def saved_or_builtin(
     model_file: ModelFile = None,
     builtin: Annotated[
-        bool, option("--builtin", "", "The built-in model, whatever file is there.")
+        bool, option("--builtin", "", "Use the built-in Pokémon model, not a saved one.")
     ] = False,
 ) -> ChosenModel:
     if builtin and model_file is not None:

@@ -12,6 +12,20 @@ from tests.helpers import ROOT, near, readme_figures
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+@pytest.fixture
+def exam(write):
+    """These are the files that the examples in the help name."""
+    rows = {n: f"{n},{n % 10},{'no' if n % 3 else 'yes'}" for n in range(1, 51)}
+    passed = {n: "yes" if n % 10 + n % 4 > 5 else "no" for n in rows}
+    training, test = range(1, 41), range(41, 51)
+    write(
+        "\n".join(["id,hours,tutor,passed", *(f"{rows[n]},{passed[n]}" for n in training)]),
+        "train.csv",
+    )
+    write("\n".join(["id,hours,tutor", *(rows[n] for n in test)]), "test.csv")
+    write("\n".join(["id,passed", *(f"{n},{passed[n]}" for n in test)]), "answers.csv")
+
+
 @every_page
 def test_examples_give_the_output_shown(page, tmp_path):
     assert rerun(page, tmp_path) == page.read_text(encoding="utf-8"), "Run: make docs"
@@ -28,9 +42,26 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("example", re.findall(r"^ +pokeclass (.*)", commands.page(), re.MULTILINE))
-def test_examples_in_the_help_work(cli, example):
-    cli("train")
+def test_examples_in_the_help_work(cli, exam, example):
+    cli("train --data train.csv --label passed" if ".csv" in example else "train")
     assert cli(example).code == 0
+
+
+@pytest.mark.parametrize("stats", ["hours=6", "Hours=6,tutor=no"])
+def test_named_values_get_the_order_to_give_them_in(cli, exam, stats):
+    cli("train --data train.csv --label passed")
+    code, _, error = cli("predict --stats", stats)
+    assert code == 2
+    assert "without their names. Give them in this order: hours, tutor." in error
+
+
+@pytest.mark.parametrize(
+    "line", ["predict --file test.csv", "evaluate --data train.csv", "evaluate --min auc=0.5"]
+)
+def test_a_forgotten_train_is_named_as_the_cause(cli, exam, line):
+    code, _, error = cli(line)
+    assert code == 2
+    assert "There is no pokeclass-model.json here" in error
 
 
 def test_every_public_name_exists_and_is_documented():
