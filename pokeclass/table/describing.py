@@ -9,6 +9,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.messages import PokeclassError, option, quote, some
 from pokeclass.reporting import note
+from pokeclass.table.encoder import check_width
 from pokeclass.table.identifiers import is_counter_header, is_id_header
 from pokeclass.table.kinds import KINDS, Feature, Flag, Kind, Number, kind_named
 from pokeclass.table.kinds.flag import are_zero_or_one
@@ -61,7 +62,10 @@ def choose_columns(
 
     found: Descriptions = {n: describe(surveyed(n)) if user_header(n) else None for n in named}
     constant, unread, identifying = list[str](), list[str](), list[Kind]()
-    for name in optional:
+    optional = list(optional)
+    for place, name in enumerate(optional):
+        # Describing the rest of a table that is far too wide would only delay the refusal.
+        check_width(len(found), len(optional) - place)
         if not user_header(name):
             if training.has(name).any():
                 found[name] = None

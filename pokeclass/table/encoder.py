@@ -192,9 +192,11 @@ def _columns_of(terms: Iterable[Feature]) -> list[FeatureColumn]:
     return [FeatureColumn(term, label) for term in terms for label in term.labels]
 
 
-def check_width(columns: int) -> None:
+def check_width(columns: int, unexamined: int = 0) -> None:
+    """Columns that were not examined yet count in the message, but refuse nothing."""
     if columns > MOST_COLUMNS:
+        total = "about " * bool(unexamined) + f"{columns + unexamined:,}"
         raise PokeclassError(
-            f"The features expand to {columns:,} columns, over the limit of {MOST_COLUMNS:,}. "
+            f"The features expand to {total} columns, over the limit of {MOST_COLUMNS:,}. "
             f"Choose fewer with {option('features')}, or leave out those with the most values."
         )

@@ -68,10 +68,6 @@ def from_bytes(content: bytes) -> Marks:
     return padded.view(">u8").ravel().astype(np.uint64)
 
 
-def as_hex(marks: Marks) -> list[str]:
-    return as_bytes(marks).hex(" ", _BYTES).split()
-
-
 def from_hex(texts: Sequence[str]) -> Marks:
     """An empty text becomes NO_MARK. Raise ValueError for one that is no mark."""
     return from_bytes(bytes.fromhex("".join([text or "00" * _BYTES for text in texts])))

@@ -30,6 +30,7 @@ NOT_COMPARED = {
 }
 _LEFT_OUT = {name for names in NOT_COMPARED.values() for name in names.split(",")}
 _BOOSTED = {"Desolate Land": "Fire", "Primordial Sea": "Water"}
+_WEATHERS = (*_BOOSTED, "Delta Stream")
 
 
 def multiplier(number, move, my_ability, types, ability, item, tera):
@@ -66,7 +67,10 @@ def _cases(game, generator):
             move in odd or "fixed" in move.traits
         )
         is_silenced = its == "Neutralizing Gas" and mine and (mine.endswith(("ate", "ize")))
-        if not (is_boosted or is_retyped or is_silenced or {move.name, mine, its} & _LEFT_OUT):
+        # The calculator is told the defender's weather, even where the attacker would end it.
+        ends_weather = its in _WEATHERS and mine in (*_WEATHERS, "Neutralizing Gas")
+        is_odd = is_boosted or is_retyped or is_silenced or ends_weather
+        if not (is_odd or {move.name, mine, its} & _LEFT_OUT):
             types = generator.sample(game.types, generator.choice([1, 2]))
             tera = (
                 generator.choice(game.types)
