@@ -166,11 +166,6 @@ def evaluate(
     from pokeclass.learn.views.report import report_tables
 
     _check_mistakes(mistakes, output)
-    if gates.typed and model.is_fallback and not (table["data"] or table["game"]):
-        raise PokeclassError(
-            f"There is no {model.path} here to check. Run train first, or give --model-file. "
-            "To check the built-in Pokémon model, add --builtin."
-        )
     with o.naming_missing_model(model, table["data"]):
         report = pokeclass.evaluate(
             model.classifier, mistakes=mistakes, threshold=threshold, **labels, **table

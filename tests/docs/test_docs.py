@@ -55,9 +55,7 @@ def test_named_values_get_the_order_to_give_them_in(cli, exam, stats):
     assert "without their names. Give them in this order: hours, tutor." in error
 
 
-@pytest.mark.parametrize(
-    "line", ["predict --file test.csv", "evaluate --data train.csv", "evaluate --min auc=0.5"]
-)
+@pytest.mark.parametrize("line", ["predict --file test.csv", "evaluate --data train.csv"])
 def test_a_forgotten_train_is_named_as_the_cause(cli, exam, line):
     code, _, error = cli(line)
     assert code == 2
