@@ -1,5 +1,7 @@
 """`best` chooses by cross-validation on the training rows, and saves one ordinary model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ import pokeclass
 from pokeclass.core.folds import assign_folds
 from pokeclass.learn.best import contest
 from pokeclass.learn.best.entrants import Blended
+from pokeclass.learn.training import Training
 from pokeclass.reporting import showing_progress
 from tests.helpers import saved
 from tests.learn.test_terms import xor
@@ -80,6 +83,12 @@ def test_a_lecture_model_is_saved_when_nothing_does_better():
     assert same.as_json()["test"] == report.as_json()["test"]
 
 
+def test_a_lecture_model_wins_a_near_tie(monkeypatch):
+    monkeypatch.setattr("pokeclass.learn.best.choosing._MARGIN", 10.0)
+    first, second, *_ = best(tangled(200)).candidates
+    assert (first.title in LECTURE_MODELS, first.log_loss > second.log_loss) == (True, True)
+
+
 def test_a_threshold_in_a_tail_is_found():
     x = numbers(1500, 3)
     report = best(x.assign(y=((x["c0"] > 1.5) | (x["c1"].abs() < 0.15)) * 1))
@@ -102,7 +111,7 @@ def test_a_table_with_no_room_for_curves_bends_by_pairs(monkeypatch):
 
 def test_no_fold_sees_its_own_labels():
     """Pairs or scales that were chosen on all rows would seem to predict even random labels."""
-    report = best(numbers(150, 30).assign(y=np.arange(150) % 2), split=None)
+    report = best(numbers(100, 120).assign(y=np.arange(100) % 2), split=None)
     assert min(each.log_loss for each in report.candidates) > np.log(2) - 0.03
 
 
@@ -206,15 +215,15 @@ def test_a_few_numbers_with_plenty_of_rows_get_the_textbook_s_fit():
 
 
 def test_a_long_table_is_tuned_on_as_many_folds_as_it_takes(monkeypatch):
-    from pokeclass.learn import training
+    tune, used = Training.tune, []
 
-    used, cross_validate = [], training.cross_validate
-    monkeypatch.setattr(training, "_ENOUGH_HELD_OUT", 70)
-    monkeypatch.setattr(
-        training, "cross_validate", lambda *a: used.append(len(a[2])) or cross_validate(*a)
-    )
+    def tune_on_fewer(training, *arguments):
+        used.append(tune(replace(training, enough_held_out=70), *arguments))
+        return used[-1]
+
+    monkeypatch.setattr(Training, "tune", tune_on_fewer)
     pokeclass.train(data=xor(), label="y", split=None, tune=True, model="tied")
-    assert used[0] == 2
+    assert len(used[0].held_out.y) == 2 * 200 / 5
 
 
 def test_a_table_without_noise_gets_a_weaker_penalty():
