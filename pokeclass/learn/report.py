@@ -1,6 +1,6 @@
 """A report holds a classifier and its evaluations, and gives them as JSON and CSV."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from pokeclass.defaults import BEST
@@ -147,7 +147,7 @@ class Report(Result):
             "curves": self.curves,
             "threshold": self.threshold,
             "test_file": self.test_file,
-        } | ({"candidates": list(map(asdict, self.candidates))} if self.candidates else {})
+        } | ({"candidates": [c._asdict() for c in self.candidates]} if self.candidates else {})
 
     def as_row(self) -> Row:
         document = self.as_json()

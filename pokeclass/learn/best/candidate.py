@@ -1,10 +1,9 @@
 """A report lists the candidates that `best` tried."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     """The measures are cross-validated on the training rows."""
 
     model: str
