@@ -75,7 +75,7 @@ def train(
     *,
     model: o.Model = defaults.MODEL,
     features: Annotated[
-        list[str] | None, o.features("every column of a table; all; full for dual")
+        list[str] | None, o.features("every column of a table; for Pokémon, all, or full with dual")
     ] = None,
     types: o.Types = None,
     table: o.Table,
