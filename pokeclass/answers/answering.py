@@ -25,7 +25,7 @@ from pokeclass.table.source import TableSource
 C = TypeVar("C", bound=Classifier)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Answerer(Generic[C]):
     """A subject that says more of a row than its class overrides the methods after `answer`."""
 

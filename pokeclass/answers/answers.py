@@ -38,7 +38,7 @@ def is_for_submission() -> bool:
     return _stream.get() == "submission"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Answers(Result):
     size: int
     batches: Iterable[Batch]

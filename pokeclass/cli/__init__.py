@@ -3,6 +3,7 @@
 Commands import their work when they run, so that help and completion load neither NumPy nor pandas.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -88,11 +89,20 @@ def run(arguments: Sequence[str] | None = None) -> None:
 
 
 def main() -> None:
-    # Searching pandas' many objects for cycles, at import and at exit, slows a short run.
+    # Searching pandas' many objects for cycles slows a short run.
     gc.disable()
     # On matrices this small, threads cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Exit handlers run last to first, so every library's own still runs before this one.
+    atexit.register(_leave, codes := list[int]())
     try:
         run()
-    finally:
-        gc.freeze()
+    except SystemExit as stop:
+        codes += [stop.code] if isinstance(stop.code, int) else []
+        raise
+
+
+def _leave(codes: list[int]) -> None:
+    """End the process without taking every module apart. All output was flushed as written."""
+    for code in codes:
+        os._exit(code)

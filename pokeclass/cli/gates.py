@@ -22,7 +22,7 @@ _COUNTS, _LOSSES = ("rows", "correct", "by_type"), ("log_loss", "baseline_log_lo
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _Gate:
     measure: str
     label: str | None  # the class, if the measure has one
@@ -60,7 +60,7 @@ class _Gate:
         return f"{value:.{digits}%}" if is_percent else f"{value:.{digits + 1}f}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gates:
     """These are the bounds as they were typed, each after its flag."""
 

@@ -59,7 +59,8 @@ def fit_calibration(scores: Floats, y: Ints) -> Calibration:
     # Sure mistakes make the loss very steep at T = 1, so the search starts where they cost little.
     first = np.append(-np.log(max(margins.max(axis=0).mean(), 1)), np.zeros(classes))
     start = Step(first, *objective(first))
-    curvature = np.append(0.25, np.exp(log_shares)) + pull / count
+    # The surer the scores, the flatter the loss: its curvature goes roughly with its value.
+    curvature = np.append(1, np.exp(log_shares)) * min(start.value, 0.5) + pull / count
     best = settle(start, lbfgs(objective, start, lambda slope: slope / curvature), _FLAT_ENOUGH)
     temperature = float(f"{np.exp(-best.theta[0]):.3g}")
     return Calibration(temperature, best.theta[1:] + (1 - 1 / temperature) * log_shares, best.value)

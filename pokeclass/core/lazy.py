@@ -9,7 +9,7 @@ S = TypeVar("S")
 V = TypeVar("V")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Lazy(Mapping[K, V], Generic[K, S, V]):
     """Each value is made from its key and its source when first used, and then kept."""
 

@@ -58,7 +58,7 @@ class Model(HoldsArrays, ABC):
         return None if linear is None else linear.weights * (x - centre)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Linear:
     weights: Floats  # (k, d)
     bias: Floats  # (k,)
@@ -70,7 +70,7 @@ class Linear:
         return scores.T
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Generative(Model):
     """A generative model gives P(class) and P(x | class)."""
 

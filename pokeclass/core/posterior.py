@@ -12,7 +12,7 @@ from pokeclass.core.model import Generative, Linear, Model
 M = TypeVar("M")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Calibrated(Generic[M]):
     """Answers show a model through this. Nothing else applies a temperature or offsets."""
 

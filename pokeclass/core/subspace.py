@@ -35,7 +35,7 @@ def principal_axes(standardised: Floats, rows: float) -> tuple[Floats, Floats]:
     return variances[kept], axes[:, kept]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Subspace:
     width: int
     varying: Ints

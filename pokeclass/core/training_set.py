@@ -38,7 +38,7 @@ class ColumnMoments(NamedTuple):
     variances: Floats  # (k, d)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class TrainingSet:
     """Each example is a row of x with a class. Every class from 0 to k − 1 has one.
 

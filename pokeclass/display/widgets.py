@@ -67,7 +67,7 @@ def rows_table(rows: Sequence[Row]) -> Iterator[RenderableType]:
     return long_table(list(rows[0]), [[*map(str, row.values())] for row in rows], right)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _Table:
     headers: list[Text]
     rows: Sequence[Sequence[RenderableType]]
@@ -126,7 +126,7 @@ class _Table:
         return grid
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bar:
     share: float
     color: str

@@ -28,7 +28,7 @@ def blank(key: str) -> object:
     return "" if is_text(key) else () if key in LISTS else np.nan
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dex(Table):
     """A dex is a table whose label is the first type, and whose known columns have fixed kinds.
 

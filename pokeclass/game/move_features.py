@@ -24,7 +24,7 @@ COMMON_TYPE_WEIGHT = 0.4
 _HIGHEST_POWER = 150
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Moves(Feature):
     """Each type has a column, which holds the square root of its share of the moves."""
 

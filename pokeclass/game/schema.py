@@ -86,7 +86,7 @@ _COLORS = {
 Columns = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class DexWords(Words):
     type: str = "type"
     types: str = "types"

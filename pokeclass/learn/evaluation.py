@@ -54,7 +54,7 @@ class FullerScores(NamedTuple):
     remark: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation(Score):
     types: list[str]  # the model's, then any that only the scored rows have
     confusion: list[list[int]]  # rows are actual types

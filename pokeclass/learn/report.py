@@ -27,7 +27,7 @@ _FIRST_MEASURES = (
 _LATER_MEASURES = ("auc", "balanced_accuracy", "baseline_log_loss")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Result):
     classifier: Classifier
     data: str

@@ -6,7 +6,7 @@ from functools import cached_property
 from pokeclass.table.marks import Marks, from_bytes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ColumnSummary:
     """Each field has one number for each column of the training matrix."""
 
@@ -16,7 +16,7 @@ class ColumnSummary:
     deviation: tuple[float, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TrainingSummary:
     pairs: dict[str, dict[str, int]]  # rows by first type, in the model's order, then by second
     correct: int

@@ -39,7 +39,7 @@ from pokeclass.table.rows import Table, user_header
 _GAIN_BY_CHANCE = 1.92
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Training:
     """The training rows are encoded once, however many models are tried on them."""
 

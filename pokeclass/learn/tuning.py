@@ -29,7 +29,7 @@ def both_types(rows: Table, types: Sequence[str]) -> tuple[Ints, Ints]:
     return rows.class_numbers(types), rows.class_numbers(types, second=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Labelled:
     x: Floats
     kinds: Ints

@@ -29,7 +29,7 @@ class MadeColumn(Feature):
     """This column is computed from one or two others. `Encoder.sources` names their features."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Encoder:
     """The features' own columns come first, then a flag for each filled feature, then `made`.
 

@@ -13,7 +13,7 @@ from pokeclass.table.rows import Table
 _MOST_NAMES, _MOST_GROUPS = 12, 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gaps:
     """This is false if there are no gaps. As text, it is a sentence that says where they are."""
 

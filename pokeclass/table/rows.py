@@ -64,7 +64,7 @@ def numbered(values: Sequence[str]) -> Ints:
     return Coded.of(values).ranks()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
     """A column holds floats with NaN for a gap, or else objects with an empty one for a gap.
 

@@ -18,7 +18,7 @@ Split = int | str | None
 MEDIAN = "median"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Words:
     """Messages and views call a subject's things by these words."""
 

@@ -32,7 +32,7 @@ def typing_numbers(classes: int) -> Ints:
     return numbers
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TypingChances:
     ordered: Floats  # (n, k, k): P(first, second), with single types on the diagonal
 

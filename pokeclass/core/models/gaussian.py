@@ -20,7 +20,7 @@ VARIANCE_FLOOR = 1e-6
 _SLACK = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gaussian(Generative):
     rows: Floats  # (): how many rows were summed, which bounds the rounding error
 

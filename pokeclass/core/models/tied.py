@@ -21,7 +21,7 @@ from pokeclass.core.subspace import Subspace
 from pokeclass.core.training_set import TrainingSet, offsets
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tied(Gaussian):
     covariance: Floats  # (d, d)
 

@@ -14,7 +14,7 @@ from pokeclass.reporting import note
 from pokeclass.table.rows import Table, user_header
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Feature:
     """Unless a kind says otherwise, a feature is one column that holds the table's value."""
 

@@ -20,7 +20,7 @@ _LETTERS = ({"y", "n"}, {"t", "f"})
 _SAMPLE = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Flag(Numeric):
     """A flag was 0 or 1 in every training row. Any other number counts as what it is."""
 

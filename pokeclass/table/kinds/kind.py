@@ -19,7 +19,7 @@ class BadCellError(ValueError):
         self.row, self.reason, self.fix = row, reason, fix
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Kind(Feature):
     """`recognise` describes a column by the training rows, and `parse` reads any file's by that.
 

@@ -37,7 +37,7 @@ _LONGEST_SCALE = 24
 _LACKS_PERCENT = "has no %, but the training rows are in %, so its unit is unclear"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Numeric(Kind):
     """The fields say how the training file wrote the column, which a short file may not show."""
 
