@@ -128,6 +128,13 @@ def calls():
         race("`predict_proba` on the same", *asked, partial(np.allclose, atol=0.05))
 
 
+def _read_whole(path):
+    sheet = read_table(path)
+    # A sheet parses its numbers only when they are asked for.
+    sheet.columns[0].numbers()
+    return sheet
+
+
 def formats():
     header(*AGAINST_PEER)
     rows = measurements(50_000, 28)
@@ -142,7 +149,7 @@ def formats():
     for name, (path, theirs) in readers.items():
         race(
             f"Reading 50,000 × 28 as {name}",
-            *(call(partial(read, path)) for read in (read_table, theirs)),
+            *(call(partial(read, path)) for read in (_read_whole, theirs)),
             lambda sheet, peer: len(sheet.lines) == len(peer),
             rounds=3,
         )
