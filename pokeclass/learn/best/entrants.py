@@ -127,9 +127,13 @@ class LectureModel(Entrant):
         data = self.contest.training.labelled.weighted(self.knobs.second_type_weight)[0]
         model = model_class(self.own.model).fit(data, self.knobs)[0]
         width = model.shape[1]
-        # A linear model shows its bias at the origin, and a weight one step along each column.
-        bias = model.log_scores(np.zeros((1, width)))[0]
-        weights = (model.log_scores(np.eye(width)) - bias).T
+        if linear := model.linear():
+            weights, bias = linear.weights, linear.bias
+        else:
+            # Naive Bayes on flags shows its bias at the origin, and a weight at each flag alone.
+            # For a number such as 1e12, that subtraction would round most of the weight away.
+            bias = model.log_scores(np.zeros((1, width)))[0]
+            weights = (model.log_scores(np.eye(width)) - bias).T
         ends = width - np.cumsum([len(terms.sources) for terms in self.made[::-1]], dtype=int)
         runs = np.split(weights - weights.mean(axis=0), ends[::-1], axis=1)
         return LinearScores(dict(zip([None, *self.made], runs, strict=True)), bias - bias.mean())
