@@ -1,6 +1,7 @@
 """`best` chooses by cross-validation on the training rows, and saves one ordinary model."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ from sklearn.metrics import log_loss
 
 import pokeclass
 from pokeclass.core.folds import assign_folds
-from pokeclass.learn.best import contest
+from pokeclass.learn.best import contest, entrants
 from pokeclass.learn.best.entrants import Blended
 from pokeclass.learn.training import Training
 from pokeclass.reporting import showing_progress
+from pokeclass.sklearn import PokeClassifier
 from tests.helpers import saved
 from tests.learn.test_terms import xor
 
@@ -231,3 +233,31 @@ def test_a_table_without_noise_gets_a_weaker_penalty():
     rows = pd.DataFrame({"u": shared + 0.03 * x, "v": shared, "w": x**2, "y": (x > 0) * 1})
     report = pokeclass.train(data=rows, label="y", model="logistic", tune=True)
     assert report.as_json()["tuned"]["l2"] < 0.3
+
+
+@pytest.mark.parametrize(("unit", "origin"), [(1, 1e10), (1e5, 1.7e12), (1e16, 0)])
+def test_a_blend_does_not_depend_on_a_number_s_unit_or_origin(monkeypatch, unit, origin):
+    """Times in milliseconds lie far from 0, and close together."""
+    # The lecture's models would drop out of this blend, and they are the ones at risk.
+    monkeypatch.setattr(entrants, "_LEAST_SHARE", 0)
+    monkeypatch.setattr(
+        entrants, "fit_blend", lambda s, _, w: SimpleNamespace(weights=w, scores=s.T.dot(w).T)
+    )
+    blends, blended = [], Blended.of
+    monkeypatch.setattr(Blended, "of", lambda *a: blends.append(blended(*a)) or blends[-1])
+
+    def probabilities(rows):
+        settings = best(rows).classifier.settings
+        return blends[-1].classifier(settings).predict(rows).to_frame()["p_1"].tolist()
+
+    rows = tangled(300)
+    moved = rows.assign(c0=rows["c0"] * unit + origin)
+    assert probabilities(moved) == pytest.approx(probabilities(rows), abs=0.005)
+
+
+@pytest.mark.parametrize("options", [{"model": "best"}, {"model": "logistic", "products": True}])
+def test_a_number_too_small_to_square_does_no_harm(options):
+    rows = tangled(300)
+    x = np.hstack([rows.drop(columns="y"), numbers(300, 1, seed=3) * 1e-170])
+    with np.errstate(divide="raise", invalid="raise"):
+        assert PokeClassifier(**options).fit(x, rows["y"]).score(x, rows["y"]) > 0.75

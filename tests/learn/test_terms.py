@@ -190,3 +190,9 @@ def test_a_file_whose_terms_do_not_fit_is_refused(entry, write):
     document = json.loads(Path("model.json").read_text("utf-8"))
     with pytest.raises(pokeclass.PokeclassError, match=r"do not fit|kind of term"):
         pokeclass.load(write(json.dumps(document | {"terms": [entry]}), "broken.json"))
+
+
+def test_a_product_too_large_for_a_model_file_is_refused():
+    rows = xor().assign(length=lambda f: f["length"] * 1e17, width=lambda f: f["width"] * 1e17)
+    with pytest.raises(pokeclass.PokeclassError, match=r'"length\*width" goes beyond 1e\+30'):
+        pokeclass.train(data=rows, label="y", features="length*width")

@@ -10,6 +10,9 @@ from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.training_set import PRODUCT
 from pokeclass.table.kinds import Feature
 
+# A smaller range rounds to 0 when it is squared, so the column has no deviation to divide by.
+_LEAST_RANGE = 1e-150
+
 
 class FeatureColumn(NamedTuple):
     feature: Feature
@@ -27,7 +30,7 @@ class PlainColumns(NamedTuple):
 
     @property
     def varies(self) -> Mask:
-        return np.asarray(self.x.min(axis=0) < self.x.max(axis=0))
+        return np.asarray(self.x.min(axis=0) + _LEAST_RANGE < self.x.max(axis=0))
 
 
 class Terms(ABC):

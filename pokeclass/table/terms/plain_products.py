@@ -10,6 +10,7 @@ from pokeclass.core.arrays import Floats
 from pokeclass.core.training_set import NUMBER
 from pokeclass.messages import PokeclassError, quote
 from pokeclass.table.kinds import Valued
+from pokeclass.table.numbers import LARGEST
 from pokeclass.table.terms.base import FeatureColumn, PlainColumns, Terms
 
 
@@ -28,10 +29,15 @@ class PlainProducts(Terms):
         # A feature's own column comes before its gap flag, which has the same name.
         pairs = tuple(tuple(map(known.index, pair)) for pair in names)
         for pair in pairs:
+            product = "*".join(features[j].title for j in pair)
             for feature in (features[j] for j in pair if isinstance(features[j], Valued)):
-                product = "*".join(features[j].title for j in pair)
                 raise PokeclassError(
                     f"{quote(product)} needs two numbers, and {feature.title} is not a number."
+                )
+            # A model file with a larger number is taken for a damaged one.
+            if np.abs(np.prod(plain.x[:, list(pair)], axis=1)).max() > LARGEST:
+                raise PokeclassError(
+                    f"{quote(product)} goes beyond {LARGEST:g}. Give its columns a larger unit."
                 )
         return cls(pairs)
 
