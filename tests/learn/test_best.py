@@ -260,4 +260,8 @@ def test_a_number_too_small_to_square_does_no_harm(options):
     rows = tangled(300)
     x = np.hstack([rows.drop(columns="y"), numbers(300, 1, seed=3) * 1e-170])
     with np.errstate(divide="raise", invalid="raise"):
-        assert PokeClassifier(**options).fit(x, rows["y"]).score(x, rows["y"]) > 0.75
+        with_it, without = (
+            PokeClassifier(**options).fit(each, rows["y"]).score(each, rows["y"])
+            for each in (x, x[:, :-1])
+        )
+    assert with_it == pytest.approx(without, abs=0.03)
