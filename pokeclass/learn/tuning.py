@@ -12,7 +12,7 @@ from pokeclass.core.calibration import Calibration, fit_calibration, fit_tempera
 from pokeclass.core.knobs import Knobs
 from pokeclass.core.metrics import log_loss
 from pokeclass.core.model import Model
-from pokeclass.core.training_set import TrainingSet
+from pokeclass.core.training_set import NUMBER, TrainingSet
 from pokeclass.reporting import tracked
 from pokeclass.table.rows import Table
 
@@ -23,6 +23,8 @@ _ENOUGH_SCORES = 200_000
 # A table may be nearly free of noise. These are slow to fit, so they come only if the weakest wins.
 _WEAKER_L2 = (0.02, 0.1)
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
+# A held-out number lies at most so many times the other rows' range beyond it.
+_REACH = 2.0
 
 
 def both_types(rows: Table, types: Sequence[str]) -> tuple[Ints, Ints]:
@@ -39,6 +41,20 @@ class Labelled:
     @classmethod
     def of(cls, rows: Table, types: Sequence[str], x: Floats, kinds: Ints) -> "Labelled":
         return cls(x, kinds, *both_types(rows, types))
+
+    def as_judged(self, held: Mask) -> Floats:
+        """Return the held-out rows, with any number that is far beyond all other rows drawn in.
+
+        A fit that never saw a stray 9999 is wrong about it by thousands in log-odds. That one row
+        would outweigh all others, and calibration would flatten every answer.
+        """
+        x, is_number = self.x[held], self.kinds == NUMBER
+        if x.dtype == bool or not is_number.any():
+            return x
+        low = self.x.min(axis=0, where=~held[:, None], initial=np.inf)
+        high = self.x.max(axis=0, where=~held[:, None], initial=-np.inf)
+        reach = np.where(is_number & (low < high), _REACH * (high - low), np.inf)
+        return np.clip(x, low - reach, high + reach, out=x)
 
     def present(self, second_type_weight: float) -> Ints:
         """Return the types that a fit on all rows learns."""
@@ -171,7 +187,7 @@ def _held_out_scores(
 ) -> list[Floats]:
     """Return each candidate's scores (held, k), with −∞ for types that the rest cannot teach."""
     classes = max(rows.first.max(), rows.second.max()) + 1
-    results, weight, fit, unseen = [], None, None, np.flatnonzero(held)
+    results, weight, fit, unseen = [], None, None, rows.as_judged(held)
     for knobs in candidates:
         if knobs.second_type_weight != weight:
             # A training set keeps its moments, so a sweep of any other knob computes them once.
@@ -180,6 +196,6 @@ def _held_out_scores(
         fit = model.trial(data, knobs, fit)
         scores = np.full((held.sum(), classes), -np.inf)
         for part in row_blocks(len(unseen), rows.x.shape[1] or 1):
-            scores[part, present] = fit.log_scores(rows.x[unseen[part]])
+            scores[part, present] = fit.log_scores(unseen[part])
         results.append(scores)
     return results

@@ -92,3 +92,9 @@ def test_a_text_is_one_line_with_its_telling_words_and_a_date_is_a_date(model):
     assert {word.word for word in found.telling_words} == {"sorry", "the", "bill"}
     assert "Its late due (2021-03-25) suits yes better than no." in found.reasons
     assert any(reason.startswith('Having "sorry"') for reason in found.reasons)
+
+
+def test_the_curves_of_a_list_of_moves_quote_the_moves():
+    classifier = pokeclass.train(model="tied", features="moves", curves=True).classifier
+    values = {each.feature: each.value for each in classifier.explain("squirtle").contributions}
+    assert "Water Gun" in values["moves"]

@@ -1,6 +1,7 @@
 """Tuning, and the built-in model."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pokeclass
@@ -62,3 +63,15 @@ def test_a_fit_that_needs_too_much_memory_is_refused(cli, monkeypatch):
     assert cli(f"{line} --no-tune").code == 0
     for model in ("logistic", "dual"):
         assert cli(f"{line} --model {model}").refused("445 rows", "memory", "--model tied")
+
+
+@pytest.mark.parametrize("model", ["tied", "logistic"])
+def test_one_stray_number_does_not_flatten_every_answer(model):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 1400))
+    rows = pd.DataFrame({"a": a, "b": b, "y": (a + 2 * b + noise > 0) * 1})
+    rows.loc[rows["y"].idxmin(), "a"] = 9999
+    plain, tuned = (
+        pokeclass.train(data=rows[:400], test=rows[400:], label="y", model=model, tune=tune).test
+        for tune in (False, True)
+    )
+    assert tuned.log_loss < plain.log_loss + 0.03

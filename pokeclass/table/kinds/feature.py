@@ -61,6 +61,8 @@ class Feature:
     def value_in(self, rows: Table, row: int) -> float | str | None:
         """Return a row's value as the user knows it, or None for a gap or an unseen value."""
         value = rows[self.name][row] if self.is_given(rows) else None
+        if isinstance(value, tuple):
+            return ", ".join(value) or None
         return float(value) if isinstance(value, np.number) and not np.isnan(value) else None
 
     def as_shown(self, encoded: float) -> float:
