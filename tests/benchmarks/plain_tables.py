@@ -8,10 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pokeclass.core.folds import assign_folds
-from pokeclass.core.models.gaussian import SHRINKAGES
 from pokeclass.core.models.logistic import Logistic
-from pokeclass.learn.tuning import FOLDS
 from tests.benchmarks.timing import (
     AGAINST_OTHER,
     AGAINST_PEER,
@@ -75,15 +72,6 @@ def _race_to_submission(work, model, rows, training_rows, rounds):
     train.to_csv("train.csv", index=False)
     test.drop(columns="income").to_csv("test.csv", index=False)
     plan = {"Cs": sorted(1 / l2 for l2 in Logistic.CANDIDATES["l2"])}
-    if model == "best":
-        tried = json.loads(command(f"{_TRAIN} best --json")().result)["candidates"]
-        y = np.unique(train["income"], return_inverse=True)[1]
-        plan |= {
-            "candidates": [(each["model"], each["products"]) for each in tried],
-            "shrinkages": SHRINKAGES,
-            "folds": assign_folds(np.arange(len(y)), y, FOLDS, 0).tolist(),
-        }
-        work += f", {len(tried)} candidates"
     Path("plan.json").write_text(json.dumps(plan))
 
     def accuracy(submission):
@@ -103,15 +91,6 @@ def homework():
     for model, peer in (("tied", "LDA"), ("logistic", "`LogisticRegressionCV`")):
         work = f"`train` and `predict` with `{model}`, against {peer}"
         _race_to_submission(work, model, rows, _TRAINING_ROWS, rounds=5)
-
-
-def best():
-    """All of the columns make too many products, so a narrower table brings that candidate in."""
-    header(*AGAINST_PEER)
-    rows = census(_TRAINING_ROWS + _TEST_ROWS)
-    for table in (rows, rows.drop(columns=[*_WITH_GAPS, "education", "marital_status"])):
-        work = f"`best` against `GridSearchCV`, {table.shape[1] - 1} features"
-        _race_to_submission(work, "best", table, _TRAINING_ROWS, rounds=3)
 
 
 def _wide_file(rows, columns):

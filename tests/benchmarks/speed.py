@@ -228,7 +228,7 @@ def native():
 
 
 def main():
-    tables = plain_tables.homework, plain_tables.best, plain_tables.wide, plain_tables.review
+    tables = plain_tables.homework, plain_tables.wide, plain_tables.review
     tables += shapes.shapes, shapes.calls, shapes.formats, shapes.scaling
     parts = {p.__name__: p for p in (commands, *tables, games, folder, core, growth, native)}
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,6 +1,6 @@
 """A student would write this script to train on train.csv and answer test.csv.
 
-It imports only what the job needs, as such a script would. plan.json gives it our grids and folds.
+It imports only what the job needs, as such a script would. plan.json gives it our grid.
 """
 
 import json
@@ -25,32 +25,6 @@ def logistic(plan):
     return LogisticRegressionCV(Cs=plan["Cs"], max_iter=1000)
 
 
-def best(plan):
-    """Each candidate is scikit-learn's nearest model, with one knob searched where ours has two."""
-    from sklearn import discriminant_analysis as gaussian
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import GridSearchCV, PredefinedSplit
-    from sklearn.naive_bayes import GaussianNB
-    from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import PolynomialFeatures
-
-    # With a column for each value of a category, these models need some shrinkage.
-    shrinkages = [max(value, 1e-3) for value in plan["shrinkages"]]
-    candidates = {
-        "tied": (gaussian.LinearDiscriminantAnalysis(solver="lsqr"), "shrinkage", shrinkages),
-        "separate": (gaussian.QuadraticDiscriminantAnalysis(), "reg_param", shrinkages),
-        "naive-bayes": (GaussianNB(), "var_smoothing", shrinkages),
-        "logistic": (LogisticRegression(max_iter=1000), "C", plan["Cs"]),
-    }
-    grids = []
-    for name, has_products in plan["candidates"]:
-        model, knob, values = candidates[name]
-        products = PolynomialFeatures(include_bias=False) if has_products else None
-        grids.append({"products": [products], "model": [model], f"model__{knob}": values})
-    steps = Pipeline([("products", None), ("model", GaussianNB())])
-    return GridSearchCV(steps, grids, cv=PredefinedSplit(plan["folds"]), scoring="neg_log_loss")
-
-
 if __name__ == "__main__":
     # It warns of collinear columns, and of defaults that are going to change.
     warnings.simplefilter("ignore")
@@ -60,7 +34,7 @@ if __name__ == "__main__":
         (StandardScaler(), list(train.select_dtypes("number"))),
         remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
     )
-    make = {job.__name__: job for job in (tied, logistic, best)}[sys.argv[1]]
+    make = {job.__name__: job for job in (tied, logistic)}[sys.argv[1]]
     fitted = make(json.loads(Path("plan.json").read_text()))
     fitted.fit(encoder.fit_transform(train), labels)
     answers = fitted.predict(encoder.transform(test))

@@ -166,3 +166,10 @@ def test_a_kind_is_imported_only_when_it_is_asked_for():
         "assert all(kinds.kind_named(kind).KIND == kind for kind in kinds.KINDS)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_sum_of_shares_that_differs_by_rounding_never_varies():
+    shares = np.random.default_rng(0).dirichlet(np.ones(5), 80)
+    rows = pd.DataFrame({"a": shares[:, 0], "all": shares.sum(axis=1), "y": shares[:, 0] > 0.2})
+    assert rows["all"].nunique() > 1
+    assert pokeclass.train(data=rows, label="y").as_json()["features"] == ["a"]

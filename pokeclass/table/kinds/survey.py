@@ -18,6 +18,8 @@ from pokeclass.table.rows import user_header
 _FEW_VALUES = 12
 _SAMPLE = 50
 _AMOUNT = r"[-+]?\W?\d[\d.,]*( ?[^\W\d]{1,3}| [^\W\d]+| ?[^\w\s])|[^\w\s#]\d[\d.,]*|\d+(:\d\d)+"
+# Numbers within this share of each other may differ by rounding alone, unless they are whole.
+_ROUNDING = 1e-15
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ class Survey:
         if not self.numerals.plain:
             return len(self.cells.coded.counts) > 1 and not all(map(is_gap, self.uses))
         numbers = self.numbers
-        return bool(
-            len(numbers) and (len(numbers) < len(self.cells) or (numbers != numbers[0]).any())
-        )
+        if not len(numbers) or len(numbers) < len(self.cells):
+            return bool(len(numbers))
+        # Shares that sum to 1 differ in their last bits, which a fit would magnify into evidence.
+        return bool(np.ptp(numbers) > min(_ROUNDING * abs(numbers[0]), 0.5))
