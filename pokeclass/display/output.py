@@ -1,6 +1,7 @@
 """Results become text here: users' words are made safe, and JSON and CSV are written."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -75,8 +76,7 @@ def _compact(value: object) -> str:
 
 
 def csv_lines(blocks: Iterable[Block], is_guarded: bool = False) -> Iterator[str]:
-    """Yield lines of CSV. Text is made safe for a spreadsheet, unless it `is_guarded` already."""
-    writer = csv.writer(_Echo(), lineterminator="\n")
+    """Yield CSV in runs of lines. Text is made safe for a spreadsheet, unless it `is_guarded`."""
 
     def cells(column: Any) -> Iterable[object]:
         if hasattr(column, "tolist"):
@@ -84,9 +84,12 @@ def csv_lines(blocks: Iterable[Block], is_guarded: bool = False) -> Iterator[str
         return iter(column) if is_guarded else map(_cell, column)
 
     for place, block in enumerate(blocks):
-        if not place:
-            yield writer.writerow(cells(block))
-        yield from map(writer.writerow, zip(*map(cells, block.values()), strict=True))
+        rows = chain([] if place else [cells(block)], zip(*map(cells, block.values()), strict=True))
+        while True:
+            csv.writer(text := io.StringIO(), lineterminator="\n").writerows(islice(rows, _MANY))
+            if not text.tell():
+                break
+            yield text.getvalue()
 
 
 def _numbers(numbers: list[float]) -> Iterable[object]:
@@ -96,12 +99,6 @@ def _numbers(numbers: list[float]) -> Iterable[object]:
     import orjson
 
     return orjson.dumps(numbers)[1:-1].decode().split(",")
-
-
-class _Echo:
-    """A CSV writer returns what its file's `write` does, which here is the line itself."""
-
-    write = staticmethod(str)
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -25,6 +25,7 @@ _WEAKER_L2 = (0.02, 0.1)
 _SECOND_TYPE_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
 # A held-out number lies at most so many times the other rows' range beyond it.
 _REACH = 2.0
+_FEW_ROWS = 500
 
 
 def both_types(rows: Table, types: Sequence[str]) -> tuple[Ints, Ints]:
@@ -48,13 +49,18 @@ class Labelled:
         A fit that never saw a stray 9999 is wrong about it by thousands in log-odds. That one row
         would outweigh all others, and calibration would flatten every answer.
         """
-        x, is_number = self.x[held], self.kinds == NUMBER
-        if x.dtype == bool or not is_number.any():
+        x, numbers = self.x[held], np.flatnonzero(self.kinds == NUMBER)
+        if x.dtype == bool:
             return x
-        low = self.x.min(axis=0, where=~held[:, None], initial=np.inf)
-        high = self.x.max(axis=0, where=~held[:, None], initial=-np.inf)
-        reach = np.where(is_number & (low < high), _REACH * (high - low), np.inf)
-        return np.clip(x, low - reach, high + reach, out=x)
+        own, others = x.take(numbers, axis=1), np.flatnonzero(~held)
+        # A few of the other rows nearly always show that a column has nothing to draw in.
+        few = self.x[others[:: 1 + len(others) // _FEW_ROWS]].take(numbers, axis=1)
+        is_far = np.abs(own - few[0]) > _REACH * np.ptp(few, axis=0)
+        for j in numbers[is_far.any(axis=0)].tolist():
+            low, high = (column := self.x[others, j]).min(), column.max()
+            if low < high:
+                x[:, j] = x[:, j].clip(low - _REACH * (high - low), high + _REACH * (high - low))
+        return x
 
     def present(self, second_type_weight: float) -> Ints:
         """Return the types that a fit on all rows learns."""

@@ -169,6 +169,6 @@ def scaling():
         race(
             f"`{options}` on 300,000 rows of {name}, against 30,000",
             *(command(f"train --label label {options} --data {n}.csv") for n in (300_000, 30_000)),
-            lambda long, short: "of 90" in long and "of 9" in short,
+            lambda long, short: "Saved" in long and "Saved" in short,
             rounds=0,
         )

@@ -12,6 +12,7 @@ from pokeclass.display.output import csv_lines
 def test_numbers_read_back_exactly(rows):
     generator = np.random.default_rng(0)
     numbers = generator.normal(size=rows) * 10.0 ** generator.integers(-30, 30, rows)
-    header, *lines = csv.reader(csv_lines([{"name": ["a, b"] * rows, "x": numbers}]))
+    text = "".join(csv_lines([{"name": ["a, b"] * rows, "x": numbers}]))
+    header, *lines = csv.reader(text.splitlines())
     assert header == ["name", "x"]
     assert [(name, float(x)) for name, x in lines] == [("a, b", x) for x in numbers]
