@@ -1,5 +1,6 @@
 """The findings are worked out once a model is fitted, while its training rows are at hand."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,7 +31,8 @@ def with_findings(classifier: C, rows: Table, data: TrainingSet) -> C:
     sample = _sample(*data.x.shape)
     x = data.x[sample]
     importance = _importance(classifier, x)
-    quantiles = _quantiles(classifier, rows, sample, x, importance)
+    # A model with no contributions has no ranking of its features, but its pictures need a rug.
+    quantiles = _quantiles(classifier, rows, sample, x, importance or classifier.encoder.sources)
     inference = None if why_not_plain(classifier) else _inference(classifier, data)
     return replace(classifier, findings=Findings(importance, quantiles, inference))
 
@@ -95,12 +97,12 @@ def _two_likeliest(classifier: Classifier, x: Floats) -> Ints:
 
 
 def _quantiles(
-    classifier: Classifier, rows: Table, sample: Ints, x: Floats, importance: dict[Places, float]
+    classifier: Classifier, rows: Table, sample: Ints, x: Floats, ranked: Iterable[Places]
 ) -> dict[str, tuple[float, ...]]:
     encoder, found = classifier.encoder, dict[str, tuple[float, ...]]()
     numbers = {feature.name for feature in encoder.numbers}
-    ranked = dict.fromkeys(place for places in importance for place in places)
-    wanted = [place for place in ranked if encoder.features[place].name in numbers]
+    in_order = dict.fromkeys(place for places in ranked for place in places)
+    wanted = [place for place in in_order if encoder.features[place].name in numbers]
     for place in wanted[:_NUMBERS_WITH_QUANTILES]:
         feature, values = encoder.features[place], x[:, encoder.sources.index((place,))]
         if feature.name in encoder.fillings:

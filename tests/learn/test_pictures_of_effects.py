@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
@@ -217,9 +217,19 @@ def test_the_built_in_model_shows_what_each_ability_speaks_for():
     assert favoured.items() >= {"Swift Swim": "Water", "Chlorophyll": "Grass"}.items()
 
 
-def test_a_model_with_no_contributions_is_refused(cli):
-    cli("train --model separate")
-    assert cli("plot effects --out effects.png").refused("act together", "--model logistic")
+def test_separate_is_drawn_with_the_other_features_at_their_means():
+    rows = LINEAR[["dose", "age", "ill"]]
+    axes = panels(fitted(rows, model="separate"))["dose"]
+    dose, log_odds = axes.lines[0].get_data()
+    points = np.column_stack(
+        [[*dose, ROWS["dose"].mean()], np.full(len(dose) + 1, ROWS["age"].mean())]
+    )
+    yes, no = (
+        multivariate_normal(x.mean(), x.cov(ddof=0)).logpdf(points)
+        for x in (rows.loc[rows["ill"] == name, ["dose", "age"]] for name in ("yes", "no"))
+    )
+    assert log_odds == pytest.approx((yes - no)[:-1] - (yes - no)[-1], abs=1e-6)
+    assert len(axes.collections[-1].get_segments()) > 20
 
 
 def test_many_classes_with_long_names_stay_apart():

@@ -20,7 +20,6 @@ from pokeclass.learn.pictures.effects import (
     classes_in_order,
 )
 from pokeclass.learn.pictures.values import MISSING, value_names
-from pokeclass.messages import PokeclassError, option
 from pokeclass.reporting import note
 from pokeclass.table.encoder import GapFlag, MadeColumn
 from pokeclass.table.kinds import Feature, Flag, Number
@@ -33,9 +32,9 @@ _VALUES_FOR_A_CLASS = 60
 def effects_of_model(classifier: Classifier) -> Effects:
     encoder, centre = classifier.encoder, np.array(classifier.training.spread.mean)
     if classifier.model.terms(centre, centre) is None:
-        raise PokeclassError(
-            f"In {classifier.settings.model} all features act together, so none has an effect of "
-            f"its own. Train with {option('model', 'logistic')} instead."
+        note(
+            f"In {classifier.settings.model} all features act together. Each panel shows a "
+            "feature's effect with the others at their training means."
         )
     if classifier.findings is None:
         note("This model is from an earlier release, so it has no rug. Train it again for one.")
@@ -113,6 +112,9 @@ class _Probe:
             plain = np.tile(row, (len(settings), 1))
             plain[:, self._own + self._gap_flag] = settings
             x += classifier.encoder.extend(plain) / len(self._others)
+        if classifier.model.terms(centre, centre) is None:
+            scores = classifier.matrix_scores(x) - classifier.matrix_scores(centre[None])
+            return scores, np.zeros_like(scores)
         sums = []
         for part in row_blocks(len(x), x.shape[1] * len(classifier.types)):
             terms = classifier.model.terms(x[part, None], centre)

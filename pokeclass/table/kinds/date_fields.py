@@ -169,7 +169,8 @@ class Fields:
         earliest = middle_year - 50
         year = np.where(self.has_short_year, earliest + (year - earliest) % 100, year)
         months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
-        start, end = (m.astype("datetime64[D]").astype(np.intp) for m in (months, months + 1))
+        following = months + np.timedelta64(1, "M")
+        start, end = (m.astype("datetime64[D]").astype(np.intp) for m in (months, following))
         days = start + np.where(day < 0, 0, day - 1)
         is_real = (year >= 1000) & (month >= 1) & (month <= 12) & (start <= days) & (days < end)
         dates = np.where(self.year < 0, 0, np.where(is_real, days, np.nan))
