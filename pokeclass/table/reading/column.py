@@ -1,7 +1,7 @@
 """A sheet's column gives its cells as numbers or as written, and makes each form on demand."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -36,11 +36,6 @@ class Texts(NamedTuple):
     distinct: list[str]
 
     @classmethod
-    def of(cls, cells: Sequence[str] | np.ndarray) -> "Texts":
-        codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
-        return cls.merging(codes, map(str.strip, distinct.tolist()))
-
-    @classmethod
     def merging(cls, codes: Ints, texts: Iterable[str]) -> "Texts":
         """Build from a list in which a text may come twice, or be unused."""
         if len(codes) < FEW:
@@ -53,9 +48,6 @@ class Texts(NamedTuple):
         """Return an object array with the text of every row."""
         cells: np.ndarray = np.array(self.distinct, dtype=object)[self.codes]
         return cells
-
-    def counts(self) -> dict[str, int]:
-        return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
 
 
 class Numbers(NamedTuple):
