@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from operator import call
 from typing import NamedTuple
 
+from pokeclass.core.arrays import Ints
 from pokeclass.messages import PokeclassError, count, quote, some
 from pokeclass.reporting import note
 from pokeclass.table.reading.column import SheetColumn
@@ -70,7 +71,7 @@ def read_arff(text: Text, path: str) -> Sheet:
     columns = grid.columns(range(len(attributes)))
     for place, attribute in enumerate(attributes):
         if attribute.kind == "category":
-            _check_values(attribute, columns[place], list(rows), path)
+            _check_values(attribute, columns[place], grid.lines, path)
         elif attribute.date_format:
             columns[place] = columns[place].mapped(partial(_in_iso, attribute.date_format))
     kinds = {place: attribute.kind for place, attribute in enumerate(attributes) if attribute.kind}
@@ -98,7 +99,7 @@ def _cells(
         note(f"The weights in {path} are not used: every row counts once.")
 
 
-def _check_values(attribute: _Attribute, column: SheetColumn, lines: list[int], path: str) -> None:
+def _check_values(attribute: _Attribute, column: SheetColumn, lines: Ints, path: str) -> None:
     """A value that its set does not declare would become a class or a category unseen."""
     declared = [_unquote(value).strip() for value in attribute.values]
     (codes, distinct), allowed = column.written, {"", *declared}
