@@ -30,18 +30,21 @@ class Clues:
     trained: Trained | None = None
     synonyms: Synonyms | None = None
 
+    @property
+    def _trained_names(self) -> Sequence[str]:
+        return self.trained.headers if self.trained and self.trained.is_headed else ()
+
     @cached_property
     def trained_headers(self) -> list[str]:
         """The training file's header row, in which a model's x and x.1 were both x."""
-        headers = self.trained.headers if self.trained and self.trained.is_headed else ()
+        headers = self._trained_names
         stems = (re.sub(r"\.[1-9]\d*$", "", header) for header in headers)
         own = set(headers)
         return [stem if stem in own else h for stem, h in zip(stems, headers, strict=True) if h]
 
     @cached_property
     def expected(self) -> frozenset[str]:
-        own = self.trained.headers if self.trained and self.trained.is_headed else ()
-        return frozenset([*self.named, *filter(None, own)])
+        return frozenset([*self.named, *filter(None, self._trained_names)])
 
     @cached_property
     def _expected_words(self) -> frozenset[str]:
