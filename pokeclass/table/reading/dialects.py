@@ -161,7 +161,8 @@ def _is_table(spaced: _Cut, clues: Clues) -> bool:
     rows = [row for row in spaced.rows if len(row) == spaced.width]
     if spaced.width < 2 or " ".join(top := spaced.rows[0]) in clues.expected - {top[0]}:
         return False
-    if spaced.known(clues) > 2 or (spaced.known(clues) and clues.is_trained_header(top)):
+    known = spaced.known(clues)
+    if known > 2 or (known and clues.is_trained_header(top)):
         return True
     if spaced.share > 0.5 and any(is_number(row[0]) for row in rows) and len(rows[-1]) > 2:
         return True
@@ -169,7 +170,7 @@ def _is_table(spaced: _Cut, clues: Clues) -> bool:
     is_even = len(spaced.rows) - len(rows) <= max(0.2 * len(spaced.rows), min(2, len(rows) - 1))
     if not is_even or spaced.width > 2 or spaced.width in clues.widths:
         return is_even
-    if len(spaced.rows[0]) == 2 and spaced.known(clues):
+    if len(spaced.rows[0]) == 2 and known:
         return True
     firsts, seconds = ({row[position] for row in rows[1:] or rows} for position in (0, 1))
     is_quoted = any(" " in cell for cell in firsts | seconds)
