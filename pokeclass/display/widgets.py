@@ -15,6 +15,7 @@ from rich.text import Text
 from pokeclass.display.output import printable
 from pokeclass.results import Row
 
+PAGE_WIDTH = 80
 _BAR_WIDTH = 30
 _MOST_RICH_ROWS = 100
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
-from pokeclass.display.widgets import folded, plain, table
+from pokeclass.display.widgets import PAGE_WIDTH, folded, plain, table
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.coefficients import Coefficient, CoefficientTable
 from pokeclass.learn.importance import Importance, leading_columns
@@ -14,7 +14,6 @@ from pokeclass.table.kinds import Date
 
 _MOST_TERMS, _MOST_LINES, _MOST_CLASSES = 24, 60, 6
 _FEATURES_SHOWN = 10
-_PAGE_WIDTH = 80
 
 
 def coefficient_tables(classifier: Classifier, found: CoefficientTable) -> Iterator[RenderableType]:
@@ -83,7 +82,7 @@ def _table(coefficients: Sequence[Coefficient], has_odds: bool) -> RenderableTyp
     }
     kept = {header: cells for header, cells in columns.items() if any(cells)}
     width = sum(max(map(len, [header, *cells])) + 2 for header, cells in kept.items()) - 2
-    return table(list(kept), zip(*kept.values(), strict=True), tight=width > _PAGE_WIDTH)
+    return table(list(kept), zip(*kept.values(), strict=True), tight=width > PAGE_WIDTH)
 
 
 def _bounded(value: float | None, digits: int) -> str:

@@ -6,13 +6,12 @@ from rich.cells import cell_len
 from rich.console import RenderableType
 
 from pokeclass.display.output import chance, percent
-from pokeclass.display.widgets import long_table, plain, table
+from pokeclass.display.widgets import PAGE_WIDTH, long_table, plain, table
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.evaluation import Evaluation, Mistake, Score
 from pokeclass.learn.report import Report
 from pokeclass.learn.views.threshold import threshold_title
 
-_PAGE_WIDTH = 80
 _MISTAKES_LISTED = 15
 
 
@@ -44,7 +43,7 @@ def _wrapped(opening: str, items: Iterable[str]) -> Iterator[RenderableType]:
     """Keep a comma list to the page, and break it only between items."""
     lines = [opening]
     for item in items:
-        if lines[-1] != opening and len(f"{lines[-1]}{item},") > _PAGE_WIDTH:
+        if lines[-1] != opening and len(f"{lines[-1]}{item},") > PAGE_WIDTH:
             lines.append("  ")
         lines[-1] += f"{item}, "
     lines[-1] = lines[-1].removesuffix(", ")
@@ -189,7 +188,7 @@ def _confusion(test: Evaluation, noun: str) -> Iterator[RenderableType]:
     digits = [len(str(max(column))) for column in zip(*test.confusion, strict=True)]
     for headers in (test.types, [name[:3] for name in test.types]):
         widths = (1 + max(cell_len(header), n) for header, n in zip(headers, digits, strict=True))
-        fits = max(map(cell_len, test.types)) + sum(widths) <= _PAGE_WIDTH
+        fits = max(map(cell_len, test.types)) + sum(widths) <= PAGE_WIDTH
         if fits and len(set(headers)) == len(headers):
             yield f"Confusion (rows are actual {noun}, columns are answers)"
             rows = (
