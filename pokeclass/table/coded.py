@@ -76,8 +76,11 @@ class Coded(Packed):
     @cached_property
     def counts(self) -> dict[Any, int]:
         """Count the rows of each value that some row has."""
-        used, rows = self._used
-        return dict(zip(map(self.distinct.__getitem__, used.tolist()), rows.tolist(), strict=True))
+        return dict(zip(self.used_values(), self._used[1].tolist(), strict=True))
+
+    def used_values(self) -> list[Any]:
+        """Return each value that some row has, in the order of `counts`."""
+        return list(map(self.distinct.__getitem__, self._used[0].tolist()))
 
     def mapped(self, convert: Callable[[Any], object], dtype: type = object) -> Column:
         """Return an array of the converted cells, with one call for each distinct value."""
@@ -92,12 +95,8 @@ class Coded(Packed):
 
     def recoded(self, convert: Callable[[Any], object]) -> "Coded":
         """Return the converted cells as a column of this class."""
-        new, codes = (
-            Coded.of(list(map(convert, self.counts))),
-            np.zeros(len(self.distinct), np.intp),
-        )
-        codes[self._used[0]] = new.codes
-        return Coded(codes[self.codes], new.distinct)
+        new = Coded.of(list(map(convert, self.counts)))
+        return Coded(self.spread(new.codes), new.distinct)
 
     def ranks(self) -> Ints:
         """Number the values from 0 in sorted order, and return each row's number."""

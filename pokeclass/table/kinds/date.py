@@ -103,15 +103,12 @@ class Date(Number):
             raise ValueError("a date's spelling is unknown")
 
     def parse(self, cells: Packed, locale: Locale) -> Floats:
-        coded = cells.coded
-        used = np.flatnonzero(np.bincount(coded.codes))
-        texts = np.array(coded.distinct, dtype=object)[used].tolist()
+        texts = cells.coded.used_values()
         if not locale.rows.lines.any():
             # A year that is typed in, as for a split, stands for its first day.
             texts = [re.sub(r"^(\d{4})$", r"\1-01", text) for text in texts]
-        fields, places = Fields(texts), np.zeros(len(coded.distinct), np.intp)
-        places[used] = np.arange(len(used))
-        rows, order = places[coded.codes], self._order_of(fields)
+        fields, rows = Fields(texts), cells.coded.spread(np.arange(len(texts)))
+        order = self._order_of(fields)
         days = fields.days(order or DAY_FIRST, self.middle_year or 2000)
         days[(fields.year < 0) != (self.middle_year is None)] = np.nan
         days[fields.has("brief") & (self.precision != "month")] = np.nan

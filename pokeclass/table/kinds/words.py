@@ -64,16 +64,13 @@ class Words(Valued, Kind):
         """Every gap becomes the empty text, which has the code 0."""
         gaps = {*NOT_AVAILABLE, *(word.casefold() for word in self.gaps)}
         longest, coded = max(_LONGEST_GAP_WORD, *map(len, gaps)), cells.coded
-        used = np.flatnonzero(np.bincount(coded.codes))
-        texts = np.array(coded.distinct, dtype=object)[used]
+        texts = np.array(coded.used_values(), dtype=object)
         is_text = np.fromiter(map(len, texts), np.intp, len(texts)) > longest
         is_text[~is_text] = [
             not (is_gap(text, among_numbers=False) or text.casefold() in gaps)
             for text in texts[~is_text]
         ]
-        codes = np.zeros(len(coded.distinct), np.intp)
-        codes[used] = np.cumsum(is_text) * is_text
-        return Coded(codes[coded.codes], Corpus(["", *texts[is_text]]))
+        return Coded(coded.spread(np.cumsum(is_text) * is_text), Corpus(["", *texts[is_text]]))
 
     def learn(self, training: Table) -> Self:
         codes, corpus = self._texts(training)
