@@ -136,9 +136,12 @@ class Written(Packed):
 
     def __getitem__(self, rows: Chosen) -> Self:
         part = type(self)(self._column, self.declared)
-        is_direct = self._rows is None and isinstance(rows, np.ndarray) and rows.dtype != bool
-        own = self._rows if self._rows is not None or is_direct else np.arange(len(self))
-        part._rows = np.asarray(rows) if own is None else own[rows]
+        if self._rows is not None:
+            part._rows = self._rows[rows]
+        elif isinstance(rows, np.ndarray) and rows.dtype != bool:
+            part._rows = np.asarray(rows, np.intp)
+        else:
+            part._rows = np.arange(len(self))[rows]
         part._whole, part.may_have_commas = self._whole, self.may_have_commas
         return part
 
