@@ -160,16 +160,16 @@ class Encoder:
         start, flag = 0, sum(len(feature.labels) for feature in self.features)
         for feature in self.features:
             block = x[:, start : (start := start + len(feature.labels))]
-            is_given, is_gap = feature.is_given(rows), ~feature.is_known(rows)
-            block[:] = feature.encode(rows) if is_given else np.nan
-            if is_given:
-                block[is_gap] = self.fillings.get(feature.name, np.nan)
-            if feature.name in self.fillings:
-                x[:, flag], flag = is_gap if is_given else np.nan, flag + 1
-            if is_given and (is_unseen := feature.is_unseen(rows)).any():
-                block[is_unseen] = np.nan
-                if feature.name in self.fillings:
-                    x[is_unseen, flag - 1] = np.nan
+            # This has no column if the feature has no filling.
+            gap_flag = x[:, flag : (flag := flag + (feature.name in self.fillings))]
+            if not feature.is_given(rows):
+                block[:] = gap_flag[:] = np.nan
+                continue
+            is_gap = ~feature.is_known(rows)
+            block[:], gap_flag[:] = feature.encode(rows), is_gap[:, None]
+            block[is_gap] = self.fillings.get(feature.name, np.nan)
+            if (is_unseen := feature.is_unseen(rows)).any():
+                block[is_unseen] = gap_flag[is_unseen] = np.nan
         self._write_made(x)
 
     def _write_made(self, x: Floats) -> None:
