@@ -38,11 +38,13 @@ def is_code_header(header: str) -> bool:
     return is_id_header(header) or bool(re.search(r"(?i)code$|^zip$", header))
 
 
-def numbers_identify_rows(values: Floats, header: str, rows_in_file: int, is_first: bool) -> bool:
-    """Whole numbers that seldom repeat do if they are named as an ID, or count the rows."""
-    if (values[:MANY_ROWS] % 1 > 0).any():
+def numbers_identify_rows(numbers: Floats, header: str, rows_in_file: int, is_first: bool) -> bool:
+    """Whole numbers that seldom repeat do if they are named as an ID, or count the rows.
+
+    `numbers` has no gaps.
+    """
+    if (numbers[:MANY_ROWS] % 1 > 0).any():
         return False
-    numbers = values[~np.isnan(values)]
     if not len(numbers) or numbers.min() < 0 or (np.floor(numbers) < numbers).any():
         return False
     low, high, filled = numbers.min(), numbers.max(), len(numbers)
