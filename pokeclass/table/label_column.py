@@ -146,10 +146,8 @@ def known_classes(
 
 def describe_measure(rows: Rows, source: Source) -> Kind:
     """Describe a label that is to be cut."""
-    survey = survey_of(
-        rows.with_columns(**{MEASURE: rows.cells(rows.LABEL)}), MEASURE, "", source.gap
-    )
-    survey = replace(survey, header=source.label_header, declared=None)
+    rows = rows.with_columns(**{MEASURE: rows.cells(rows.LABEL)})
+    survey = replace(survey_of(rows, MEASURE, source.label_header, source.gap), declared=None)
     if (kind := Number.recognise(survey)) is None:
         raise PokeclassError(
             f"{option('above')} cuts a label of numbers, and {quote(survey.header)} holds "

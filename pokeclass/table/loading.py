@@ -35,10 +35,10 @@ def load_for_training(
     """
     asked = [user_header(name) or name for name in features if name != REST]
     split_by = (split_column(source.split) or [None])[0]
-    named = [*asked, *source.drop, *source.category, *source.text]
-    named_singly = [None if source.label_file else source.label, source.group, source.id_header]
-    sheet, headers = open_sheet(source, [*named_singly, *named, split_by])
-    headers = headers.with_unnamed([*named_singly, *named, split_by])
+    named = [None if source.label_file else source.label, source.group, source.id_header]
+    named += [*asked, *source.drop, *source.category, *source.text, split_by]
+    sheet, headers = open_sheet(source, named)
+    headers = headers.with_unnamed(named)
     asked, pairs = _without_products(asked, headers)
     source, chosen, takes_rest = _with_roles(source, headers, asked)
     given_id = headers.places[source.id_header] if source.id_header else None
