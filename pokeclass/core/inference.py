@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask, row_blocks
+from pokeclass.core.metrics import Z_95
 from pokeclass.core.posterior import log_sum_exp
 from pokeclass.core.subspace import Subspace, principal_axes
 
 # An estimate without a standard error has one of these causes in its place.
 CAUSES = CONSTANT, DEPENDENT, SEPARATED, INEXACT = "constant", "dependent", "separated", "inexact"
 
-_Z_95 = 1.959963984540054
 # In whitened coordinates, a direction with less mean information than this has none.
 _NO_INFORMATION = 1e-10
 # A vector lies in a subspace if no more than this share of its length is outside.
@@ -44,13 +44,8 @@ class WaldTest(NamedTuple):
 
 def wald_test(estimate: float, standard_error: float) -> WaldTest:
     """z = estimate / SE, p = 2 (1 − Φ(|z|)), and the 95% interval is estimate ± 1.96 SE."""
-    z, reach = estimate / standard_error, _Z_95 * standard_error
+    z, reach = estimate / standard_error, Z_95 * standard_error
     return WaldTest(z, erfc(abs(z) / sqrt(2)), (estimate - reach, estimate + reach))
-
-
-def null_deviance(counts: Floats) -> float:
-    """This is −2 Σ n_k ln(n_k / n), the deviance of a model with only an intercept."""
-    return float(-2 * counts @ np.log(counts / counts.sum()))
 
 
 class Design(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.posterior import log_sum_exp
 
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 _BINS = 10
 
 
@@ -19,9 +19,9 @@ class Bin(NamedTuple):
 
 
 def wilson_interval(correct: int, rows: int) -> tuple[float, float]:
-    centre = correct + _Z_95**2 / 2
-    reach = _Z_95 * sqrt(correct * (rows - correct) / rows + _Z_95**2 / 4)
-    scale = rows + _Z_95**2
+    centre = correct + Z_95**2 / 2
+    reach = Z_95 * sqrt(correct * (rows - correct) / rows + Z_95**2 / 4)
+    scale = rows + Z_95**2
     return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
 
 
@@ -37,6 +37,12 @@ def mcnemar(only_one: int, only_other: int) -> float:
 def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     """Count the answers in a matrix (k, k) whose rows are the actual classes."""
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+
+
+def entropy(counts: Floats | Ints) -> float:
+    """Return −Σ p ln p, which is the log loss of answering every row with the classes' shares."""
+    shares = counts[counts > 0] / counts.sum()
+    return float(-shares @ np.log(shares))
 
 
 def losses(scores: Floats, y: Ints) -> Floats:

@@ -9,7 +9,8 @@ from sys import float_info
 import numpy as np
 
 from pokeclass.core import inference
-from pokeclass.core.inference import Inference, null_deviance, wald_test
+from pokeclass.core.inference import Inference, wald_test
+from pokeclass.core.metrics import entropy
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.references import References
 from pokeclass.learn.studying import why_not_plain
@@ -108,7 +109,7 @@ def coefficient_table(classifier: Classifier) -> CoefficientTable | None:
         {j: columns[first].label for j, first in pairs if first >= 0} | flags,
         len(estimates) * (found.rank if found else len(terms)),
         deviance,
-        None if deviance is None else null_deviance(counts),
+        None if deviance is None else 2 * float(counts.sum()) * entropy(counts),
         list(_terms_without(found, terms, types, are_gaps)) if found else [_why_none(classifier)],
     )
 

@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints
-from pokeclass.core.metrics import log_loss
+from pokeclass.core.metrics import entropy, log_loss
 from pokeclass.core.model import Generative
 from pokeclass.core.models.tied import Tied
 from pokeclass.learn.classifier import Classifier, StandIn
@@ -162,12 +162,12 @@ def _is_worth_it(fitted: Classifier, rows: Table, x: Floats, lacked: Places, gap
     if len(gaps):
         as_gap = np.where(is_lost, encoder.encode(gaps)[0], x[is_held])
         scores.append(fitted.matrix_scores(encoder.extend(encoder.plain_columns(as_gap).x)))
-    shares = np.bincount(y) / len(y)
+    sizes = np.bincount(y)
     if fitted.model.GIVES_PROBABILITIES:
         loss = max(log_loss(each, y[is_held]) for each in scores)
-        return bool(loss - quick.log_loss > _WORTH_WINNING * (-shares @ np.log(shares)))
+        return bool(loss - quick.log_loss > _WORTH_WINNING * entropy(sizes))
     accuracy = min((fitted.decide(each) == y[is_held]).mean() for each in scores)
-    return bool(quick.accuracy - accuracy > _WORTH_WINNING * (1 - shares.max()))
+    return bool(quick.accuracy - accuracy > _WORTH_WINNING * (1 - sizes.max() / len(y)))
 
 
 def _gaps_tell(fitted: Classifier, stand_in: Classifier, gaps: Table) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Floats, Ints, Mask
 from pokeclass.core.knobs import Caveat, Knobs
+from pokeclass.core.metrics import entropy
 from pokeclass.core.model import Model
 from pokeclass.core.models import model_class
 from pokeclass.core.posterior import Calibrated
@@ -156,7 +157,8 @@ class Training:
             knobs = replace(knobs, temperature=temperature)
             if self.is_plain:
                 offsets = tuple((shifts[present] + (1 - 1 / temperature) * prior_shift).tolist())
-            tells_nothing = _gain_over_shares(loss, held_out.y) < _GAIN_BY_CHANCE
+            gain = len(held_out.y) * (entropy(np.bincount(held_out.y)) - loss)
+            tells_nothing = gain < _GAIN_BY_CHANCE
         calibrated = Calibrated(model, knobs.temperature, offsets)
         scores = calibrated.log_scores(data.x)
         summary = summary_of(self.rows, learned, settings, data, model, scores)
@@ -182,13 +184,6 @@ class Training:
             priors = priors_for(settings.priors, self.types, learned, self.rows.naming)
             data = replace(data, priors=priors)
         return data, learned
-
-
-def _gain_over_shares(loss: float, y: Ints) -> float:
-    """Return how much likelier the labels are at this log loss than by their shares alone."""
-    sizes = np.bincount(y)
-    sizes = sizes[sizes > 0]
-    return float(-sizes @ np.log(sizes / max(len(y), 1)) - len(y) * loss)
 
 
 def _with_best_threshold(
