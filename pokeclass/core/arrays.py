@@ -27,6 +27,12 @@ class HoldsArrays:
         return all(np.array_equal(mine, theirs) for mine, theirs in pairs)
 
 
+def order_by_class(y: Ints) -> Ints:
+    """Return the rows class by class, each in its own order."""
+    # NumPy sorts 16-bit keys in linear time.
+    return np.argsort(y.astype(np.int16), kind="stable")
+
+
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
     step = max(_CELLS_PER_BLOCK // width, _FEWEST_ROWS)
     return (slice(start, start + step) for start in range(0, rows, step))

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from pokeclass.core.arrays import Ints
+from pokeclass.core.arrays import Ints, order_by_class
 
 
 def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
@@ -17,7 +17,5 @@ def assign_folds(groups: Ints, y: Ints, folds: int, seed: int) -> Ints:
     shuffled = np.argsort(luck)
     # Dealing class by class spreads even a rare class over the folds.
     dealt = np.empty(count, dtype=np.intp)
-    # NumPy sorts 16-bit keys in linear time.
-    by_class = np.argsort(classes[shuffled].astype(np.int16), kind="stable")
-    dealt[shuffled[by_class]] = np.arange(count) % folds
+    dealt[shuffled[order_by_class(classes[shuffled])]] = np.arange(count) % folds
     return dealt[groups]

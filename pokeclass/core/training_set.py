@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from pokeclass.core import flags
-from pokeclass.core.arrays import Floats, Ints, row_blocks
+from pokeclass.core.arrays import Floats, Ints, order_by_class, row_blocks
 from pokeclass.core.subspace import Subspace, principal_axes
 
 if TYPE_CHECKING:
@@ -112,9 +112,7 @@ class TrainingSet:
 
     def _members(self) -> list[Ints]:
         """List each class's examples."""
-        # NumPy sorts 16-bit keys in linear time.
-        order = np.argsort(self.y.astype(np.int16), kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.y))[:-1])
+        return np.split(order_by_class(self.y), np.cumsum(np.bincount(self.y))[:-1])
 
     def _condensed(self, own: Ints) -> tuple[Floats, Floats]:
         """Return what `_residuals` does, with at most d residuals in the place of very many."""

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pokeclass.core.arrays import Floats, Ints
+from pokeclass.core.arrays import Floats, Ints, order_by_class
 from pokeclass.core.metrics import entropy, log_loss
 from pokeclass.core.model import Generative
 from pokeclass.core.models.tied import Tied
@@ -132,7 +132,7 @@ def _sample(y: Ints) -> Ints:
     """Take every so many rows of each class."""
     sizes = np.bincount(y)
     step = max(min(len(y) // _SAMPLE_ROWS, sizes[sizes > 0].min() // _ROWS_OF_RAREST), 1)
-    return np.sort(np.argsort(y.astype(np.int16), kind="stable")[::step])
+    return np.sort(order_by_class(y)[::step])
 
 
 def _hides_all(fitted: Classifier, share: float) -> bool:
@@ -151,7 +151,7 @@ def _is_worth_it(fitted: Classifier, rows: Table, x: Floats, lacked: Places, gap
     order = np.argsort(-_separations(fitted), kind="stable")
     kept = order[~is_lost[order]][:_QUICK_COLUMNS]
     is_held = np.zeros(len(y), dtype=bool)
-    is_held[np.argsort(y, kind="stable")[1::2]] = True
+    is_held[order_by_class(y)[1::2]] = True
     if len(np.unique(y[~is_held])) < 2:
         return False
     rest = Labelled(x[:, kept], encoder.kinds[kept], y, np.full(len(y), NO_TYPE))
