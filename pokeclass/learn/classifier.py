@@ -14,7 +14,7 @@ from pokeclass.core.posterior import Calibrated
 from pokeclass.learn.best.candidate import Candidate
 from pokeclass.learn.findings import Findings
 from pokeclass.learn.model_file.shapes import require
-from pokeclass.learn.settings import Settings, varied
+from pokeclass.learn.settings import Settings, check_applies
 from pokeclass.learn.summary import TrainingSummary
 from pokeclass.learn.threshold import Threshold, WantedThreshold
 from pokeclass.messages import PokeclassError, option
@@ -147,7 +147,7 @@ class Classifier(Shortcuts):
                 f"{option('threshold', wanted.value)} is chosen on the training rows, so give it "
                 "to train. Here, give a probability."
             )
-        varied([replace(self.settings, threshold=wanted)])
+        check_applies("threshold", [self.settings])
         label = self.types[wanted.class_among(self.types, self.naming) or 0]
         return replace(self, threshold=Threshold(label, wanted.value))
 

@@ -129,16 +129,23 @@ class Settings(Options):
         return {name: float(value) for name, value in given.items() if value is not None}
 
 
+def check_applies(setting: str, runs: Sequence[Settings]) -> None:
+    """Refuse a setting that none of the runs' models has."""
+    models = _MODELS_WITH_SETTING[setting]
+    if not any(run.model in models for run in runs):
+        raise PokeclassError(
+            f"{option(setting)} applies to {', '.join(models)}. "
+            "Drop it or choose one of those models."
+        )
+
+
 def varied(runs: Sequence[Settings], **values: Sequence[Any]) -> list[Settings]:
     """Repeat each run for each of these values, and keep only the settings that its model has."""
     for name, models in _MODELS_WITH_SETTING.items():
         given = [value for run in runs if (value := getattr(run, name)) is not None]
         choices = list(dict.fromkeys(values.get(name, given)))
-        if choices and not any(run.model in models for run in runs):
-            raise PokeclassError(
-                f"{option(name)} applies to {', '.join(models)}. "
-                "Drop it or choose one of those models."
-            )
+        if choices:
+            check_applies(name, runs)
         changes: list[dict[str, Any]] = [{name: value} for value in choices]
         runs = [
             replace(run, **change)
