@@ -52,10 +52,9 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
     # The list grows as it is read, by what each stand-in leans on in its turn.
     for places, share in waiting:
         lacked = [fitted.encoder.features[j] for j in places]
-        is_gap = np.all([~feature.is_known(training.rows) for feature in lacked], axis=0)
         # A plain fit stays the one in books for the gaps that it has a filling for.
         may_take = bool(fitted.tuned) or _has_no_estimate_for_gaps(fitted, places)
-        gaps = training.rows.take(np.flatnonzero(is_gap)[: _SAMPLE_ROWS * may_take])
+        gaps = _rows_with_gaps(training.rows, lacked) if may_take else rows.take(np.arange(0))
         is_first = not fitted.stand_ins
         if (is_first and _hides_all(fitted, share)) or _is_worth_it(fitted, rows, x, places, gaps):
             with collecting_notes(), suppress(PokeclassError):
@@ -74,6 +73,12 @@ def with_stand_ins(fitted: Classifier, training: Training, refit: Refit) -> Clas
         correct = int((answers == training.rows.class_numbers(fitted.types)).sum())
         fitted = replace(fitted, training=replace(fitted.training, correct=correct))
     return fitted
+
+
+def _rows_with_gaps(rows: Table, features: Sequence[Feature]) -> Table:
+    """Return a sample of the rows that have a gap in each of these features."""
+    is_gap = np.all([~feature.is_known(rows) for feature in features], axis=0)
+    return rows.take(np.flatnonzero(is_gap)[:_SAMPLE_ROWS])
 
 
 def _leaned_on(fitted: Classifier) -> dict[Places, float]:
