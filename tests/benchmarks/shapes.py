@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -155,6 +156,10 @@ def formats():
         )
 
 
+def _tested(report):
+    return int(re.search(r"^Test +\d+ of (\d+)", report, re.MULTILINE)[1])
+
+
 def scaling():
     header(*AGAINST_OTHER)
     for name, make, options in (
@@ -169,6 +174,8 @@ def scaling():
         race(
             f"`{options}` on 300,000 rows of {name}, against 30,000",
             *(command(f"train --label label {options} --data {n}.csv") for n in (300_000, 30_000)),
-            lambda long, short: "Saved" in long and "Saved" in short,
+            lambda long, short: (
+                (round(_tested(long), -2), round(_tested(short), -2)) == (90_000, 9000)
+            ),
             rounds=0,
         )

@@ -108,7 +108,7 @@ def test_review_finds_a_mislabelled_flower():
     rows = table().assign(species=lambda rows: rows["species"].mask(rows.index == 7, "virginica"))
     review = pokeclass.review(data=rows, label="species")
     assert (review.pokemon[0].place, review.pokemon[0].typing) == ("row 7", ["setosa"])
-    assert review.typing_accuracy == pytest.approx(0.9, abs=0.02)
+    assert review.typing_accuracy >= 0.9
     rare = pokeclass.review(data=table().iloc[:101], label="species").pokemon[0]
     assert (rare.actual, rare.probability) == (["virginica"], 0)
 
