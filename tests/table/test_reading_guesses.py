@@ -201,6 +201,18 @@ def test_a_remark_is_no_row(write, remark):
     assert "remark" in note
 
 
+@pytest.mark.parametrize("line", ["# 1 seller,", "Warning: it broke"])
+def test_a_sentence_with_no_label_is_a_row(write, line):
+    reviews = [[f"it lasted {n} days", "ab"[n % 2]] for n in range(9)]
+    sheet, _ = read(write(joined([["text", "label"], *reviews]) + line))
+    assert rows_of(sheet) == [*reviews, [line.rstrip(","), ""]]
+
+
+def test_a_count_of_rows_under_sentences_is_no_row(write):
+    reviews = [[f"it lasted {n} days", "ab"[n % 2]] for n in range(9)]
+    assert rows_of(read(write(joined([["text", "label"], *reviews]) + "(9 rows)"))[0]) == reviews
+
+
 def test_a_title_with_a_comma_is_no_short_header(write):
     rows = [row[:3] for row in ROWS]
     assert rows_of(read(write("Flowers, in May\n\n" + joined(rows)))[0]) == rows

@@ -74,12 +74,18 @@ def marked_rows(grid: Grid) -> tuple[Mask, Mask, int]:
     # Titles and remarks are short, so a tie goes to the longer rows.
     usual = int(np.sort(plain.widths)[len(plain) // 2])
     # A spreadsheet pads a comment with separators, but rows too may fill only their first cell.
-    is_lone[is_marked] = np.mean(plain.is_filled(1) | plain.is_filled(usual - 1)) > 0.5
+    are_filled = np.mean(plain.is_filled(1) | plain.is_filled(usual - 1)) > 0.5
+    is_lone[is_marked] = are_filled and not _starts_with_prose(plain)
     marked = grid.take(is_marked)
     for column in range(1, int(marked.widths.max(initial=0))):
         is_lone[is_marked] &= ~marked.is_filled(column)
     is_misshapen = (~np.isin(grid.widths, [usual, plain.widths.max()]) | is_lone) & (usual > 1)
     return is_spaced | (is_marked & is_misshapen), is_spaced & is_misshapen, usual
+
+
+def _starts_with_prose(grid: Grid) -> bool:
+    """If the first column holds sentences, a line of text may as well be a row with no label."""
+    return bool(np.median([len(text.split()) for text in grid.sample[:, 0]]) > 2)
 
 
 def without_remarks(grid: Grid, width: int) -> Grid:
@@ -89,18 +95,18 @@ def without_remarks(grid: Grid, width: int) -> Grid:
         first -= 1
     if width < 2 or first in (0, len(grid)):
         return grid
-    if not (
-        grid.is_set_off(first) or (grid.widths[first] == 1 and _REMARK.match(grid.row(first)[0]))
-    ):
+    cell, rows = grid.row(first)[0], grid.take(slice(first))
+    is_worded = _REMARK.match(cell) and not (":" in cell and _starts_with_prose(rows))
+    if not (grid.is_set_off(first) or (grid.widths[first] == 1 and is_worded)):
         return grid
     # A row with only its first cell has its separators, and a value like those above it.
-    cell, above = grid.row(first)[0], grid.take(slice(first)).sample
+    above = rows.sample
     is_phrase = len(cell.split()) > max(len(text.split()) for text in above[-20:, 0])
     is_unlike = grid.widths[first] == 1 or 0 in number_columns(above) or is_phrase or ":" in cell
     if not (is_word(cell) and is_unlike):
         return grid
     note(f"Passed over as a remark under the table: line {line_names(grid.lines[first:])}.")
-    return grid.take(slice(first))
+    return rows
 
 
 def _may_be_remark(grid: Grid, position: int) -> bool:
