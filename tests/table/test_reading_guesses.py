@@ -213,6 +213,16 @@ def test_a_count_of_rows_under_sentences_is_no_row(write):
     assert rows_of(read(write(joined([["text", "label"], *reviews]) + "(9 rows)"))[0]) == reviews
 
 
+@pytest.mark.parametrize(
+    ("title", "headers"),
+    [("", ["smokes", "", "", "ill"]), ("Survey,,,March\n", ["smokes", "runs", "swims", "ill"])],
+)
+def test_a_half_empty_row_is_the_header_unless_a_full_one_follows(write, title, headers):
+    answers = [[("no", "yes")[n >> bit & 1] for bit in range(4)] for n in range(16)]
+    sheet, _ = read(write(title + joined([headers, *answers])))
+    assert (sheet.headers, rows_of(sheet)) == (headers, answers)
+
+
 def test_a_title_with_a_comma_is_no_short_header(write):
     rows = [row[:3] for row in ROWS]
     assert rows_of(read(write("Flowers, in May\n\n" + joined(rows)))[0]) == rows

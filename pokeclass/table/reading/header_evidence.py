@@ -61,7 +61,7 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     # A row of mostly empty cells names nothing, unless it has groups above numbers.
     is_sparse = 2 * sum(not row[c.position] for c in columns[1:]) >= len(columns) > 1
     names_numbers = any(c.is_numeric and is_word(row[c.position]) for c in columns)
-    if is_sparse and not names_numbers:
+    if is_sparse and not (names_numbers or _names_categories(row, columns)):
         return -_STRONG
     numeric = [c for c in columns if c.is_numeric and is_number(row[c.position])]
     is_scale = _is_scale(row, body, numeric)
@@ -78,6 +78,12 @@ def header_odds(row: Sequence[str], body: np.ndarray, clues: Clues) -> float:
     if not names_numbers and any(row[c.position] in c.counts for c in columns if not c.is_numeric):
         return min(prior - _PRIOR + sum(votes), _WEAK)
     return prior + sum(votes)
+
+
+def _names_categories(row: Sequence[str], columns: Sequence[_Column]) -> bool:
+    """Tell whether two or more cells are new words, above columns in which every value recurs."""
+    closed = [c for c in columns if row[c.position] and min(c.counts.values()) > 1]
+    return sum(is_word(row[c.position]) and row[c.position] not in c.counts for c in closed) > 1
 
 
 def _odds_of_new_header(row: Sequence[str], body: np.ndarray, columns: Sequence[_Column]) -> float:
