@@ -36,6 +36,10 @@ ALL_ROWS = {
     "no rule: grades": (["grade"], [["---"], ["+"], ["+++"], ["---"], ["+"]]),
     "no repeat: values like the headers": (["a", "b"], [list(p) for p in ("ba", "ab", "aa", "bb")]),
     "no comment: ranks": (NAMES, [["# 1", "4.4", "11", "a"], *NAMED]),
+    "no kinds: a list of fields": (
+        ["field", "kind"],
+        [["date", "string"], ["age", "int"], ["height", "float"], ["name", "text"]],
+    ),
     "no kinds: letters": (["x", "y"], [["c", "d"], ["a", "b"], ["b", "a"]]),
     "no values: phrases": (["x", "y"], [["a b", "c d"], ["a", "c"], ["b", "d"]]),
     "a header like its codes": ([f"Q{n}" for n in range(10, 15)], CODES),

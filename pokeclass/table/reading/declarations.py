@@ -82,7 +82,10 @@ def _describes(cell: str, column: np.ndarray) -> bool:
     """Tell whether a cell gives the kind of the cells below it, or lists their values."""
     values = set(column) - {"", *_ORANGE_GAPS}
     if (kind := _KINDS.get(cell.lower())) is not None:
-        return cell not in values and not (kind == "number" and any(map(is_word, values)))
+        # A table that lists fields has a column of kinds.
+        are_kinds = 2 * sum(len(v) > 1 and v.lower() in _KINDS for v in values) > len(values)
+        is_value = cell in values or are_kinds
+        return not is_value and not (kind == "number" and any(map(is_word, values)))
     listed = {value.replace("\\ ", " ") for value in re.split(r"(?<!\\) ", cell)}
     return not cell or values <= listed
 
