@@ -201,9 +201,8 @@ class PokeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return the column of X that each of the model's features was read from."""
         source = self.classifier_.settings.source
         assert isinstance(source, TableSource)
-        # Reading tidies the headers and skips a blank one, but keeps their order, label last.
-        read = [n for n, h in enumerate(self._headers()) if h.strip() or not self._has_text]
-        places = dict(zip(map(user_column, source.headers[:-1]), read, strict=True))
+        # Reading tidies the headers, but keeps their order, label last.
+        places = {user_column(header): n for n, header in enumerate(source.headers[:-1])}
         return [places[feature.name] for feature in self.classifier_.encoder.features]
 
     def _has_the_columns_of_x(self) -> bool:

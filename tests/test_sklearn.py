@@ -353,3 +353,14 @@ def test_nothing_about_pokemon_is_imported():
 def test_without_the_extra_the_message_names_it():
     done = python("import sys; sys.modules['sklearn'] = None; import pokeclass.sklearn")
     assert "ImportError: pokeclass.sklearn needs the sklearn extra" in done.stderr
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_column_with_a_blank_header_keeps_its_place_among_the_importances(place):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 200)
+    x = pd.DataFrame({"size": rng.normal(size=200) + 3 * y, "colour": rng.choice([*"rgb"], 200)})
+    x.insert(place, "", range(200))
+    importances = PokeClassifier("logistic").fit(x, y).feature_importances_
+    assert importances[place] == 0
+    assert x.columns[importances.argmax()] == "size"
