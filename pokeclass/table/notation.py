@@ -180,7 +180,10 @@ class Numerals:
         short = () if found else (split_number(text) for text in self.texts if len(text) == 3)
         numerals = found.sample if found else [*self._numerals(), *filter(None, short)]
         marked = (n for n in numerals if n.decimal not in ("", EITHER))
-        return _only(n.decimal for n in marked if n.sign or n.unit or not _may_be_list(n.digits))
+        separator = self.locale.rows.separator
+        return _only(
+            n.decimal for n in marked if n.sign or n.unit or not _may_be_list(n.digits, separator)
+        )
 
     def without_gaps(self, values: Floats) -> Floats:
         """Put NaN in place of the numbers that the user named as gaps, however they are written."""
@@ -287,7 +290,9 @@ def _only(marks: Iterable[str]) -> str:
     return found.pop() if len(found := set(marks)) == 1 else ""
 
 
-def _may_be_list(digits: str) -> bool:
+def _may_be_list(digits: str, separator: str = "") -> bool:
     """A survey's choices 1,2 and a section 1.2 say nothing of the file's decimal mark."""
-    found = re.fullmatch(r"([1-9])[.,]([1-9])", digits)
-    return found is not None and found[1] < found[2]
+    if not (found := re.fullmatch(r"([1-9])([.,])([1-9])", digits)):
+        return False
+    # A decimal comma is rare where commas part the cells, so there choices may come in any order.
+    return found[1] != found[3] if found[2] == separator else found[1] < found[3]
