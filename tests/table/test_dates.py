@@ -113,6 +113,12 @@ def test_years_of_two_digits_stay_together():
     assert read(spelt("{:%m/%d/%y}", births)) == spelt("{:%Y-%m-%d}", births)
 
 
+def test_a_short_year_may_come_first_in_many_years_of_dates():
+    moments = [datetime(2003, 1, 1) + timedelta(days=17 * n) for n in range(450)]
+    for pattern in ("{:%y/%m/%d}", "{:%d/%m/%y}"):
+        assert read(spelt(pattern, moments)) == spelt("{:%Y-%m-%d}", moments)
+
+
 def test_dates_may_be_far_from_today():
     cells = ["1492-10-12", "2020-02-29", "9999-12-31", "2021-01-01"]
     assert read(cells) == cells

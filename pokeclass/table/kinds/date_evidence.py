@@ -45,7 +45,8 @@ def shown_order(fields: Fields, header: str) -> str:
     if YEAR_FIRST in orders and len(orders) > 1:
         # 24/05/17 fits either way. The days are the numbers that run through a whole month.
         firsts, lasts = (np.unique(each[is_open]) for each in (fields.first, fields.year))
-        if lasts[-1] >= 30 and len(lasts) > 2 * len(firsts):
+        only_lasts_fill = len(lasts) >= _SHORTEST_MONTH > firsts[-1]
+        if lasts[-1] >= 30 and (only_lasts_fill or len(lasts) > 2 * len(firsts)):
             return YEAR_FIRST
         orders.remove(YEAR_FIRST)
     if len(orders) == 1:
