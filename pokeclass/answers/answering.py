@@ -148,6 +148,15 @@ def _typed_values(line: str, features: Sequence[Feature]) -> list[str]:
     if len(takers) == 1 and (surplus := len(parts) + 1 - 2 * len(features)) > 0:
         own = slice(2 * takers[0], 2 * takers[0] + surplus + 1)
         parts[own] = ["".join(parts[own])]
+        if (
+            texts
+            and mark == ","
+            and re.search(r"^[^\w\s]?\d+,\S|\S,[^\w\s]?\d+$", parts[own.start])
+        ):
+            raise PokeclassError(
+                f"In {option('stats')}, a comma of {quote(parts[own.start])} may belong to a "
+                "number. Part the values with semicolons."
+            )
     return parts[::2]
 
 

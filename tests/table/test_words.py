@@ -170,3 +170,13 @@ def test_a_saved_model_answers_a_typed_text_and_names_its_words(tmp_path):
     assert '"word": "prize"' in explained
     drawn = " ".join(row["text"] for row in pokeclass.sample(model, "spam", n=30).stats)
     assert drawn.count("prize") > drawn.count("lunch")
+
+
+def test_a_typed_number_with_a_comma_is_not_shared_with_the_text():
+    rows = pd.DataFrame({"advert": ["a nice flat", "a dark room"] * 15, "price": [1200, 300] * 15})
+    rows["y"] = ["sold", "unsold"] * 15
+    model = pokeclass.train(data=rows, label="y", words="advert").classifier
+    with pytest.raises(pokeclass.PokeclassError, match="semicolons"):
+        pokeclass.predict(model, stats="nice flat,1,200")
+    for line in ("nice, flat,1200", "nice flat, 2, 1200", "nice flat,1;1200"):
+        assert pokeclass.predict(model, stats=line).predictions[0].predicted == "sold"
