@@ -268,3 +268,10 @@ SIZES = Trained(["x", "z", "kind"])
 def test_a_tiny_later_file(write, text, trained, headers, rows):
     sheet = read_table(write(text), trained=trained)
     assert (sheet.headers, rows_of(sheet)) == (headers, rows)
+
+
+@pytest.mark.parametrize(("first", "notes"), [("{}", 0), ("car {}", 0), ("{}.25", 1)])
+def test_measurements_before_the_first_header_are_no_index(write, first, notes):
+    rows = [[first.format(n), *row] for n, row in enumerate(ROWS)]
+    _, told = read(write(joined([["", *HEADERS], *rows])))
+    assert told == ["Ignored for lack of a header: column 1."] * notes

@@ -1,5 +1,7 @@
 """The rows under a header become a sheet, once it is checked that they fit it."""
 
+import re
+
 import numpy as np
 
 from pokeclass.messages import PokeclassError, count, some, some_of
@@ -17,11 +19,18 @@ def to_sheet(headers: list[str], body: Grid, path: str) -> Sheet:
         _note_swallowed_rows(body)
         _check_widths(body, width, path)
     kept = [place for place, header in enumerate(headers) if header or body.is_filled(place).any()]
-    # A column before the first header is just an index, and needs no note.
+    # A column before the first header is just an index, and needs no note, unless it is measured.
     first = next((place for place, header in enumerate(headers) if header), 0)
-    if unnamed := [str(place + 1) for place in kept if place > first and not headers[place]]:
-        note(f"Ignored for lack of a header: column {some(unnamed)}.")
+    unnamed = (place for place in kept if not headers[place])
+    if lost := [
+        str(place + 1) for place in unnamed if place > first or _has_fractions(body, place)
+    ]:
+        note(f"Ignored for lack of a header: column {some(lost)}.")
     return Sheet([headers[place] for place in kept], body.columns(kept), body.lines)
+
+
+def _has_fractions(body: Grid, place: int) -> bool:
+    return any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in body.sample[:, place])
 
 
 def first_long_row(body: Grid, width: int) -> int | None:
