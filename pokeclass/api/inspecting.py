@@ -5,9 +5,9 @@ from typing import Any, Unpack
 from pokeclass.api.subjects import in_its_game, plain_source, source_for, subject_of
 from pokeclass.arguments import GameName, RowKeywords, public
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.evaluating import training_part
 from pokeclass.learn.likelihood import Likelihood, likelihood_of
 from pokeclass.learn.parameters import Parameters, parameters_of
+from pokeclass.learn.recognising import training_part
 from pokeclass.learn.sampling import Draws, draw
 from pokeclass.table.rows import Table
 

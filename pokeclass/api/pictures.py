@@ -21,7 +21,6 @@ from pokeclass.arguments import (
 )
 from pokeclass.core.knobs import Descent
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.evaluating import training_part
 from pokeclass.learn.pictures.boundaries import Boundaries, Experiment, boundaries, log_odds
 from pokeclass.learn.pictures.effects import Effects
 from pokeclass.learn.pictures.learning import LearningCurve, learning_curves
@@ -29,6 +28,7 @@ from pokeclass.learn.pictures.losses import Race, Surfaces, race, surfaces
 from pokeclass.learn.pictures.model_effects import effects_of_model
 from pokeclass.learn.pictures.rankings import PRECISION_RECALL, ROC, CurveKind, Rankings, rankings
 from pokeclass.learn.pictures.row_effects import effects_on_rows
+from pokeclass.learn.recognising import training_part
 from pokeclass.learn.report import Report
 from pokeclass.learn.settings import check_descent, options_of, parse_models, varied
 from pokeclass.messages import PokeclassError, needs_extra, option

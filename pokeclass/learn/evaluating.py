@@ -7,15 +7,21 @@ import numpy as np
 from pokeclass.learn import scoring
 from pokeclass.learn.classifier import Classifier
 from pokeclass.learn.extrapolation import note_odd_scales
-from pokeclass.learn.recognising import Overlap, copies_among, matches_by_chance, overlap_with
-from pokeclass.learn.recognising import training_part as training_part
+from pokeclass.learn.recognising import (
+    Overlap,
+    copies_among,
+    matches_by_chance,
+    overlap_with,
+    training_part,
+)
 from pokeclass.learn.report import Report
-from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, with_types
+from pokeclass.learn.selection import drop_unsplittable_rows, with_types
 from pokeclass.learn.subject import AnySubject
 from pokeclass.messages import PokeclassError, count, option, some
 from pokeclass.reporting import collecting_notes, note
 from pokeclass.table.rows import Table
 from pokeclass.table.source import Source, Split, is_share
+from pokeclass.table.splitting import is_for_testing
 
 # A file that holds this share of the training rows may be their own, however often rows repeat.
 _NEARLY_ALL = 0.9

@@ -7,7 +7,7 @@ import numpy as np
 
 from pokeclass.core.arrays import Mask
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.selection import drop_unsplittable_rows, is_for_testing, with_types
+from pokeclass.learn.selection import drop_unsplittable_rows, with_types
 from pokeclass.reporting import collecting_notes
 from pokeclass.table import marks
 from pokeclass.table.coded import Coded
@@ -15,6 +15,7 @@ from pokeclass.table.identifiers import count_distinct
 from pokeclass.table.marks import Marks, are_among, distinct, fingerprint
 from pokeclass.table.rows import Table
 from pokeclass.table.source import Source, TableSource, is_share
+from pokeclass.table.splitting import is_for_testing
 
 # IDs are slow to hash, and a model of more rows than this gets its own hardly more right than new.
 _MOST_IDS = 20_000

@@ -6,8 +6,7 @@ from typing import ClassVar, Self
 from pokeclass.defaults import BEST
 from pokeclass.learn.best.candidate import Candidate
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.evaluation import Evaluation as Evaluation
-from pokeclass.learn.evaluation import Score as Score
+from pokeclass.learn.evaluation import Evaluation, Score
 from pokeclass.learn.outcomes import Outcomes
 from pokeclass.learn.settings import KNOB_LIMITS
 from pokeclass.messages import count, some

@@ -26,8 +26,7 @@ from pokeclass.table.label_column import (
 )
 from pokeclass.table.rows import Table, user_column, user_header
 from pokeclass.table.source import MEDIAN, Source, is_share, split_column
-from pokeclass.table.splitting import is_for_testing as is_for_testing
-from pokeclass.table.splitting import split_values, with_split_column
+from pokeclass.table.splitting import is_for_testing, split_values, with_split_column
 
 Rows = TypeVar("Rows", bound=Table)
 S = TypeVar("S", bound=Settings)

@@ -9,9 +9,7 @@ from pokeclass.core.model import Generative, Model
 from pokeclass.core.training_set import TrainingSet
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.summary import ColumnSummary, TrainingSummary
-from pokeclass.learn.tuning import (
-    count_pairs,
-)
+from pokeclass.learn.tuning import count_pairs
 from pokeclass.table import marks
 from pokeclass.table.rows import Table
 from pokeclass.table.source import TableSource

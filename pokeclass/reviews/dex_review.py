@@ -7,6 +7,7 @@ from itertools import starmap
 
 import numpy as np
 
+from pokeclass.answers.prediction import Typing
 from pokeclass.defaults import FEATURE_SETS, REST, STATS
 from pokeclass.game.dex import Dex
 from pokeclass.game.loading import load
@@ -17,7 +18,7 @@ from pokeclass.reviews import judging
 from pokeclass.reviews.audit import file_problems, problems, with_unknown_moves
 from pokeclass.reviews.balance import balance
 from pokeclass.reviews.judging import Belief
-from pokeclass.reviews.result import Review, Typing, Verdict
+from pokeclass.reviews.result import Review, Verdict
 from pokeclass.reviews.stock import standings
 from pokeclass.reviews.totals import total_ranks
 from pokeclass.table.describing import choose_columns, parsed

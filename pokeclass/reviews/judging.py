@@ -7,18 +7,19 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from pokeclass.answers.prediction import Typing
 from pokeclass.core import metrics
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.folds import assign_folds
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
+from pokeclass.learn.evaluation import Score
 from pokeclass.learn.reasons import Reasoner
-from pokeclass.learn.report import Score
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.tuning import FOLDS
 from pokeclass.messages import PokeclassError
 from pokeclass.reporting import collecting_notes, tracked
-from pokeclass.reviews.result import Balance, Review, Typing, Verdict
+from pokeclass.reviews.result import Balance, Review, Verdict
 from pokeclass.table.rows import Table, feature_names, place
 
 Rows = TypeVar("Rows", bound=Table)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple
 
-from pokeclass.answers.prediction import Typing as Typing
+from pokeclass.answers.prediction import Typing
 from pokeclass.messages import count
 from pokeclass.problems import Problem
 from pokeclass.results import Result, Row

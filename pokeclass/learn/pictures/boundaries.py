@@ -12,7 +12,8 @@ from pokeclass import defaults
 from pokeclass.core.arrays import Floats, Ints
 from pokeclass.core.posterior import softmax
 from pokeclass.learn.classifier import Classifier
-from pokeclass.learn.report import Report, Score
+from pokeclass.learn.evaluation import Score
+from pokeclass.learn.report import Report
 from pokeclass.learn.runs import AnySelection, run
 from pokeclass.learn.settings import Settings
 from pokeclass.learn.subject import AnySubject
